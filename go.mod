@@ -1,0 +1,3 @@
+module github.com/spvkit/spvkit
+
+go 1.26

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+func writeKinds(f *file) {
+	var constants, infos file
+	for i := range sets {
+		s := &sets[i]
+		for _, k := range s.Kinds {
+			constants.linef("%s", s.kindName(k.Name))
+			infos.linef("%s: {Name: %q, Category: Category%s, Enumerants: []Enumerant{", s.kindName(k.Name), k.Name, k.Category)
+			slices.SortStableFunc(k.Enumerants, func(a, b enumerant) int { return cmp.Compare(a.Value, b.Value) })
+			for _, e := range k.Enumerants {
+				aliases := ""
+				if len(e.Aliases) > 0 {
+					aliases = fmt.Sprintf(", Aliases: %#v", e.Aliases)
+				}
+				infos.linef("{Name: %q, Value: %d%s%s%s},", e.Name, e.Value, aliases,
+					operandsField("Parameters", s, e.Parameters), availabilityField(e.availability))
+			}
+			infos.linef("}},")
+		}
+	}
+	f.linef("// The operand kinds.\nconst (\nKindNone Kind = iota\n%sNumKinds\n)", &constants)
+	for _, k := range sets[0].Kinds {
+		if len(k.Enumerants) > 0 {
+			writeEnum(f, k)
+		}
+	}
+	f.linef("\nvar kindInfos = [NumKinds]KindInfo{\n%s}", &infos)
+}
+
+func writeEnum(f *file, k kind) {
+	f.linef("\ntype %s uint32\n\nfunc (v %[1]s) String() string { return Kind%[1]s.Format(uint32(v)) }\n\nconst (", k.Name)
+	for _, e := range k.Enumerants {
+		for _, name := range append([]string{e.Name}, e.Aliases...) {
+			f.linef("%s%s %[1]s = %[3]d", k.Name, name, e.Value)
+		}
+	}
+	f.linef(")")
+}
