@@ -1,0 +1,17 @@
+package diag
+
+// The stated limits. Going beyond one is an error with the cause Limit.
+const (
+	// MaxIDBound is the specification's universal limit (section 2.17).
+	MaxIDBound = 4_194_303
+	// MaxControlNesting bounds selections and loops inside each other (section 2.17).
+	MaxControlNesting = 1023
+	// MaxTypeNesting bounds types, and constants, inside each other (section 2.17).
+	MaxTypeNesting = 255
+	// MaxTextNesting bounds regions, types and attributes inside each other in MLIR text.
+	MaxTextNesting = 2048
+)
+
+// MaxOutput bounds the bytes written for an input of the given size, so that
+// memory follows the input's real size and not a number that it declares.
+func MaxOutput(inputSize int) int { return 64<<20 + 64*inputSize }

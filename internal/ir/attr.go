@@ -1,0 +1,99 @@
+package ir
+
+// Attr is an interned attribute: equal attributes have equal handles.
+type Attr uint32
+
+// AttrKind says which fields of an AttrInfo count.
+type AttrKind uint32
+
+// The kinds of attribute. "Elems" are those that Module.Elems returns.
+const (
+	AttrNone       AttrKind = iota
+	AttrUnit                //
+	AttrInt                 // Type (Bool for true and false), Bits with zeros above the width
+	AttrFloat               // Type, Bits in that type's format
+	AttrString              // Text
+	AttrType                // Type
+	AttrArray               // Elems
+	AttrDict                // Elems: an AttrString and a value by turns, sorted by name
+	AttrDense               // dense<...>: Type, Elems (scalars; one alone if all are equal)
+	AttrDenseArray          // array<i32: ...>: Type of an element, Elems
+	AttrSymbol              // @name: Text, Elems for nested names
+	AttrValue               // Bits: a Value outside functions
+	AttrEnum                // #spirv.scope<...>: Text ("spirv.scope"), Bits (the value)
+	AttrRecord              // #spirv.vce<...> and the like: Text ("spirv.vce"), Elems
+	AttrFileLoc             // Text (the file), Bits (line<<32 | column)
+	AttrLoc                 // any other location: Text, Bits and Elems as package mlir sets them
+	AttrForeign             // any other attribute of MLIR: Text
+)
+
+// AttrInfo is the content of an attribute.
+type AttrInfo struct {
+	Kind  AttrKind
+	Type  Type
+	Bits  uint64
+	Text  string
+	elems span
+}
+
+type attrKey struct {
+	kind        AttrKind
+	typ         Type
+	bits        uint64
+	text, elems string
+}
+
+// NumAttrs is the size of a table that is indexed by Attr.
+func (m *Module) NumAttrs() int { return len(m.attrs) }
+
+// AttrInfo returns the content of a. That of the zero Attr has AttrNone.
+func (m *Module) AttrInfo(a Attr) *AttrInfo { return &m.attrs[a] }
+
+// Elems returns the attributes inside a.
+func (m *Module) Elems(a Attr) []Attr { return view(m.attrLists, m.attrs[a].elems) }
+
+// InternAttr returns the attribute with the given content.
+func (m *Module) InternAttr(info AttrInfo, elems ...Attr) Attr {
+	m.key = m.key[:0]
+	for _, e := range elems {
+		m.addKey(uint32(e))
+	}
+	a, ok := m.attrIndex[attrKey{info.Kind, info.Type, info.Bits, info.Text, string(m.key)}]
+	if !ok {
+		a, info.elems = Attr(len(m.attrs)), store(&m.attrLists, elems)
+		m.attrs = append(m.attrs, info)
+		m.attrIndex[attrKey{info.Kind, info.Type, info.Bits, info.Text, string(m.key)}] = a
+	}
+	return a
+}
+
+// UnitAttr returns the attribute that has no content.
+func (m *Module) UnitAttr() Attr { return m.InternAttr(AttrInfo{Kind: AttrUnit}) }
+
+// IntAttr returns an integer or boolean attribute.
+func (m *Module) IntAttr(t Type, bits uint64) Attr {
+	return m.InternAttr(AttrInfo{Kind: AttrInt, Type: t, Bits: m.truncate(t, bits)})
+}
+
+// StringAttr returns a string attribute.
+func (m *Module) StringAttr(text string) Attr {
+	return m.InternAttr(AttrInfo{Kind: AttrString, Text: text})
+}
+
+// TypeAttr returns the attribute that holds a type.
+func (m *Module) TypeAttr(t Type) Attr { return m.InternAttr(AttrInfo{Kind: AttrType, Type: t}) }
+
+// ValueAttr returns the attribute that refers to a value outside functions.
+func (m *Module) ValueAttr(v Value) Attr {
+	return m.InternAttr(AttrInfo{Kind: AttrValue, Bits: uint64(v)})
+}
+
+// ArrayAttr returns a list of attributes.
+func (m *Module) ArrayAttr(elems ...Attr) Attr {
+	return m.InternAttr(AttrInfo{Kind: AttrArray}, elems...)
+}
+
+// FileLoc returns the location of a line and column in a file.
+func (m *Module) FileLoc(file string, line, column uint32) Attr {
+	return m.InternAttr(AttrInfo{Kind: AttrFileLoc, Text: file, Bits: uint64(line)<<32 | uint64(column)})
+}

@@ -1,0 +1,169 @@
+package ir
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// Module is one input: its ops, blocks, types and attributes.
+// It is not safe for concurrent use.
+type Module struct {
+	// Root is an OpModule, or in the text form also an OpBuiltinModule.
+	Root Op
+	// InputSize is the length in bytes of what the module was read from.
+	InputSize int
+
+	nodes      []node
+	extras     []extra
+	structures []structure
+	blocks     []block
+	headers    []*Header
+	created    [(spirv.NumOps + 63) / 64]uint64
+
+	operands    []Value
+	values      []Value
+	literals    []uint32
+	successors  []Successor
+	decorations []Decoration
+	namedAttrs  []NamedAttr
+
+	types     []TypeInfo
+	structs   []Struct
+	members   []Member
+	typeLists []Type
+	attrs     []AttrInfo
+	attrLists []Attr
+
+	typeIndex     map[TypeInfo]Type
+	listIndex     map[string]Type
+	attrIndex     map[attrKey]Attr
+	constantIndex map[constantKey]Value
+	key           []byte
+
+	uses useLists
+}
+
+// span is a range of one of the module's pools.
+type span struct{ start, size uint32 }
+
+func view[T any](pool []T, s span) []T { return pool[s.start : s.start+s.size : s.start+s.size] }
+
+// store copies items to the end of a pool.
+func store[T any](pool *[]T, items []T) span {
+	s := span{uint32(len(*pool)), uint32(len(items))}
+	*pool = append(*pool, items...)
+	return s
+}
+
+// extend adds an item to a range, first moving the range to the end of the pool if need be.
+func extend[T any](pool *[]T, s span, item T) span {
+	if int(s.start+s.size) != len(*pool) {
+		s = store(pool, view(*pool, s))
+	}
+	*pool = append(*pool, item)
+	s.size++
+	return s
+}
+
+// NewModule returns an empty module.
+func NewModule() *Module {
+	m := new(Module)
+	m.Reset()
+	return m
+}
+
+// Reset empties m and keeps its memory.
+func (m *Module) Reset() {
+	*m = Module{
+		nodes:      append(m.nodes[:0], node{}),
+		extras:     append(m.extras[:0], extra{}),
+		structures: append(m.structures[:0], structure{}),
+		blocks:     append(m.blocks[:0], block{}),
+		headers:    m.headers[:0],
+
+		operands:    append(m.operands[:0], 0),
+		values:      m.values[:0],
+		literals:    m.literals[:0],
+		successors:  m.successors[:0],
+		decorations: m.decorations[:0],
+		namedAttrs:  m.namedAttrs[:0],
+
+		types:     append(m.types[:0], predeclared[:]...),
+		structs:   m.structs[:0],
+		members:   m.members[:0],
+		typeLists: m.typeLists[:0],
+		attrs:     append(m.attrs[:0], AttrInfo{}),
+		attrLists: m.attrLists[:0],
+
+		typeIndex:     EmptyMap(m.typeIndex),
+		listIndex:     EmptyMap(m.listIndex),
+		attrIndex:     EmptyMap(m.attrIndex),
+		constantIndex: EmptyMap(m.constantIndex),
+		key:           m.key,
+
+		uses: useLists{first: m.uses.first, links: m.uses.links},
+	}
+}
+
+// Reserve makes room for the given number of further ops.
+func (m *Module) Reserve(ops int) {
+	m.nodes = slices.Grow(m.nodes, ops)
+	m.operands = slices.Grow(m.operands, 2*ops)
+}
+
+// Clone returns a copy of m in which all handles mean the same.
+func (m *Module) Clone() *Module {
+	c := &Module{
+		Root: m.Root, InputSize: m.InputSize, created: m.created,
+		nodes: slices.Clone(m.nodes), extras: slices.Clone(m.extras),
+		structures: slices.Clone(m.structures), blocks: slices.Clone(m.blocks),
+		operands: slices.Clone(m.operands), values: slices.Clone(m.values),
+		literals: slices.Clone(m.literals), successors: slices.Clone(m.successors),
+		decorations: slices.Clone(m.decorations), namedAttrs: slices.Clone(m.namedAttrs),
+		types: slices.Clone(m.types), structs: slices.Clone(m.structs),
+		members: slices.Clone(m.members), typeLists: slices.Clone(m.typeLists),
+		attrs: slices.Clone(m.attrs), attrLists: slices.Clone(m.attrLists),
+		typeIndex: maps.Clone(m.typeIndex), listIndex: maps.Clone(m.listIndex),
+		attrIndex: maps.Clone(m.attrIndex), constantIndex: maps.Clone(m.constantIndex),
+	}
+	for _, h := range m.headers {
+		copied := *h
+		copied.Capabilities, copied.Extensions = slices.Clone(h.Capabilities), slices.Clone(h.Extensions)
+		c.headers = append(c.headers, &copied)
+	}
+	return c
+}
+
+// Header is what an OpModule declares about itself.
+type Header struct {
+	Version      spirv.Version // 0 if MLIR text gave no requirements
+	Generator    uint32
+	Capabilities []spirv.Capability
+	Extensions   []string
+}
+
+// Header returns the header of an OpModule, to read or to change.
+func (m *Module) Header(module Op) *Header {
+	s := m.structureOf(module)
+	if s.header == 0 {
+		m.headers = append(m.headers, new(Header))
+		s.header = uint32(len(m.headers))
+	}
+	return m.headers[s.header-1]
+}
+
+// Body returns the block of the root, which holds its globals and functions.
+func (m *Module) Body() Block { return m.FirstBlock(m.Root) }
+
+// MayHave reports whether an op with one of the codes was ever made in m, so
+// that a pass with nothing to do can return at once.
+func (m *Module) MayHave(codes ...spirv.Op) bool {
+	for _, code := range codes {
+		if m.created[code/64]&(1<<(code%64)) != 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,201 @@
+package ir
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// Op is an operation. One with a single result is also that result.
+type Op uint32
+
+// Value is an Op that is used as an operand. Block arguments (OpArgument) and
+// the results of OpSelection, OpLoop and OpFuncCall (OpResult) are ops too,
+// which no block lists, so one side table serves all of them.
+type Value = Op
+
+type node struct {
+	code       spirv.Op
+	typ        Type
+	block      Block
+	prev, next Op // of an OpResult, prev is its owner
+	args, lits span
+	structure  uint32 // of an OpArgument or OpResult, its index instead
+	extra      uint32
+	pos        diag.Pos
+	loc        Attr
+	id         uint32
+}
+
+// structure is the part of an op that only control flow and containers have.
+type structure struct {
+	first, last Block
+	values      span // results, or the parameters of a function without a body
+	successors  span
+	header      uint32
+}
+
+// structureOf returns the structure of op to change it, making one if need be.
+func (m *Module) structureOf(op Op) *structure {
+	n := &m.nodes[op]
+	if n.structure == 0 {
+		n.structure = uint32(len(m.structures))
+		m.structures = append(m.structures, structure{})
+	}
+	return &m.structures[n.structure]
+}
+
+// readStructure returns the structure of op, or an empty one that must stay so.
+func (m *Module) readStructure(op Op) *structure {
+	if n := &m.nodes[op]; n.code != spirv.OpArgument && n.code != spirv.OpResult {
+		return &m.structures[n.structure]
+	}
+	return &m.structures[0]
+}
+
+// NewOp makes an op that is in no block. It copies args and lits.
+func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op {
+	op := Op(len(m.nodes))
+	m.created[code/64] |= 1 << (code % 64)
+	m.nodes = append(m.nodes, node{})
+	n := &m.nodes[op]
+	n.code, n.typ = code, typ
+	if len(args) > 0 {
+		n.args = m.storeOperands(op, args)
+	}
+	if len(lits) > 0 {
+		n.lits = store(&m.literals, lits)
+	}
+	return op
+}
+
+// Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.
+func (m *Module) Rewrite(op Op, code spirv.Op, typ Type, args []Value, lits []uint32) {
+	m.SetCode(op, code)
+	m.SetType(op, typ)
+	m.SetArgs(op, args...)
+	m.SetLits(op, lits...)
+}
+
+// NumOps is the size of a table that is indexed by Op or Value.
+func (m *Module) NumOps() int { return len(m.nodes) }
+
+// Code returns which instruction op is: spirv.OpNone if it is zero or erased.
+func (m *Module) Code(op Op) spirv.Op { return m.nodes[op].code }
+
+// SetCode changes which instruction op is.
+func (m *Module) SetCode(op Op, code spirv.Op) {
+	m.created[code/64] |= 1 << (code % 64)
+	m.nodes[op].code = code
+}
+
+// Type returns the type of v, or zero if it has none.
+func (m *Module) Type(v Value) Type { return m.nodes[v].typ }
+
+// SetType changes the type of v.
+func (m *Module) SetType(v Value, typ Type) { m.nodes[v].typ = typ }
+
+// Args returns the id operands of op, without those passed to successors.
+func (m *Module) Args(op Op) []Value { return view(m.operands, m.nodes[op].args) }
+
+// Arg returns the id operand at index i, or zero if op has fewer.
+func (m *Module) Arg(op Op, i int) Value {
+	if s := m.nodes[op].args; uint32(i) < s.size {
+		return m.operands[s.start+uint32(i)]
+	}
+	return 0
+}
+
+// SetArg changes the id operand at index i.
+func (m *Module) SetArg(op Op, i int, v Value) {
+	m.SetUse(Use{op, m.nodes[op].args.slot(i)}, v)
+}
+
+func (s span) slot(i int) uint32 {
+	if uint32(i) >= s.size {
+		panic("ir: operand index out of range")
+	}
+	return s.start + uint32(i)
+}
+
+// SetArgs replaces all id operands of op.
+func (m *Module) SetArgs(op Op, args ...Value) {
+	m.releaseOperands(m.nodes[op].args)
+	m.nodes[op].args = m.storeOperands(op, args)
+}
+
+// Lits returns the words of the operands of op that are no ids.
+func (m *Module) Lits(op Op) []uint32 { return view(m.literals, m.nodes[op].lits) }
+
+// Lit returns the literal word at index i, or zero if op has fewer.
+func (m *Module) Lit(op Op, i int) uint32 {
+	if s := m.nodes[op].lits; uint32(i) < s.size {
+		return m.literals[s.start+uint32(i)]
+	}
+	return 0
+}
+
+// SetLits replaces all literal words of op.
+func (m *Module) SetLits(op Op, lits ...uint32) { m.nodes[op].lits = store(&m.literals, lits) }
+
+// Results returns the results of an OpSelection, OpLoop or OpFuncCall.
+func (m *Module) Results(op Op) []Value {
+	if m.Code(op) == spirv.OpFunction || m.Code(op) == spirv.OpFuncFunc {
+		return nil
+	}
+	return view(m.values, m.readStructure(op).values)
+}
+
+// AddResult gives an OpSelection, OpLoop or OpFuncCall one more result.
+func (m *Module) AddResult(op Op, typ Type) Value {
+	s := m.structureOf(op)
+	v := m.newListed(spirv.OpResult, typ, &s.values)
+	m.nodes[v].prev, m.nodes[v].pos = op, m.nodes[op].pos
+	return v
+}
+
+// RemoveResult drops the result at index i, which must be unused.
+func (m *Module) RemoveResult(op Op, i int) { m.removeListed(&m.structureOf(op).values, i) }
+
+// newListed makes a result or an argument at the end of list.
+func (m *Module) newListed(code spirv.Op, typ Type, list *span) Value {
+	v := m.NewOp(code, typ, nil, nil)
+	m.nodes[v].structure = list.size
+	*list = extend(&m.values, *list, v)
+	return v
+}
+
+func (m *Module) removeListed(list *span, i int) {
+	values := view(m.values, *list)
+	m.nodes[values[i]].code = spirv.OpNone
+	for j, v := range values[i+1:] {
+		values[i+j] = v
+		m.nodes[v].structure--
+	}
+	list.size--
+}
+
+// Index returns the place of an OpArgument or an OpResult among its siblings.
+func (m *Module) Index(v Value) int { return int(m.nodes[v].structure) }
+
+// Definer returns the op that gives v: the owner of an OpResult, and otherwise v.
+func (m *Module) Definer(v Value) Op {
+	if n := &m.nodes[v]; n.code == spirv.OpResult {
+		return n.prev
+	}
+	return v
+}
+
+// Pos returns where op is in the input.
+func (m *Module) Pos(op Op) diag.Pos { return m.nodes[op].pos }
+
+// Loc returns the place in the shader's source that op came from, or zero.
+func (m *Module) Loc(op Op) Attr { return m.nodes[op].loc }
+
+// SetPlace records where op is in the input and in the shader's source.
+func (m *Module) SetPlace(op Op, pos diag.Pos, loc Attr) { m.nodes[op].pos, m.nodes[op].loc = pos, loc }
+
+// ID returns the result id that v had in a binary, or zero.
+func (m *Module) ID(v Value) uint32 { return m.nodes[v].id }
+
+// SetID records the result id that v had in a binary.
+func (m *Module) SetID(v Value, id uint32) { m.nodes[v].id = id }

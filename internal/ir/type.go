@@ -1,0 +1,318 @@
+package ir
+
+import (
+	"encoding/binary"
+
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// Type is an interned type: equal shapes have equal handles. Structs may also
+// have an identity; see NewStruct.
+type Type uint32
+
+// TypeKind says which fields of a TypeInfo count.
+type TypeKind uint32
+
+// The kinds of type.
+const (
+	KindNone         TypeKind = iota
+	KindVoid                  //
+	KindBool                  //
+	KindInt                   // Width, Sign
+	KindFloat                 // Width, Encoding
+	KindVector                // Elem, Len
+	KindMatrix                // Elem (a column), Len
+	KindArray                 // Elem, Len or LenValue, Stride
+	KindRuntimeArray          // Elem, Stride
+	KindStruct                // see Module.Struct
+	KindPointer               // Elem (zero if untyped), Storage, Stride
+	KindImage                 // Elem (the sampled type), Image
+	KindSampler               //
+	KindSampledImage          // Elem (the image)
+	KindFunction              // see Module.Signature
+	// KindOther is any other type of the grammar. Op is its instruction, and
+	// Params an AttrArray of its operands: AttrType for a type, AttrString, and
+	// AttrInt, with a Type for the id of a constant and without for a literal
+	// word. Any other id is an AttrValue. Elem is its first operand that is a type.
+	KindOther
+	// KindTensor is MLIR's tensor: Elem, and Params an AttrArray of its sizes.
+	KindTensor
+	// KindForeign is any other type of MLIR, such as index: Params is its text.
+	KindForeign
+)
+
+// Sign is the signedness of an integer type. A binary's unsigned is Signless, as in MLIR.
+type Sign uint8
+
+// The signednesses.
+const (
+	Signless Sign = iota
+	Signed
+	Unsigned
+)
+
+// Encoding tells floats of one width apart.
+type Encoding uint8
+
+// The encodings.
+const (
+	IEEE Encoding = iota
+	BFloat
+	Float8E4M3
+	Float8E5M2
+)
+
+// TypeInfo is the shape of a type.
+type TypeInfo struct {
+	Kind     TypeKind
+	Sign     Sign
+	Encoding Encoding
+	Op       spirv.Op
+	Width    uint32
+	Elem     Type
+	Len      uint32
+	LenValue Value // the specialization constant that is an array's length
+	Stride   uint32
+	Storage  spirv.StorageClass
+	Image    ImageInfo
+	Params   Attr
+	list     span // of a function, in typeLists, with Len inputs; of a struct, start is its index
+}
+
+// ImageInfo is the shape of an image type.
+type ImageInfo struct {
+	Dim          spirv.Dim
+	Format       spirv.ImageFormat
+	Access       uint32 // the access qualifier plus one, or zero
+	Depth        ImageDepth
+	Usage        ImageUsage
+	Arrayed      bool
+	Multisampled bool
+}
+
+// ImageDepth is the Depth operand of OpTypeImage.
+type ImageDepth uint8
+
+// The values of the Depth operand.
+const (
+	NoDepth ImageDepth = iota
+	IsDepth
+	DepthUnknown
+)
+
+// ImageUsage is the Sampled operand of OpTypeImage.
+type ImageUsage uint8
+
+// The values of the Sampled operand.
+const (
+	SamplerUnknown ImageUsage = iota
+	NeedSampler
+	NoSampler
+)
+
+// The types that every module has. Each scalar is followed by its vectors of 2, 3 and 4.
+const (
+	Void    Type = 1
+	Sampler Type = 2
+	Bool    Type = 4
+	U32     Type = 8 // signless
+	S32     Type = 12
+	F32     Type = 16
+	F16     Type = 20
+)
+
+var predeclared = func() (types [F16 + 4]TypeInfo) {
+	types[Void].Kind, types[Sampler].Kind, types[Bool].Kind = KindVoid, KindSampler, KindBool
+	types[U32] = TypeInfo{Kind: KindInt, Width: 32}
+	types[S32] = TypeInfo{Kind: KindInt, Width: 32, Sign: Signed}
+	types[F32] = TypeInfo{Kind: KindFloat, Width: 32}
+	types[F16] = TypeInfo{Kind: KindFloat, Width: 16}
+	for scalar := Bool; scalar <= F16; scalar += 4 {
+		for n := range Type(3) {
+			types[scalar+1+n] = TypeInfo{Kind: KindVector, Elem: scalar, Len: uint32(n + 2)}
+		}
+	}
+	return types
+}()
+
+// NumTypes is the size of a table that is indexed by Type.
+func (m *Module) NumTypes() int { return len(m.types) }
+
+// Info returns the shape of t. That of the zero Type has KindNone.
+func (m *Module) Info(t Type) *TypeInfo { return &m.types[t] }
+
+// Kind returns the kind of t.
+func (m *Module) Kind(t Type) TypeKind { return m.types[t].Kind }
+
+// Elem returns what t holds or points to, or zero.
+func (m *Module) Elem(t Type) Type { return m.types[t].Elem }
+
+// Intern returns the type of a shape other than a struct or a function.
+func (m *Module) Intern(info TypeInfo) Type {
+	switch info.Kind {
+	case KindVoid, KindSampler, KindBool, KindInt, KindFloat:
+		for _, t := range [...]Type{F32, S32, U32, Void, Bool, Sampler, F16} {
+			if predeclared[t] == info {
+				return t
+			}
+		}
+	case KindVector:
+		if info.Elem >= Bool && info.Elem <= F16 && info.Elem%4 == 0 && info.Len-2 < 3 && info.Params == 0 {
+			return info.Elem + Type(info.Len-1)
+		}
+	}
+	t, ok := m.typeIndex[info]
+	if !ok {
+		t = m.addType(info)
+		m.typeIndex[info] = t
+	}
+	return t
+}
+
+func (m *Module) addType(info TypeInfo) Type {
+	m.types = append(m.types, info)
+	return Type(len(m.types) - 1)
+}
+
+// Int returns an integer type.
+func (m *Module) Int(width uint32, sign Sign) Type {
+	return m.Intern(TypeInfo{Kind: KindInt, Width: width, Sign: sign})
+}
+
+// Float returns an IEEE floating-point type.
+func (m *Module) Float(width uint32) Type { return m.Intern(TypeInfo{Kind: KindFloat, Width: width}) }
+
+// Vector returns the vector of n scalars, or the scalar itself if n is 1.
+func (m *Module) Vector(scalar Type, n int) Type {
+	if n == 1 {
+		return scalar
+	}
+	return m.Intern(TypeInfo{Kind: KindVector, Elem: scalar, Len: uint32(n)})
+}
+
+// Matrix returns the matrix of n columns.
+func (m *Module) Matrix(column Type, n int) Type {
+	return m.Intern(TypeInfo{Kind: KindMatrix, Elem: column, Len: uint32(n)})
+}
+
+// Array returns an array type. A stride of zero is none.
+func (m *Module) Array(elem Type, n, stride uint32) Type {
+	return m.Intern(TypeInfo{Kind: KindArray, Elem: elem, Len: n, Stride: stride})
+}
+
+// RuntimeArray returns an array type without a length.
+func (m *Module) RuntimeArray(elem Type, stride uint32) Type {
+	return m.Intern(TypeInfo{Kind: KindRuntimeArray, Elem: elem, Stride: stride})
+}
+
+// Pointer returns a pointer type.
+func (m *Module) Pointer(pointee Type, storage spirv.StorageClass) Type {
+	return m.Intern(TypeInfo{Kind: KindPointer, Elem: pointee, Storage: storage})
+}
+
+// FunctionType returns a function type. One that returns nothing has no results.
+func (m *Module) FunctionType(inputs, results []Type) Type {
+	m.key = m.key[:0]
+	m.addKey(uint32(KindFunction), uint32(len(inputs)))
+	for _, list := range [...][]Type{inputs, results} {
+		for _, t := range list {
+			m.addKey(uint32(t))
+		}
+	}
+	t, ok := m.listIndex[string(m.key)]
+	if !ok {
+		list := store(&m.typeLists, inputs)
+		list.size += store(&m.typeLists, results).size
+		t = m.addType(TypeInfo{Kind: KindFunction, Len: uint32(len(inputs)), list: list})
+		m.listIndex[string(m.key)] = t
+	}
+	return t
+}
+
+func (m *Module) addKey(words ...uint32) {
+	for _, w := range words {
+		m.key = binary.LittleEndian.AppendUint32(m.key, w)
+	}
+}
+
+// Signature returns the inputs and results of a function type.
+func (m *Module) Signature(t Type) (inputs, results []Type) {
+	info := &m.types[t]
+	if info.Kind != KindFunction {
+		return nil, nil
+	}
+	list := view(m.typeLists, info.list)
+	return list[:info.Len:info.Len], list[info.Len:]
+}
+
+// ReturnType returns what an OpFunction returns: Void if nothing.
+func (m *Module) ReturnType(function Op) Type {
+	if _, results := m.Signature(m.Type(function)); len(results) > 0 {
+		return results[0]
+	}
+	return Void
+}
+
+// Scalar returns the scalar that a vector or a matrix is made of, and any other type itself.
+func (m *Module) Scalar(t Type) Type {
+	for m.types[t].Kind == KindVector || m.types[t].Kind == KindMatrix {
+		t = m.types[t].Elem
+	}
+	return t
+}
+
+// Lanes returns the length of a vector type, and 1 for any other.
+func (m *Module) Lanes(t Type) int {
+	if info := &m.types[t]; info.Kind == KindVector {
+		return int(info.Len)
+	}
+	return 1
+}
+
+// WithScalar returns the scalar or vector that has as many lanes as t.
+func (m *Module) WithScalar(t, scalar Type) Type { return m.Vector(scalar, m.Lanes(t)) }
+
+// Pointee returns the type that a pointer value points to.
+func (m *Module) Pointee(pointer Value) Type { return m.Elem(m.Type(pointer)) }
+
+// Storage returns the storage class that a pointer value points into.
+func (m *Module) Storage(pointer Value) spirv.StorageClass { return m.types[m.Type(pointer)].Storage }
+
+// Part returns the type of the part of a composite at index i, or zero if t is
+// no composite or a struct without such a member. It checks no other bound.
+func (m *Module) Part(t Type, i uint32) Type {
+	switch info := &m.types[t]; info.Kind {
+	case KindVector, KindMatrix, KindArray, KindRuntimeArray, KindOther:
+		return info.Elem
+	case KindStruct:
+		if members := m.Members(t); uint64(i) < uint64(len(members)) {
+			return members[i].Type
+		}
+	}
+	return 0
+}
+
+// NumParts returns how many parts a composite has, or 0 if that is not fixed.
+func (m *Module) NumParts(t Type) int {
+	switch info := &m.types[t]; info.Kind {
+	case KindVector, KindMatrix, KindArray:
+		return int(info.Len)
+	case KindStruct:
+		return len(m.Members(t))
+	}
+	return 0
+}
+
+// Innermost returns t without the arrays around it.
+func (m *Module) Innermost(t Type) Type {
+	for m.types[t].Kind == KindArray || m.types[t].Kind == KindRuntimeArray {
+		t = m.types[t].Elem
+	}
+	return t
+}
+
+// IsHandle reports whether t is an image, a sampler or a sampled image.
+func (m *Module) IsHandle(t Type) bool {
+	kind := m.types[t].Kind
+	return kind == KindImage || kind == KindSampler || kind == KindSampledImage
+}

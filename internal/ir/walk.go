@@ -1,0 +1,64 @@
+package ir
+
+import (
+	"iter"
+
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// Blocks yields the blocks of op. The current one may be erased or moved.
+func (m *Module) Blocks(op Op) iter.Seq[Block] {
+	return func(yield func(Block) bool) {
+		for b := m.FirstBlock(op); b != 0; {
+			next := m.blocks[b].next
+			if !yield(b) {
+				return
+			}
+			b = next
+		}
+	}
+}
+
+// Ops yields the ops of b. Any op may be erased meanwhile, and the current one
+// moved. Ops inserted next to the current one are not visited.
+func (m *Module) Ops(b Block) iter.Seq[Op] {
+	return func(yield func(Op) bool) {
+		for op := m.blocks[b].first; op != 0; {
+			n := &m.nodes[op]
+			next := n.next
+			if n.code != spirv.OpNone && !yield(op) {
+				return
+			}
+			op = next
+		}
+	}
+}
+
+// Walk yields the ops in the region of root, each before the ops of its own
+// region, and allows the changes that Ops does.
+func (m *Module) Walk(root Op) iter.Seq[Op] {
+	return func(yield func(Op) bool) { m.walk(root, yield) }
+}
+
+func (m *Module) walk(root Op, yield func(Op) bool) bool {
+	for b := range m.Blocks(root) {
+		for op := range m.Ops(b) {
+			if !yield(op) || m.nodes[op].structure != 0 && !m.walk(op, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// All yields every op and value that exists now, in the order they were made.
+// It is the quickest way to find ops when their order does not matter.
+func (m *Module) All() iter.Seq[Op] {
+	return func(yield func(Op) bool) {
+		for op := range Op(len(m.nodes)) {
+			if m.nodes[op].code != spirv.OpNone && !yield(op) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,109 @@
+// Package words reads and writes the instruction stream of a binary module:
+// the header, the byte order and the framing of instructions.
+package words
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// The indexes of the header's words.
+const (
+	Magic = iota
+	Version
+	Generator
+	Bound
+	Schema
+	HeaderSize
+)
+
+// order returns the byte order of data, or nil if it lacks the magic number.
+func order(data []byte) binary.ByteOrder {
+	switch {
+	case len(data) < 4:
+		return nil
+	case binary.LittleEndian.Uint32(data) == spirv.Magic:
+		return binary.LittleEndian
+	case binary.BigEndian.Uint32(data) == spirv.Magic:
+		return binary.BigEndian
+	}
+	return nil
+}
+
+// IsBinary reports whether data starts with the magic number, in either byte order.
+func IsBinary(data []byte) bool { return order(data) != nil }
+
+// Read returns the words of a module, reusing the memory of buffer. The result
+// is a header and whole instructions, without any zero padding after them.
+func Read(buffer []uint32, data []byte) ([]uint32, error) {
+	byteOrder := order(data)
+	if byteOrder == nil {
+		return nil, diag.Errorf(diag.Invalid, 0, "not a SPIR-V binary: it does not start with the magic number 0x07230203")
+	}
+	if len(data) < 4*HeaderSize {
+		return nil, diag.Errorf(diag.Invalid, 0, "the module is cut short: its header has %d of %d bytes", len(data), 4*HeaderSize)
+	}
+	all := slices.Grow(buffer[:0], len(data)/4)[:len(data)/4]
+	if byteOrder == binary.LittleEndian {
+		for i := range all {
+			all[i] = binary.LittleEndian.Uint32(data[4*i:])
+		}
+	} else {
+		for i := range all {
+			all[i] = binary.BigEndian.Uint32(data[4*i:])
+		}
+	}
+
+	at := HeaderSize
+	for at < len(all) && all[at] != 0 {
+		size := Size(all[at])
+		if size == 0 {
+			return nil, diag.Errorf(diag.Invalid, Pos(at), "%s has a word count of zero", name(all[at]))
+		}
+		if size > len(all)-at {
+			return nil, diag.Errorf(diag.Invalid, Pos(at), "the module is cut short: %s has %d of its %d words", name(all[at]), len(all)-at, size)
+		}
+		at += size
+	}
+	if slices.ContainsFunc(data[4*at:], func(b byte) bool { return b != 0 }) {
+		if at == len(all) {
+			return nil, diag.Errorf(diag.Invalid, Pos(at), "the module is cut short: it ends in the middle of a word")
+		}
+		return nil, diag.Errorf(diag.Invalid, Pos(at), "an instruction has a word count of zero")
+	}
+	return all[:at], nil
+}
+
+func name(first uint32) string {
+	if op := Op(first); op != spirv.OpNone {
+		return op.String()
+	}
+	return "an unknown instruction"
+}
+
+// Append appends words to data in little-endian order.
+func Append(data []byte, words []uint32) []byte {
+	data = slices.Grow(data, 4*len(words))
+	for _, w := range words {
+		data = binary.LittleEndian.AppendUint32(data, w)
+	}
+	return data
+}
+
+// Pos returns the position of the word with the given index.
+func Pos(index int) diag.Pos { return diag.At(4 * index) }
+
+// Size returns the length in words of the instruction that starts with first.
+func Size(first uint32) int { return int(first >> 16) }
+
+// Op returns the instruction that starts with first, or spirv.OpNone.
+func Op(first uint32) spirv.Op { return spirv.CoreOp(first & 0xffff) }
+
+// MaxSize is the most words that one instruction can have.
+const MaxSize = 0xffff
+
+// First returns the first word of a core instruction of the given size.
+func First(op spirv.Op, size int) uint32 { return uint32(size)<<16 | uint32(op.Info().Code) }
