@@ -1,0 +1,116 @@
+package legalize
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// selectEntryPoints fills Unit.Entries, and erases the functions and globals
+// that they do not reach, so that nothing unused is ever refused.
+func selectEntryPoints(u *Unit) {
+	m := u.M
+	var others []string
+	var modes []ir.Op
+	for op := range m.Ops(m.Body()) {
+		switch m.Code(op) {
+		case spirv.OpEntryPoint:
+			entry := m.EntryPoint(op)
+			if u.Options.Entry == "" || u.Options.Entry == entry.Name {
+				u.Entries = append(u.Entries, Entry{EntryPoint: entry, Stage: stageOf(entry.Model)})
+			} else {
+				others = append(others, strconv.Quote(entry.Name))
+			}
+		case spirv.OpExecutionMode, spirv.OpExecutionModeId:
+			modes = append(modes, op)
+		}
+	}
+	switch {
+	case len(u.Entries) > 0:
+	case len(others) > 0:
+		u.Diagnostics = diag.Errorf(diag.Unsupported, 0, "no entry point is named %q; give --entry one of %s", u.Options.Entry, strings.Join(others, ", "))
+	default:
+		u.Diagnostics = diag.Errorf(diag.Unsupported, 0, "the module has no entry point; link it into a shader first")
+	}
+
+	byFunction := func(op, function ir.Op) int { return int(m.Arg(op, 0)) - int(function) }
+	slices.SortStableFunc(modes, func(a, b ir.Op) int { return byFunction(a, m.Arg(b, 0)) })
+	for i := range u.Entries {
+		entry := &u.Entries[i]
+		first, _ := slices.BinarySearchFunc(modes, entry.Function, byFunction)
+		end, _ := slices.BinarySearchFunc(modes, entry.Function+1, byFunction)
+		entry.Modes = modes[first:end]
+	}
+	u.Rescan()
+}
+
+// otherStage marks what only a stage that WebGPU lacks reaches.
+const otherStage = Compute << 1
+
+func stageOf(model spirv.ExecutionModel) Stages {
+	switch model {
+	case spirv.ExecutionModelVertex:
+		return Vertex
+	case spirv.ExecutionModelFragment:
+		return Fragment
+	case spirv.ExecutionModelGLCompute:
+		return Compute
+	}
+	return otherStage
+}
+
+// Rescan brings Functions, Globals and Stages up to date, and erases the
+// functions and globals that no entry point reaches. The stage inputs and
+// outputs that an entry point lists count as reached.
+func (u *Unit) Rescan() {
+	m := u.M
+	u.stages.Reset(m.NumOps())
+	u.Functions, u.Globals = u.Functions[:0], u.Globals[:0]
+	for i := range u.Entries {
+		entry := &u.Entries[i]
+		u.reach(entry.Function, entry.Stage)
+		for _, v := range entry.Interface {
+			if storage := m.Storage(v); storage == spirv.StorageClassInput || storage == spirv.StorageClassOutput {
+				u.reach(v, entry.Stage)
+			}
+		}
+	}
+	for op := range m.Ops(m.Body()) {
+		switch code := m.Code(op); {
+		case code != spirv.OpFunction && code != spirv.OpGlobalVariable:
+		case u.stages.Get(op) == 0:
+			m.Erase(op)
+		case code == spirv.OpGlobalVariable:
+			u.Globals = append(u.Globals, op)
+		}
+	}
+}
+
+// reach marks a function or a global, and all that it refers to, as used by a stage.
+func (u *Unit) reach(target ir.Op, stage Stages) {
+	m, before := u.M, u.stages.Get(target)
+	if before&stage != 0 {
+		return
+	}
+	u.stages.Set(target, before|stage)
+	if m.Code(target) != spirv.OpFunction {
+		return
+	}
+	for op := range m.Walk(target) {
+		if m.Code(op) == spirv.OpExtInst && m.Type(op) == ir.Void {
+			continue // debug information keeps nothing alive
+		}
+		for _, v := range m.Operands(op) {
+			if code := m.Code(v); code == spirv.OpGlobalVariable || code == spirv.OpFunction {
+				u.reach(v, stage)
+			}
+		}
+	}
+	if before == 0 {
+		u.Functions = append(u.Functions, target)
+	}
+}

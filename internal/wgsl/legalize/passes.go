@@ -1,0 +1,69 @@
+package legalize
+
+import (
+	"github.com/spvkit/spvkit/internal/ir"
+)
+
+type pass struct {
+	name string
+	run  func(*Unit)
+	// gate stops the translation here if anything has been refused: later passes rely on this far having succeeded.
+	gate bool
+}
+
+const numPasses = 32
+
+// passes is the pipeline.
+var passes = []pass{
+	{name: "select-entry-points", run: selectEntryPoints, gate: true},
+
+	// refuse-unsupported
+
+	// fix-spec-constants
+
+	// specialize-calls
+
+	// lower-stage-io
+
+	// split-resource-arrays
+
+	// lower-images
+
+	// lower-memory
+
+	// lower-arithmetic
+
+	// lower-control-flow
+
+	// check-uniformity
+
+	// assign-bindings
+}
+
+// Run legalizes m. On success u describes the result, and u.Diagnostics holds the warnings.
+func (u *Unit) Run(m *ir.Module, options *Options) error {
+	*u = Unit{
+		M: m, Options: options, AfterPass: u.AfterPass,
+		Entries: u.Entries[:0], Functions: u.Functions[:0], Globals: u.Globals[:0], Overrides: u.Overrides[:0],
+		stages: u.stages, scratch: u.scratch,
+	}
+	for i, p := range passes {
+		u.current = i
+		p.run(u)
+		if p.gate && u.Diagnostics.Err() != nil {
+			break
+		}
+		if u.AfterPass != nil {
+			u.AfterPass(p.name)
+		}
+	}
+	return u.Diagnostics.Err()
+}
+
+// scratch returns the memory that the running pass keeps between modules.
+func scratch[T any](u *Unit) *T {
+	if u.scratch[u.current] == nil {
+		u.scratch[u.current] = new(T)
+	}
+	return u.scratch[u.current].(*T)
+}
