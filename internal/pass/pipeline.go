@@ -1,0 +1,102 @@
+package pass
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// Pipeline is passes in the order they run. Append two to run one after the other.
+// It holds no state, so several goroutines may run it at once.
+type Pipeline []step
+
+// step is a pass, or a pipeline for the ops with the code pass.on.
+type step struct {
+	pass
+	nested Pipeline
+}
+
+// Run applies p to m, which must be verified and in the text form, and calls
+// after, if given, each time a pass has run. After an error m is half changed.
+func (p Pipeline) Run(m *ir.Module, after func(name string)) error {
+	for _, s := range p {
+		// The outermost name of a pipeline is that of the root itself.
+		if s.run == nil && (s.on == spirv.OpNone || s.on == spirv.OpBuiltinModule || s.on == m.Code(m.Root)) {
+			if err := s.nested.run(m, m.Root, after); err != nil {
+				return err
+			}
+			continue
+		}
+		if s.run == nil {
+			return diag.Errorf(diag.Invalid, m.Pos(m.Root), "can't run '%s' pass manager on '%s' op", s.name, containerName(m.Code(m.Root)))
+		}
+		if err := (Pipeline{s}).run(m, m.Root, after); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p Pipeline) run(m *ir.Module, root ir.Op, after func(name string)) error {
+	for _, s := range p {
+		for _, op := range s.targets(m, root) {
+			if s.run == nil {
+				if err := s.nested.run(m, op, after); err != nil {
+					return err
+				}
+				continue
+			}
+			if err := s.run(m, op); err != nil {
+				return err
+			}
+			if after != nil {
+				after(s.name)
+			}
+		}
+	}
+	return nil
+}
+
+// targets returns the ops that s works on: root if that fits, else those directly in it.
+func (s step) targets(m *ir.Module, root ir.Op) []ir.Op {
+	isPass, code := s.run != nil, m.Code(root)
+	if isPass && (s.on == spirv.OpNone || s.on == code) {
+		return []ir.Op{root}
+	}
+	// A module that was read from a binary has no builtin.module around it.
+	if root == m.Root && code == spirv.OpModule && (s.on == code || s.on == spirv.OpBuiltinModule) {
+		return []ir.Op{root}
+	}
+	var ops []ir.Op
+	for b := range m.Blocks(root) {
+		for op := range m.Ops(b) {
+			if m.Code(op) == s.on || s.on == spirv.OpNone && isIsolated(m, op) {
+				ops = append(ops, op)
+			}
+		}
+	}
+	return ops
+}
+
+// containers are the ops whose regions use no value from outside, which a pipeline can name.
+var containers = [...]struct {
+	name string
+	code spirv.Op
+}{
+	{"builtin.module", spirv.OpBuiltinModule},
+	{"spirv.module", spirv.OpModule},
+	{"func.func", spirv.OpFuncFunc},
+	{"spirv.func", spirv.OpFunction},
+	{"spirv.ARM.Graph", spirv.OpGraphARM},
+}
+
+func containerName(code spirv.Op) string {
+	for _, c := range containers {
+		if c.code == code {
+			return c.name
+		}
+	}
+	return ""
+}
+
+func isIsolated(m *ir.Module, op ir.Op) bool { return containerName(m.Code(op)) != "" }
