@@ -21,7 +21,7 @@ var passes = []pass{
 
 	// fix-spec-constants
 
-	// specialize-calls
+	{name: "specialize-calls", run: specializeCalls, gate: true},
 
 	// lower-stage-io
 
