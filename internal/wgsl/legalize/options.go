@@ -1,35 +1,6 @@
 package legalize
 
-import (
-	"strconv"
-
-	"github.com/spvkit/spvkit/internal/spirv"
-)
-
-// Slot is a descriptor set and a binding, or a bind group and a binding.
-type Slot struct{ Set, Binding uint32 }
-
-func (s Slot) String() string {
-	return strconv.FormatUint(uint64(s.Set), 10) + "." + strconv.FormatUint(uint64(s.Binding), 10)
-}
-
-// Role tells apart the WGSL bindings that stand for one Vulkan descriptor.
-type Role uint8
-
-// The roles.
-const (
-	RoleResource   Role = iota // the buffer, image or sampler itself
-	RoleSampler                // the sampler that shares an image's binding
-	RoleComparison             // the twin that is used with comparison
-)
-
-// Source is what one WGSL binding stands for.
-type Source struct {
-	Slot
-	Element       uint32
-	Role          Role
-	PushConstants bool // if set, the other fields are zero
-}
+import "github.com/spvkit/spvkit/internal/spirv"
 
 // Options is what a shader cannot say about its translation. The comments name the flags.
 type Options struct {
@@ -47,5 +18,14 @@ type Options struct {
 
 	// Bindings moves or pins bindings: --bind SOURCE=GROUP.BINDING, where
 	// SOURCE is "push" or SET.BINDING[ELEMENT]:sampler|comparison.
+	// The bindings that are added for a resource follow it.
 	Bindings map[Source]Slot
+	// Groups moves whole descriptor sets: --group SET=GROUP.
+	Groups map[uint32]uint32
+	// AddedGroups puts the bindings that are added for a set into another group: --added-group SET=GROUP.
+	AddedGroups map[uint32]uint32
+	// The first binding of each range of added bindings; zero for 150, 300 and 450.
+	SamplerBase    uint32 // --sampler-base N
+	ComparisonBase uint32 // --comparison-base N
+	ElementBase    uint32 // --element-base N
 }
