@@ -1,0 +1,94 @@
+package ir
+
+import (
+	"github.com/spvkit/spvkit/internal/opname"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// IsOperand reports whether an Arg of the text form is an SSA operand, and not
+// written in place as a symbol, a scope or a type is.
+func (m *Module) IsOperand(v Value) bool { return m.BlockOf(v) != 0 && m.Name(v) == "" }
+
+// Field returns the field of an AttrRecord with the given name, or zero.
+func (m *Module) Field(record Attr, name string) Attr {
+	if info := m.AttrInfo(record); info.Kind == AttrRecord {
+		for i, field := range opname.RecordNamed(info.Text).Fields {
+			if field.Name == name {
+				return m.Elems(record)[i]
+			}
+		}
+	}
+	return 0
+}
+
+// WordAttr returns a number that has no type.
+func (m *Module) WordAttr(n uint64) Attr { return m.InternAttr(AttrInfo{Kind: AttrInt, Bits: n}) }
+
+// EnumAttr returns an enumerant of a kind for which the dialect has an attribute.
+func (m *Module) EnumAttr(kind spirv.Kind, value uint32) Attr {
+	return m.InternAttr(AttrInfo{Kind: AttrEnum, Text: opname.EnumOf(kind).Attr, Bits: uint64(value)})
+}
+
+// Dynamic is the size of a dimension that is not known.
+const Dynamic = -1
+
+// Shape returns the sizes of a vector, a tensor or a cooperative matrix of the
+// text form, and whether t is one of those and has a rank.
+func (m *Module) Shape(t Type) (sizes []int64, ok bool) {
+	info := m.Info(t)
+	list := m.Elems(info.Params)
+	switch {
+	case info.Kind == KindVector && info.Params == 0:
+		return []int64{int64(info.Len)}, true
+	case info.Kind == KindVector, info.Kind == KindTensor && info.Params != 0:
+	case m.isCooperativeMatrix(info):
+		list = list[2:4]
+	case m.isTensorARM(info) && len(list) == 2:
+		for range m.AttrInfo(list[1]).Bits {
+			sizes = append(sizes, Dynamic)
+		}
+		return sizes, true
+	case m.isTensorARM(info) && len(list) == 3:
+		list = m.Elems(list[2])
+	default:
+		return nil, false
+	}
+	for _, size := range list {
+		if scalable := m.Elems(size); len(scalable) > 0 {
+			size = scalable[0]
+		}
+		sizes = append(sizes, int64(m.AttrInfo(size).Bits))
+	}
+	return sizes, true
+}
+
+// isCooperativeMatrix reports whether MLIR's !spirv.coopmatrix can spell a type.
+func (m *Module) isCooperativeMatrix(info *TypeInfo) bool {
+	params := m.Elems(info.Params)
+	if info.Op != spirv.OpTypeCooperativeMatrixKHR || len(params) != 5 {
+		return false
+	}
+	for _, p := range params[1:] {
+		if m.AttrInfo(p).Kind != AttrInt {
+			return false
+		}
+	}
+	return opname.EnumOf(spirv.KindScope).Name(uint32(m.AttrInfo(params[1]).Bits)) != "" && m.AttrInfo(params[4]).Bits < 3
+}
+
+// isTensorARM reports whether MLIR's !spirv.arm.tensor can spell a type.
+func (m *Module) isTensorARM(info *TypeInfo) bool {
+	const maxRank = 255
+	params := m.Elems(info.Params)
+	if info.Op != spirv.OpTypeTensorARM {
+		return false
+	}
+	switch len(params) {
+	case 2:
+		rank := m.AttrInfo(params[1])
+		return rank.Kind == AttrInt && rank.Bits > 0 && rank.Bits <= maxRank
+	case 3:
+		return m.AttrInfo(params[2]).Kind == AttrArray
+	}
+	return len(params) == 1
+}

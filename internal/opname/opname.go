@@ -1,0 +1,128 @@
+// Package opname holds the words of MLIR's SPIR-V dialect: its names for
+// instructions, enumerants, decorations and the fields of attributes.
+// What MLIR lacks is named by the same rules.
+package opname
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// Of returns the dialect's name for an op, such as "spirv.GL.Sin",
+// or "" if the text form has no such op.
+func Of(code spirv.Op) string { return ops().names[code] }
+
+// Op returns the op with the given name, or spirv.OpNone.
+func Op(name string) spirv.Op { return ops().codes[name] }
+
+// InMLIR reports whether LLVM 22 has the op.
+func InMLIR(code spirv.Op) bool { return ops().inMLIR[code] }
+
+type opTable struct {
+	names  [spirv.NumOps]string
+	inMLIR [spirv.NumOps]bool
+	codes  map[string]spirv.Op
+}
+
+var ops = sync.OnceValue(func() *opTable {
+	t := &opTable{codes: make(map[string]spirv.Op, spirv.NumOps)}
+	for code := range spirv.NumOps {
+		if name := spell(code); name != "" {
+			t.names[code], t.codes[name] = name, code
+		}
+	}
+	for name := range strings.FieldsSeq(mlirOps) {
+		t.inMLIR[t.codes["spirv."+name]] = true
+	}
+	for _, code := range []spirv.Op{spirv.OpBuiltinModule, spirv.OpFuncFunc, spirv.OpFuncCall, spirv.OpFuncReturn} {
+		t.inMLIR[code] = true
+	}
+	return t
+})
+
+var irregular = [spirv.NumOps]string{
+	spirv.OpModule:                   "spirv.module",
+	spirv.OpFunction:                 "spirv.func",
+	spirv.OpGlobalVariable:           "spirv.GlobalVariable",
+	spirv.OpSelection:                "spirv.mlir.selection",
+	spirv.OpLoop:                     "spirv.mlir.loop",
+	spirv.OpMerge:                    "spirv.mlir.merge",
+	spirv.OpGraphEndARM:              "spirv.ARM.GraphOutputs",
+	spirv.OpGroupNonUniformRotateKHR: "spirv.GroupNonUniformRotateKHR",
+}
+
+func spell(code spirv.Op) string {
+	info := code.Info()
+	switch {
+	case irregular[code] != "":
+		return irregular[code]
+	case info.Set == spirv.SetGLSL:
+		return "spirv.GL." + info.Name
+	case info.Set == spirv.SetOpenCL:
+		return "spirv.CL." + info.Name
+	case info.Set == spirv.SetUnknown && strings.Contains(info.Name, "."):
+		return info.Name
+	case info.Set != spirv.SetCore || !isOp(code):
+		return ""
+	}
+	name := strings.TrimPrefix(info.Name, "Op")
+	for _, vendor := range vendors {
+		if stem, ok := strings.CutSuffix(name, vendor); ok {
+			return "spirv." + vendor + "." + stem
+		}
+	}
+	return "spirv." + name
+}
+
+var vendors = [...]string{"KHR", "EXT", "AMD", "AMDX", "ARM", "ALTERA", "GOOGLE", "INTEL", "NV", "QCOM", "VALVE"}
+
+// isOp reports whether a core instruction is an op of the text form,
+// and not a type, an attribute or a part of the structure.
+func isOp(code spirv.Op) bool {
+	switch code {
+	case spirv.OpNone, spirv.OpName, spirv.OpMemberName, spirv.OpLine, spirv.OpNoLine,
+		spirv.OpExtension, spirv.OpCapability, spirv.OpMemoryModel,
+		spirv.OpConstant, spirv.OpConstantTrue, spirv.OpConstantFalse, spirv.OpConstantComposite,
+		spirv.OpConstantCompositeReplicateEXT, spirv.OpSpecConstantTrue, spirv.OpSpecConstantFalse,
+		spirv.OpFunctionParameter, spirv.OpFunctionEnd,
+		spirv.OpLabel, spirv.OpPhi, spirv.OpSelectionMerge, spirv.OpLoopMerge:
+		return false
+	}
+	info := code.Info()
+	return info.Class != spirv.ClassAnnotation && !strings.HasPrefix(info.Name, "OpType")
+}
+
+// OfType returns the name of a type that has no syntax of its own,
+// such as "ray_query_khr".
+func OfType(code spirv.Op) string { return snakeCase(strings.TrimPrefix(code.Info().Name, "OpType")) }
+
+// Type returns the instruction that OfType gives the name, or spirv.OpNone.
+func Type(name string) spirv.Op { return types()[name] }
+
+var types = sync.OnceValue(func() map[string]spirv.Op {
+	codes := map[string]spirv.Op{}
+	for code := range spirv.NumOps {
+		info := code.Info()
+		own := code >= spirv.OpTypeVoid && code <= spirv.OpTypeFunction && code != spirv.OpTypeOpaque || code == spirv.OpTypeUntypedPointerKHR
+		if info.Set == spirv.SetCore && info.HasResult && strings.HasPrefix(info.Name, "OpType") && !own {
+			codes[OfType(code)] = code
+		}
+	}
+	return codes
+})
+
+// snakeCase turns "FPFastMathMode" into "fp_fast_math_mode".
+func snakeCase(name string) string {
+	upper := func(i int) bool { return i < len(name) && name[i] >= 'A' && name[i] <= 'Z' }
+	lower := func(i int) bool { return i < len(name) && name[i] >= 'a' && name[i] <= 'z' }
+	text := make([]byte, 0, len(name)+4)
+	for i := range len(name) {
+		if upper(i) && i > 0 && (!upper(i-1) || lower(i+1)) {
+			text = append(text, '_')
+		}
+		text = append(text, name[i])
+	}
+	return strings.ToLower(string(text))
+}
