@@ -156,11 +156,17 @@ func (m *Module) AddResult(op Op, typ Type) Value {
 // RemoveResult drops the result at index i, which must be unused.
 func (m *Module) RemoveResult(op Op, i int) { m.removeListed(&m.structureOf(op).values, i) }
 
-// newListed makes a result or an argument at the end of list.
+// newListed makes a result or an argument at the end of list. A list has room
+// up to the next power of two, so that growing several by turns stays linear.
 func (m *Module) newListed(code spirv.Op, typ Type, list *span) Value {
 	v := m.NewOp(code, typ, nil, nil)
 	m.nodes[v].structure = list.size
-	*list = extend(&m.values, *list, v)
+	if size := list.size; size&(size-1) == 0 {
+		*list = store(&m.values, view(m.values, *list))
+		m.values = append(m.values, make([]Value, max(size, 1))...)
+	}
+	m.values[list.start+list.size] = v
+	list.size++
 	return v
 }
 

@@ -68,6 +68,9 @@ func TraitsOf(code spirv.Op) Traits {
 	return defaultTraits(code)
 }
 
+// IsTerminator reports whether an instruction ends a block.
+func IsTerminator(code spirv.Op) bool { return traits[code].Has(Terminator) }
+
 func defaultTraits(code spirv.Op) Traits {
 	info := code.Info()
 	switch info.Class {

@@ -1,0 +1,143 @@
+// Package decode builds the IR, in its direct form, from the words of a module.
+//
+// It checks what the IR cannot hold: the shape of each instruction, the order
+// of sections, that ids are defined once and before their use, and that phis
+// match their edges. Every other rule is the verifier's.
+package decode
+
+import (
+	"fmt"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/words"
+)
+
+// A Decoder decodes modules one after another. The zero Decoder is ready to
+// use, and keeps its memory between modules.
+type Decoder struct {
+	m     *ir.Module
+	words []uint32
+
+	at      int      // the first word of the current instruction
+	loc     ir.Attr  // of the OpLine in force
+	block   ir.Block // where ops go
+	section section
+
+	ids     idTable
+	notes   noteTable
+	types   typeTable
+	body    body
+	imports ir.Table[ir.Op, importedSet]
+
+	cursor spirv.Cursor
+	args   []ir.Value
+	lits   []uint32
+}
+
+// Decode replaces the content of m by the module in code, which is a result of words.Read.
+func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
+	defer diag.Catch(&err)
+	m.Reset()
+	m.InputSize = 4 * len(code)
+	m.Reserve(len(code) / 4)
+	d.m, d.words, d.at, d.loc, d.section = m, code, 0, 0, 0
+	d.header()
+	d.ids.reset(code[words.Bound], len(code))
+	d.notes.reset()
+	d.types.reset()
+	d.body.reset()
+	d.imports.Reset(0)
+
+	for at := words.HeaderSize; at < len(code); {
+		at = d.global(at)
+	}
+	d.at = 0
+	if len(m.Lits(m.Root)) == 0 {
+		d.failf("the module has no OpMemoryModel")
+	}
+	d.checkReferences()
+	d.keepUnusedTypes()
+	return nil
+}
+
+func (d *Decoder) header() {
+	version := spirv.Version(d.words[words.Version])
+	if version < spirv.Version1_0 || version > spirv.Version1_6 || version&0xff != 0 {
+		d.failf("the header has the version %#x; SPIR-V 1.0 to 1.6 are known", uint32(version))
+	}
+	if bound := d.words[words.Bound]; bound > diag.MaxIDBound {
+		d.exceed("the id bound is %d, above the limit of %d; renumber the ids, with spirv-opt --compact-ids for one", bound, diag.MaxIDBound)
+	}
+	m := d.m
+	m.Root = m.NewOp(spirv.OpModule, 0, nil, nil)
+	d.block = m.AddBlock(m.Root)
+	*m.Header(m.Root) = ir.Header{Version: version, Generator: d.words[words.Generator]}
+}
+
+// read makes the instruction at a word the current one, and returns it with its operands.
+func (d *Decoder) read(at int) (spirv.Op, []uint32) {
+	d.at = at
+	first := d.words[at]
+	code := words.Op(first)
+	if code == spirv.OpNone {
+		d.failf("unknown opcode %d", first&0xffff)
+	}
+	return code, d.words[at+1 : at+words.Size(first)]
+}
+
+// need fails unless there are from least to most operand words.
+func (d *Decoder) need(operands []uint32, least, most int) {
+	if len(operands) < least {
+		d.failf("operands are missing")
+	}
+	if len(operands) > most {
+		d.failf("there are too many operands")
+	}
+}
+
+// place gives op the position of the current instruction.
+func (d *Decoder) place(op ir.Op) ir.Op {
+	d.m.SetPlace(op, words.Pos(d.at), d.loc)
+	return op
+}
+
+func (d *Decoder) failf(format string, args ...any) { d.abort(diag.Invalid, format, args) }
+
+func (d *Decoder) exceed(format string, args ...any) { d.abort(diag.Limit, format, args) }
+
+func (d *Decoder) abort(cause diag.Cause, format string, args []any) {
+	message := fmt.Sprintf(format, args...)
+	if d.at == 0 {
+		diag.Abort(diag.Errorf(cause, 0, "%s", message))
+	}
+	diag.Abort(diag.Errorf(cause, words.Pos(d.at), "%s: %s", d.describe(), message))
+}
+
+// describe names the current instruction in the shader's own terms.
+func (d *Decoder) describe() string {
+	text := "an instruction"
+	if code := words.Op(d.words[d.at]); code != spirv.OpNone {
+		text = code.String()
+		if id, ok := d.resultID(d.at); ok {
+			text += " " + d.label(id)
+		}
+	}
+	if d.body.function != 0 && d.at > d.body.start {
+		text += " in function " + d.m.Label(d.body.function)
+	}
+	return text
+}
+
+// resultID returns the id that the instruction at a word defines, and whether there is one.
+func (d *Decoder) resultID(at int) (uint32, bool) {
+	info, index := words.Op(d.words[at]).Info(), 1
+	if info.HasType {
+		index++
+	}
+	if !info.HasResult || index >= words.Size(d.words[at]) {
+		return 0, false
+	}
+	return d.words[at+index], true
+}

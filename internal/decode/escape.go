@@ -1,0 +1,188 @@
+package decode
+
+import (
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// A binary may use a value wherever its definition dominates, but in the IR a
+// value is visible only in its region. One that is used further out becomes a
+// result of each region that it leaves:
+//
+//	loop { %v = ...; merge }        %r = loop { %v = ...; merge %v }
+//	use %v                     →    use %r
+//
+// Where a branch leaves several regions at once, it passes the value as a block argument.
+
+type escapes struct {
+	// carried gives the result or block argument that stands for a value at a merge block or a continue target.
+	carried map[passage]ir.Value
+	yields  map[regionIndex][]ir.Value
+	work    int
+}
+
+type passage struct {
+	value  ir.Value
+	region regionIndex
+	merges bool
+}
+
+func (e *escapes) reset() {
+	e.carried, e.yields, e.work = ir.EmptyMap(e.carried), ir.EmptyMap(e.yields), 0
+}
+
+// checkGrowth fails if decoding has made far more things than the input has words.
+func (d *Decoder) checkGrowth(things int) {
+	const bytesPerThing = 64
+	if things > diag.MaxOutput(d.m.InputSize)/bytesPerThing {
+		d.exceed("the module grows too large when its phis, decoration groups and uses of values outside their constructs are spelled out")
+	}
+}
+
+// home returns the region that defines v.
+func (d *Decoder) home(v ir.Value) regionIndex { return d.body.regionOf.Get(d.m.Parent(v)) }
+
+// escape returns what stands for v, whose region is closed, at the current instruction.
+func (d *Decoder) escape(id uint32, v ir.Value) ir.Value {
+	b := &d.body
+	if d.home(v) < b.regionOf.Get(b.function) || b.function == 0 {
+		d.failf("%s belongs to another function", d.label(id))
+	}
+	return d.bringHere(v, 0)
+}
+
+func (d *Decoder) bringHere(v ir.Value, depth int) ir.Value {
+	m, b := d.m, &d.body
+	switch {
+	case b.regions[d.home(v)].isOpen():
+		return v
+	case b.orphaned && m.BlockOf(v) < b.firstOrphan:
+		return m.Undef(m.Type(v))
+	case !d.isRecomputed(v) || depth > diag.MaxControlNesting:
+		return d.visible(v, b.region, ir.Op(m.NumOps()))
+	}
+	args := slices.Clone(m.Args(v))
+	for i := range args {
+		args[i] = d.bringHere(args[i], depth+1)
+	}
+	again := m.NewOp(m.Code(v), m.Type(v), args, m.Lits(v))
+	m.CopyNotes(again, v)
+	m.Append(d.block, again)
+	b.escapes.work++
+	d.checkGrowth(b.escapes.work)
+	return again
+}
+
+// isRecomputed reports whether v is a pointer or a handle that is computed
+// again where it is needed, since it may not become a phi or a variable.
+func (d *Decoder) isRecomputed(v ir.Value) bool {
+	m := d.m
+	isHandle := m.IsHandle(m.Innermost(m.Type(v))) || m.Info(m.Type(v)).Op == spirv.OpTypeAccelerationStructureKHR
+	switch m.Code(v) {
+	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain, spirv.OpPtrAccessChain, spirv.OpImageTexelPointer,
+		spirv.OpUntypedAccessChainKHR, spirv.OpSampledImage, spirv.OpImage:
+		return true
+	case spirv.OpCopyObject, spirv.OpCompositeExtract:
+		return isHandle || m.Kind(m.Type(v)) == ir.KindPointer
+	case spirv.OpLoad:
+		return isHandle && m.Storage(m.Arg(v, 0)) == spirv.StorageClassUniformConstant
+	}
+	return false
+}
+
+func (d *Decoder) holds(outer, inner regionIndex) bool {
+	return outer <= inner && inner < d.body.regions[outer].end
+}
+
+// visible returns what stands for v at an op of a region.
+func (d *Decoder) visible(v ir.Value, in regionIndex, at ir.Op) ir.Value {
+	regions, left := d.body.regions, d.home(v)
+	if d.holds(left, in) {
+		return v
+	}
+	for !d.holds(regions[left].parent, in) {
+		left = regions[left].parent
+		d.body.escapes.work++
+	}
+	common := regions[left].parent
+	if from := regions[common].continueFrom; from != 0 && at >= from && regions[left].op < from && regions[left].outermost < left {
+		return d.carry(passage{v, common, false})
+	}
+	return d.carry(passage{v, left, true})
+}
+
+// carry makes a value available after a region, or in a loop's continue construct.
+func (d *Decoder) carry(p passage) ir.Value {
+	m, b := d.m, &d.body
+	if v, ok := b.escapes.carried[p]; ok {
+		return v
+	}
+	r := &b.regions[p.region]
+	var v ir.Value
+	if p.merges {
+		yielded := d.atMerge(p.value, p.region)
+		b.escapes.yields[p.region] = append(b.escapes.yields[p.region], yielded)
+		v = m.AddResult(r.op, m.Type(p.value))
+	} else {
+		v = d.pass(p.value, &b.blocks[r.continueTarget])
+	}
+	m.SetID(v, m.ID(p.value))
+	b.escapes.carried[p] = v
+	b.escapes.work++
+	d.checkGrowth(b.escapes.work)
+	return v
+}
+
+// atMerge returns what stands for v in the merge block of a region that it is defined in, at any depth.
+func (d *Decoder) atMerge(v ir.Value, index regionIndex) ir.Value {
+	regions, inner := d.body.regions, d.home(v)
+	if inner == index {
+		return v
+	}
+	for regions[inner].parent != index {
+		inner = regions[inner].parent
+		d.body.escapes.work++
+	}
+	if regions[inner].outermost >= inner {
+		return d.carry(passage{v, inner, true})
+	}
+	return d.pass(v, &d.body.blocks[regions[index].merge])
+}
+
+// pass gives a block an argument, for which each branch to it passes v.
+func (d *Decoder) pass(v ir.Value, to *block) ir.Value {
+	m, b := d.m, &d.body
+	for i := to.edges; i != 0; i = b.edges[i].next {
+		e := &b.edges[i]
+		passed := d.visible(v, e.region, e.branch)
+		e.added = append(e.added, passed)
+		b.escapes.work++
+	}
+	argument := m.AddBlockArg(to.first, m.Type(v))
+	m.SetPlace(argument, m.Pos(v), m.Loc(v))
+	return argument
+}
+
+// flushEscapes adds the operands that escaping values need to branches and merges.
+func (d *Decoder) flushEscapes() {
+	m, b := d.m, &d.body
+	if len(b.escapes.carried) == 0 {
+		return
+	}
+	for _, e := range b.edges {
+		if len(e.added) > 0 {
+			s := m.Successors(e.branch)[e.successor]
+			m.SetSuccessor(e.branch, e.successor, s.Block, append(m.Passed(s), e.added...)...)
+		}
+	}
+	for index := b.region; int(index) < len(b.regions); index++ {
+		if yields := b.escapes.yields[index]; len(yields) > 0 {
+			merge := m.LastOp(m.LastBlock(b.regions[index].op))
+			m.SetArgs(merge, append(m.Args(merge), yields...)...)
+		}
+	}
+	b.escapes.carried, b.escapes.yields = ir.EmptyMap(b.escapes.carried), ir.EmptyMap(b.escapes.yields)
+}

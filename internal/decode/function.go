@@ -1,0 +1,247 @@
+package decode
+
+import (
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/words"
+)
+
+// body is the state of decoding one function.
+type body struct {
+	function      ir.Op
+	firstFunction ir.Op
+	start         int // the word of its OpFunction
+
+	blocks  []block
+	phis    []phi
+	sources []phiSource
+	edges   []edge
+	queue   []blockIndex
+
+	regions []region // of all functions so far
+	region  regionIndex
+	// reached says whether a path from the entry leads to the current block,
+	// and orphaned that not even the structure does.
+	reached, orphaned bool
+	firstOrphan       ir.Block
+
+	regionOf ir.Table[ir.Op, regionIndex]
+	escapes  escapes
+}
+
+func (b *body) reset() {
+	b.function, b.firstFunction, b.region = 0, 0, 0
+	b.regions = append(b.regions[:0], region{end: stillOpen})
+	b.regionOf.Reset(0)
+	b.escapes.reset()
+}
+
+type blockIndex uint32
+
+// block is a block of the binary.
+type block struct {
+	label, terminator, merge int // words; merge is zero without a merge instruction
+	firstPhi, endPhi         int // in body.phis
+	sources                  int // the head of its list in body.sources
+
+	// target is where a branch to it goes, in the given region. It is zero until the structure leads here.
+	target ir.Block
+	region regionIndex
+	// first is its first target. That of a loop header changes when the loop opens.
+	first   ir.Block
+	edges   int // the head of the list, in body.edges, of the branches to first
+	reached bool
+}
+
+// phi is an OpPhi, with the value that it gets from the block being decoded.
+type phi struct {
+	at    int
+	from  blockIndex // plus one
+	taken bool
+	value uint32
+}
+
+// phiSource says that a phi gets a value when control comes from one block.
+type phiSource struct {
+	phi, next int
+	value     uint32
+}
+
+// function decodes the function at the current instruction, and returns the word after it.
+func (d *Decoder) function(operands []uint32) int {
+	d.need(operands, 4, 4)
+	m, b := d.m, &d.body
+	result, typ := d.typeOf(operands[0]), d.typeOf(operands[3])
+	if m.Kind(typ) != ir.KindFunction {
+		d.failf("%s is no function type", d.label(operands[3]))
+	}
+	d.args, d.lits = d.args[:0], d.lits[:0]
+	d.walk(spirv.OpFunction.Info().Operands[:1], operands[2:3], d.value)
+	function := d.add(spirv.OpFunction, typ, operands[1])
+	if want := m.ReturnType(function); result != want {
+		d.failf("it returns %s, but its function type returns %s", m.TypeString(result), m.TypeString(want))
+	}
+	b.function, b.start = function, d.at
+	if b.firstFunction == 0 {
+		b.firstFunction = function
+	}
+
+	head, end := d.scan(b.start + 1 + len(operands))
+	d.open(function)
+	if len(b.blocks) > 0 {
+		d.block = m.AddBlock(function)
+	}
+	d.parameters(b.start+1+len(operands), head)
+	if len(b.blocks) > 0 {
+		d.linkPhis()
+		d.structure()
+	}
+	d.close()
+	b.function, d.block, d.loc = 0, m.Body(), 0
+	return end
+}
+
+// parameters decodes the instructions between an OpFunction and its first block.
+func (d *Decoder) parameters(at, end int) {
+	m, function := d.m, d.body.function
+	inputs, _ := m.Signature(m.Type(function))
+	for ; at < end; at += words.Size(d.words[at]) {
+		code, operands := d.read(at)
+		if code == spirv.OpLine || code == spirv.OpNoLine {
+			d.line(code, operands)
+			continue
+		}
+		if code != spirv.OpFunctionParameter {
+			d.failf("it must be in a block")
+		}
+		d.need(operands, 2, 2)
+		typ := d.typeOf(operands[0])
+		if len(inputs) == 0 || inputs[0] != typ {
+			d.failf("the function's type has no parameter of type %s here", m.TypeString(typ))
+		}
+		inputs = inputs[1:]
+		d.define(operands[1], d.place(m.AddParam(function, typ)))
+	}
+	if d.at = d.body.start; len(inputs) > 0 {
+		d.failf("it lacks %d of the parameters of its type", len(inputs))
+	}
+}
+
+// scan finds the blocks and phis of the function whose first instruction after
+// OpFunction is at a word. It returns where the blocks start and the word after the function.
+func (d *Decoder) scan(at int) (head, end int) {
+	b := &d.body
+	b.blocks, b.phis = b.blocks[:0], b.phis[:0]
+	var current *block
+	for ; at < len(d.words); at += words.Size(d.words[at]) {
+		switch code := words.Op(d.words[at]); {
+		case code == spirv.OpLabel, code == spirv.OpFunctionEnd:
+			_, operands := d.read(at)
+			if current != nil {
+				d.failf("the block before it has no terminator")
+			}
+			if head == 0 {
+				head = at
+			}
+			if code == spirv.OpFunctionEnd {
+				d.need(operands, 0, 0)
+				return head, at + 1
+			}
+			d.need(operands, 1, 1)
+			e := d.fresh(operands[0])
+			e.kind, e.handle, e.region = isLabel, uint32(len(b.blocks)), regionIndex(len(b.regions))
+			b.blocks = append(b.blocks, block{label: at, firstPhi: len(b.phis), endPhi: len(b.phis)})
+			current = &b.blocks[len(b.blocks)-1]
+		case current == nil:
+			if head != 0 && code != spirv.OpLine && code != spirv.OpNoLine {
+				d.read(at)
+				d.failf("it follows its block's terminator")
+			}
+		case code == spirv.OpPhi:
+			b.phis = append(b.phis, phi{at: at})
+			current.endPhi++
+		case code == spirv.OpSelectionMerge, code == spirv.OpLoopMerge:
+			if current.merge == 0 {
+				current.merge = at
+			}
+		case ir.IsTerminator(code):
+			current.terminator, current = at, nil
+		}
+	}
+	d.at = b.start
+	d.failf("the module is cut short: OpFunctionEnd is missing")
+	return 0, 0
+}
+
+// blockOf returns the block of the current function that a label operand names.
+func (d *Decoder) blockOf(id uint32) blockIndex {
+	e := d.entry(id)
+	if e.kind != isLabel || d.body.regions[e.region].op != d.body.function {
+		d.failf("%s is no block of this function", d.label(id))
+	}
+	return blockIndex(e.handle)
+}
+
+// linkPhis files each operand pair of each phi under the block that it comes from.
+func (d *Decoder) linkPhis() {
+	b := &d.body
+	b.sources = append(b.sources[:0], phiSource{})
+	for i := range b.phis {
+		_, operands := d.read(b.phis[i].at)
+		if len(operands) < 2 || len(operands)%2 != 0 {
+			d.failf("operands are missing")
+		}
+		for pairs := operands[2:]; len(pairs) > 0; pairs = pairs[2:] {
+			from := &b.blocks[d.blockOf(pairs[1])]
+			b.sources = append(b.sources, phiSource{phi: i, next: from.sources, value: pairs[0]})
+			from.sources = len(b.sources) - 1
+		}
+	}
+}
+
+// contents decodes the ordinary instructions of a block.
+func (d *Decoder) contents(b *block) {
+	end, phis := b.terminator, b.endPhi-b.firstPhi
+	if b.merge != 0 {
+		end = b.merge
+	}
+	d.loc = 0
+	for at := b.label + 2; at < end; {
+		code, operands := d.read(at)
+		at += 1 + len(operands)
+		switch code {
+		case spirv.OpPhi:
+			phis--
+			continue
+		case spirv.OpLine, spirv.OpNoLine:
+			d.line(code, operands)
+			continue
+		case spirv.OpUndef:
+			d.undef(operands)
+		case spirv.OpLoad, spirv.OpStore, spirv.OpAccessChain, spirv.OpVariable, spirv.OpExtInst:
+			d.instruction(code, operands)
+		default:
+			if !mayBeInBlock(code) {
+				d.failf("it cannot be in a block")
+			}
+			d.instruction(code, operands)
+		}
+		if phis > 0 && code != spirv.OpExtInst {
+			d.failf("it comes before an OpPhi of its block")
+		}
+	}
+}
+
+func mayBeInBlock(code spirv.Op) bool {
+	switch code.Info().Class {
+	case spirv.ClassArithmetic, spirv.ClassComposite, spirv.ClassRelationalAndLogical, spirv.ClassConversion, spirv.ClassBit:
+		return true
+	}
+	return code != spirv.OpFunctionParameter && sectionOf(code) == onlyInFunctions
+}
+
+// undef moves an OpUndef out of its function, so that it is visible everywhere.
+func (d *Decoder) undef(operands []uint32) {
+	d.m.Place(d.instruction(spirv.OpUndef, operands), d.m.Body(), d.body.firstFunction)
+	d.entry(operands[1]).region = 0
+}

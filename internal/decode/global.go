@@ -1,0 +1,207 @@
+package decode
+
+import (
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// section is a part of a module's logical layout (section 2.4).
+type section uint8
+
+const (
+	capabilities section = iota
+	extensions
+	imports
+	memoryModel
+	entryPoints
+	executionModes
+	sources
+	names
+	processes
+	annotations
+	declarations
+	functions
+	onlyInFunctions
+)
+
+var sectionNames = [...]string{
+	"capabilities", "extensions", "imports", "memory model", "entry points", "execution modes", "source strings",
+	"names", "OpModuleProcessed", "decorations", "types, constants and variables", "functions",
+}
+
+func sectionOf(code spirv.Op) section {
+	switch code {
+	case spirv.OpCapability, spirv.OpConditionalCapabilityINTEL:
+		return capabilities
+	case spirv.OpExtension, spirv.OpConditionalExtensionINTEL:
+		return extensions
+	case spirv.OpExtInstImport:
+		return imports
+	case spirv.OpMemoryModel, spirv.OpSamplerImageAddressingModeNV:
+		return memoryModel
+	case spirv.OpEntryPoint, spirv.OpConditionalEntryPointINTEL:
+		return entryPoints
+	case spirv.OpExecutionMode, spirv.OpExecutionModeId:
+		return executionModes
+	case spirv.OpString, spirv.OpSource, spirv.OpSourceContinued, spirv.OpSourceExtension:
+		return sources
+	case spirv.OpName, spirv.OpMemberName:
+		return names
+	case spirv.OpModuleProcessed:
+		return processes
+	case spirv.OpFunction, spirv.OpGraphARM, spirv.OpGraphEntryPointARM:
+		return functions
+	case spirv.OpGraphConstantARM, spirv.OpAsmTargetINTEL, spirv.OpAsmINTEL, spirv.OpConstantFunctionPointerINTEL,
+		spirv.OpAliasDomainDeclINTEL, spirv.OpAliasScopeDeclINTEL, spirv.OpAliasScopeListDeclINTEL:
+		return declarations
+	}
+	switch info := code.Info(); {
+	case info.Class == spirv.ClassAnnotation:
+		return annotations
+	case isTypeDeclaration(info), info.Class == spirv.ClassConstantCreation, isNamed(info, "OpConstant"), isNamed(info, "OpSpecConstant"):
+		return declarations
+	}
+	return onlyInFunctions
+}
+
+// importedSet is what an OpExtInstImport names.
+type importedSet struct {
+	set         spirv.Set
+	nonSemantic bool
+}
+
+// global decodes the instruction, function or graph at a word, and returns the word after it.
+func (d *Decoder) global(at int) int {
+	code, operands := d.read(at)
+	d.enterSection(code)
+	switch code {
+	case spirv.OpFunction:
+		return d.function(operands)
+	case spirv.OpGraphARM:
+		return d.graph(operands)
+	case spirv.OpCapability, spirv.OpExtension, spirv.OpMemoryModel:
+		d.requirement(code, operands)
+	case spirv.OpExtInstImport:
+		d.importSet(operands)
+	case spirv.OpEntryPoint, spirv.OpExecutionMode, spirv.OpExecutionModeId, spirv.OpConditionalEntryPointINTEL,
+		spirv.OpConditionalCapabilityINTEL, spirv.OpConditionalExtensionINTEL, spirv.OpGraphEntryPointARM:
+		d.args, d.lits = d.args[:0], d.lits[:0]
+		d.walk(code.Info().Operands, operands, d.promise)
+		d.append(d.m.NewOp(code, 0, d.args, d.lits))
+	case spirv.OpLine, spirv.OpNoLine:
+		d.line(code, operands)
+	case spirv.OpConstant, spirv.OpSpecConstant, spirv.OpConstantTrue, spirv.OpConstantFalse, spirv.OpSpecConstantTrue, spirv.OpSpecConstantFalse:
+		d.scalarConstant(code, operands)
+	case spirv.OpVariable:
+		d.m.SetCode(d.instruction(code, operands), spirv.OpGlobalVariable)
+	case spirv.OpDecorationGroup:
+		d.instruction(code, operands)
+	default:
+		switch {
+		case d.section == names || d.section == annotations:
+			d.note(code, operands)
+		case isTypeDeclaration(code.Info()):
+			d.declareType(code, operands)
+		default:
+			d.instruction(code, operands)
+		}
+	}
+	return at + 1 + len(operands)
+}
+
+func (d *Decoder) enterSection(code spirv.Op) {
+	var s section
+	switch code {
+	case spirv.OpLine, spirv.OpNoLine, spirv.OpExtInst, spirv.OpExtInstWithForwardRefsKHR:
+		s = max(d.section, declarations)
+	case spirv.OpVariable, spirv.OpUntypedVariableKHR, spirv.OpUndef:
+		s = declarations
+	default:
+		s = sectionOf(code)
+	}
+	if s == onlyInFunctions {
+		d.failf("it must be in a function")
+	}
+	if s < d.section {
+		d.failf("it must come before the module's %s", sectionNames[d.section])
+	}
+	d.section = s
+}
+
+// requirement records a capability, an extension or the memory model.
+func (d *Decoder) requirement(code spirv.Op, operands []uint32) {
+	d.args, d.lits = d.args[:0], d.lits[:0]
+	d.operands(code.Info(), operands)
+	m := d.m
+	switch header := m.Header(m.Root); code {
+	case spirv.OpCapability:
+		header.Capabilities = append(header.Capabilities, spirv.Capability(operands[0]))
+	case spirv.OpExtension:
+		name, _ := spirv.DecodeString(operands)
+		header.Extensions = append(header.Extensions, name)
+	default:
+		if len(m.Lits(m.Root)) > 0 {
+			d.failf("the module has a memory model already")
+		}
+		m.SetLits(d.place(m.Root), operands...)
+	}
+}
+
+func (d *Decoder) importSet(operands []uint32) {
+	op := d.instruction(spirv.OpExtInstImport, operands)
+	name, _ := spirv.DecodeString(d.m.Lits(op))
+	imported := importedSet{spirv.ImportedSet(name), spirv.IsNonSemantic(name)}
+	if imported == (importedSet{}) {
+		d.failf("%q is no known set of instructions", name)
+	}
+	d.imports.Set(op, imported)
+}
+
+func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
+	typ, id, bits := d.result(code.Info(), operands)
+	d.args, d.lits = d.args[:0], append(d.lits[:0], bits...)
+	info := d.m.Info(typ)
+	if code == spirv.OpConstant || code == spirv.OpSpecConstant {
+		if info.Kind != ir.KindInt && info.Kind != ir.KindFloat {
+			d.failf("its type is %s, not an integer or a float", d.m.TypeString(typ))
+		}
+		size := int((uint64(info.Width) + 31) / 32)
+		d.need(bits, size, size)
+		d.add(code, typ, id)
+		return
+	}
+
+	if typ != ir.Bool {
+		d.failf("its type is %s, not a boolean", d.m.TypeString(typ))
+	}
+	d.need(bits, 0, 0)
+	d.lits = append(d.lits, 0)
+	if code == spirv.OpConstantTrue || code == spirv.OpSpecConstantTrue {
+		d.lits[0] = 1
+	}
+	if code == spirv.OpConstantTrue || code == spirv.OpConstantFalse {
+		d.add(spirv.OpConstant, typ, id)
+	} else {
+		d.add(spirv.OpSpecConstant, typ, id)
+	}
+}
+
+// graph decodes an OpGraphARM into an op with one block, and returns the word after its end.
+func (d *Decoder) graph(operands []uint32) int {
+	start := d.at
+	d.block = d.m.AddBlock(d.instruction(spirv.OpGraphARM, operands))
+	for at := start + 1 + len(operands); at < len(d.words); at += 1 + len(operands) {
+		var code spirv.Op
+		if code, operands = d.read(at); code == spirv.OpGraphEndARM {
+			d.block = d.m.Body()
+			return at + 1 + len(operands)
+		}
+		if code != spirv.OpGraphInputARM && code != spirv.OpGraphSetOutputARM && code != spirv.OpExtInst && code != spirv.OpCompositeExtract {
+			d.failf("it cannot be in a graph")
+		}
+		d.instruction(code, operands)
+	}
+	d.at = start
+	d.failf("the module is cut short: OpGraphEndARM is missing")
+	return 0
+}

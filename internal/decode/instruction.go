@@ -1,0 +1,170 @@
+package decode
+
+import (
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// instruction decodes, by the grammar alone, an instruction that becomes one op.
+func (d *Decoder) instruction(code spirv.Op, operands []uint32) ir.Op {
+	info := code.Info()
+	typ, id, operands := d.result(info, operands)
+	d.args, d.lits = d.args[:0], d.lits[:0]
+	switch code {
+	case spirv.OpExtInst, spirv.OpExtInstWithForwardRefsKHR:
+		code = d.extended(code, operands)
+	case spirv.OpFunctionCall:
+		d.need(operands, 1, len(operands))
+		d.args = append(d.args, d.promise(operands[0]))
+		d.values(operands[1:])
+	default:
+		d.operands(info, operands)
+	}
+	if info.HasResult {
+		return d.add(code, typ, id)
+	}
+	return d.append(d.m.NewOp(code, typ, d.args, d.lits))
+}
+
+// result splits the result type and the result id, where there are any, from the other operands.
+func (d *Decoder) result(info *spirv.OpInfo, operands []uint32) (typ ir.Type, id uint32, rest []uint32) {
+	switch {
+	case info.HasType:
+		d.need(operands, 2, len(operands))
+		return d.typeOf(operands[0]), operands[1], operands[2:]
+	case info.HasResult:
+		d.need(operands, 1, len(operands))
+		return 0, operands[0], operands[1:]
+	}
+	return 0, 0, operands
+}
+
+// add appends an op with the operands in d.args and d.lits, and defines id by it.
+func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32) ir.Op {
+	var op ir.Op
+	if e := d.entry(id); e.kind == promisedValue && d.body.function == 0 {
+		op, e.kind = ir.Op(e.handle), undefined
+		d.m.Rewrite(op, code, typ, d.args, d.lits)
+	} else {
+		op = d.m.NewOp(code, typ, d.args, d.lits)
+	}
+	d.define(id, d.append(op))
+	return op
+}
+
+func (d *Decoder) append(op ir.Op) ir.Op {
+	d.m.Append(d.block, op)
+	return d.place(op)
+}
+
+// values appends id operands to d.args.
+func (d *Decoder) values(ids []uint32) {
+	for _, id := range ids {
+		v := d.value(id)
+		d.args = append(d.args, v)
+	}
+}
+
+// operands appends the operands of an instruction to d.args and d.lits.
+func (d *Decoder) operands(info *spirv.OpInfo, operands []uint32) {
+	n := int(info.LeadingIDs)
+	d.need(operands, n, len(operands))
+	d.values(operands[:n])
+	operands, shape := operands[n:], info.Operands[n:]
+	switch {
+	case len(operands) == 0 && (len(shape) == 0 || shape[0].Quantifier != spirv.One):
+	case len(shape) == 1 && shape[0].Quantifier == spirv.Variadic && shape[0].Kind == spirv.KindIdRef:
+		d.values(operands)
+	case len(shape) == 1 && shape[0].Quantifier == spirv.Variadic && shape[0].Kind == spirv.KindLiteralInteger:
+		d.lits = append(d.lits, operands...)
+	default:
+		d.walk(shape, operands, d.value)
+	}
+}
+
+// walk appends operands of any shape to d.args and d.lits.
+func (d *Decoder) walk(shape []spirv.Operand, operands []uint32, value func(id uint32) ir.Value) {
+	d.cursor.Start(shape)
+	for len(operands) > 0 {
+		kind, size := d.next(operands)
+		if kind.Info().Category == spirv.CategoryId {
+			v := value(operands[0])
+			d.args = append(d.args, v)
+		} else {
+			d.lits = append(d.lits, operands[:size]...)
+		}
+		operands = operands[size:]
+	}
+	d.finish()
+}
+
+// next checks the operand at the cursor, and returns its kind and its size in words.
+func (d *Decoder) next(operands []uint32) (spirv.Kind, int) {
+	kind := d.cursor.Next()
+	switch kind {
+	case spirv.KindNone:
+		d.failf("there are too many operands")
+	case spirv.KindLiteralString:
+		size := spirv.StringWords(operands)
+		if size == 0 {
+			d.failf("a string has no end")
+		}
+		return kind, size
+	}
+	if !d.cursor.Literal(kind, operands[0]) {
+		d.failf("%d is no known %s", operands[0], kind)
+	}
+	return kind, 1
+}
+
+// finish fails if the cursor expects more operands.
+func (d *Decoder) finish() {
+	if !d.cursor.Complete() {
+		d.failf("operands are missing")
+	}
+}
+
+// extended decodes the operands of an OpExtInst, and returns the code that it gets.
+func (d *Decoder) extended(code spirv.Op, operands []uint32) spirv.Op {
+	d.need(operands, 2, len(operands))
+	imported := d.value(operands[0])
+	if d.m.Code(imported) != spirv.OpExtInstImport {
+		d.failf("%s is no OpExtInstImport", d.label(operands[0]))
+	}
+	set := d.imports.Get(imported)
+	known := set.set.Op(operands[1])
+	if known == spirv.OpNone && !set.nonSemantic {
+		d.failf("%s has no instruction %d", set.set.ImportName(), operands[1])
+	}
+	if code == spirv.OpExtInst && (set.set == spirv.SetGLSL || set.set == spirv.SetOpenCL) {
+		code = known
+	} else {
+		d.args, d.lits = append(d.args, imported), append(d.lits, operands[1])
+	}
+	if set.nonSemantic {
+		d.values(operands[2:])
+	} else {
+		d.operands(known.Info(), operands[2:])
+	}
+	return code
+}
+
+// line applies an OpLine or an OpNoLine.
+func (d *Decoder) line(code spirv.Op, operands []uint32) {
+	if code == spirv.OpNoLine {
+		d.need(operands, 0, 0)
+		d.loc = 0
+		return
+	}
+	d.need(operands, 3, 3)
+	file := d.value(operands[0])
+	if d.m.Code(file) != spirv.OpString {
+		d.failf("the file %s is no OpString", d.label(operands[0]))
+	}
+	name, ok := d.notes.files[file]
+	if !ok {
+		name, _ = spirv.DecodeString(d.m.Lits(file))
+		d.notes.files[file] = name
+	}
+	d.loc = d.m.FileLoc(name, operands[1], operands[2])
+}

@@ -1,0 +1,368 @@
+package decode
+
+import (
+	"math"
+	"strings"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/words"
+)
+
+type typeTable struct {
+	declared ir.Table[ir.Type, bool]
+	// plain is the words of the declarations that have no OpTypeDeclaration yet.
+	plain   []int
+	depth   uint16 // the deepest of the types that the current declaration is made of
+	members []ir.Member
+	inputs  []ir.Type
+}
+
+func (t *typeTable) reset() {
+	t.declared.Reset(0)
+	t.plain = t.plain[:0]
+}
+
+// isNamed reports whether an instruction's name has a prefix. The grammar
+// files many types and constants of extensions under no useful class.
+func isNamed(info *spirv.OpInfo, prefix string) bool { return strings.HasPrefix(info.Name, prefix) }
+
+func isTypeDeclaration(info *spirv.OpInfo) bool {
+	return info.Class == spirv.ClassTypeDeclaration || isNamed(info, "OpType")
+}
+
+// typeOf returns the type that an id operand stands for.
+func (d *Decoder) typeOf(id uint32) ir.Type {
+	e := d.entry(id)
+	if e.kind != isType && e.kind != forwardPointer {
+		d.noType(id)
+	}
+	e.used = true
+	return ir.Type(e.handle)
+}
+
+func (d *Decoder) noType(id uint32) {
+	switch {
+	case d.entry(id).kind >= isValue:
+		d.failf("%s is no type", d.label(id))
+	case d.definition(id) == 0:
+		d.failf("the type %s is never defined", d.label(id))
+	}
+	d.failf("%s is used as a type before its definition", d.label(id))
+}
+
+// part is typeOf for a type that another is made of.
+func (d *Decoder) part(id uint32) ir.Type {
+	d.types.depth = max(d.types.depth, d.entry(id).depth)
+	return d.typeOf(id)
+}
+
+func (d *Decoder) declareType(code spirv.Op, operands []uint32) {
+	d.need(operands, 1, len(operands))
+	if code == spirv.OpTypeForwardPointer {
+		d.declareForward(operands)
+		return
+	}
+	if !code.Info().HasResult {
+		d.exceed("a struct that is continued over several instructions is not supported")
+	}
+	id, operands := operands[0], operands[1:]
+	e := d.entry(id)
+	d.types.depth = 0
+	var t ir.Type
+	switch code {
+	case spirv.OpTypeStruct:
+		t = d.structType(e, operands)
+	case spirv.OpTypeFunction:
+		t = d.functionType(operands)
+	default:
+		t = d.m.Intern(d.shape(code, e, operands))
+		d.checkUnique(t)
+	}
+
+	switch e.kind {
+	case undefined, promisedType, forwardPointer:
+	case promisedValue:
+		d.m.Rewrite(ir.Op(e.handle), spirv.OpTypeValue, t, nil, nil)
+	default:
+		d.redefined(id)
+	}
+	if d.types.depth > diag.MaxTypeNesting {
+		d.exceed("types nest more than %d deep", diag.MaxTypeNesting)
+	}
+	e.kind, e.handle, e.depth = isType, uint32(t), d.types.depth+1
+	if code == spirv.OpTypeStruct || !d.keepNotes(id, e) {
+		d.types.plain = append(d.types.plain, d.at)
+	}
+}
+
+// checkUnique fails if a type that may be declared only once was declared before (section 2.8).
+func (d *Decoder) checkUnique(t ir.Type) {
+	switch d.m.Kind(t) {
+	case ir.KindArray, ir.KindRuntimeArray, ir.KindPointer, ir.KindOther:
+		return
+	}
+	if d.types.declared.Get(t) {
+		d.failf("the type %s is declared twice", d.m.TypeString(t))
+	}
+	d.types.declared.Set(t, true)
+}
+
+func (d *Decoder) shape(code spirv.Op, e *idEntry, operands []uint32) ir.TypeInfo {
+	switch code {
+	case spirv.OpTypeVoid:
+		d.need(operands, 0, 0)
+		return ir.TypeInfo{Kind: ir.KindVoid}
+	case spirv.OpTypeBool:
+		d.need(operands, 0, 0)
+		return ir.TypeInfo{Kind: ir.KindBool}
+	case spirv.OpTypeSampler:
+		d.need(operands, 0, 0)
+		return ir.TypeInfo{Kind: ir.KindSampler}
+	case spirv.OpTypeInt:
+		d.need(operands, 2, 2)
+		return ir.TypeInfo{Kind: ir.KindInt, Width: d.width(operands[0]), Sign: ir.Sign(d.atMost("signedness", operands[1], 1))}
+	case spirv.OpTypeFloat:
+		d.need(operands, 1, 2)
+		return ir.TypeInfo{Kind: ir.KindFloat, Width: d.width(operands[0]), Encoding: d.encoding(operands[1:])}
+	case spirv.OpTypeVector:
+		d.need(operands, 2, 2)
+		return ir.TypeInfo{Kind: ir.KindVector, Elem: d.part(operands[0]), Len: operands[1]}
+	case spirv.OpTypeMatrix:
+		d.need(operands, 2, 2)
+		return ir.TypeInfo{Kind: ir.KindMatrix, Elem: d.part(operands[0]), Len: operands[1]}
+	case spirv.OpTypeArray:
+		d.need(operands, 2, 2)
+		return d.arrayShape(e, operands)
+	case spirv.OpTypeRuntimeArray:
+		d.need(operands, 1, 1)
+		return ir.TypeInfo{Kind: ir.KindRuntimeArray, Elem: d.part(operands[0]), Stride: d.stride(e)}
+	case spirv.OpTypePointer:
+		d.need(operands, 2, 2)
+		return d.pointerShape(e, operands[0], d.pointee(operands[1]))
+	case spirv.OpTypeUntypedPointerKHR:
+		d.need(operands, 1, 1)
+		return d.pointerShape(e, operands[0], 0)
+	case spirv.OpTypeSampledImage:
+		d.need(operands, 1, 1)
+		return ir.TypeInfo{Kind: ir.KindSampledImage, Elem: d.part(operands[0])}
+	case spirv.OpTypeImage:
+		d.need(operands, 7, 8)
+		return d.imageShape(operands)
+	}
+	return d.otherShape(code, operands)
+}
+
+func (d *Decoder) width(bits uint32) uint32 {
+	if bits == 0 || bits > 64 {
+		d.failf("the width is %d bits; it must be from 1 to 64", bits)
+	}
+	return bits
+}
+
+func (d *Decoder) atMost(what string, value, most uint32) uint32 {
+	if value > most {
+		d.failf("the %s is %d; it must be from 0 to %d", what, value, most)
+	}
+	return value
+}
+
+func (d *Decoder) enumerant(kind spirv.Kind, value uint32) uint32 {
+	if kind.Enumerant(value) == nil {
+		d.failf("%d is no known %s", value, kind)
+	}
+	return value
+}
+
+func (d *Decoder) encoding(operands []uint32) ir.Encoding {
+	if len(operands) == 0 {
+		return ir.IEEE
+	}
+	switch spirv.FPEncoding(d.enumerant(spirv.KindFPEncoding, operands[0])) {
+	case spirv.FPEncodingFloat8E4M3EXT:
+		return ir.Float8E4M3
+	case spirv.FPEncodingFloat8E5M2EXT:
+		return ir.Float8E5M2
+	default:
+		return ir.BFloat
+	}
+}
+
+func (d *Decoder) stride(e *idEntry) uint32 {
+	stride := uint32(0)
+	for i := e.notes; i != 0; i = d.notes.list[i].previous {
+		if n := &d.notes.list[i]; isStride(n) {
+			if stride != 0 || n.decoration.Word == 0 {
+				d.failf("it needs one ArrayStride, above zero")
+			}
+			stride = n.decoration.Word
+		}
+	}
+	return stride
+}
+
+func isStride(n *note) bool {
+	return !n.isName && n.member == 0 && n.decoration.Kind == spirv.DecorationArrayStride
+}
+
+func (d *Decoder) arrayShape(e *idEntry, operands []uint32) ir.TypeInfo {
+	m := d.m
+	shape := ir.TypeInfo{Kind: ir.KindArray, Elem: d.part(operands[0]), Stride: d.stride(e)}
+	length := d.value(operands[1])
+	lengthType := m.Info(m.Type(length))
+	if lengthType.Kind != ir.KindInt || !m.Traits(length).Has(ir.Constant|ir.SpecConstant) {
+		d.failf("the length %s is no integer constant", d.label(operands[1]))
+	}
+	n, fixed := m.ScalarBits(length)
+	switch {
+	case !fixed:
+		shape.LenValue = length
+	case n == 0 || lengthType.Sign == ir.Signed && ir.SignExtend(n, lengthType.Width) < 0:
+		d.failf("the length is %d; it must be at least 1", ir.SignExtend(n, lengthType.Width))
+	case n > math.MaxUint32:
+		d.exceed("the length is %d, above the limit of %d", n, uint32(math.MaxUint32))
+	}
+	shape.Len = uint32(n)
+	return shape
+}
+
+func (d *Decoder) pointerShape(e *idEntry, storage uint32, pointee ir.Type) ir.TypeInfo {
+	return ir.TypeInfo{Kind: ir.KindPointer, Elem: pointee, Stride: d.stride(e), Storage: spirv.StorageClass(d.enumerant(spirv.KindStorageClass, storage))}
+}
+
+func (d *Decoder) pointee(id uint32) ir.Type {
+	if e := d.entry(id); e.kind == promisedType {
+		return ir.Type(e.handle)
+	}
+	return d.part(id)
+}
+
+// declareForward makes a pointer type ahead of its declaration, and with it the struct that it points to.
+func (d *Decoder) declareForward(operands []uint32) {
+	d.need(operands, 2, 2)
+	e, at := d.entry(operands[0]), d.definition(operands[0])
+	if at == 0 || d.words[at] != words.First(spirv.OpTypePointer, 4) || d.words[at+2] != operands[1] {
+		d.failf("%s is not declared as a pointer into the same storage class", d.label(operands[0]))
+	}
+	target := d.entry(d.words[at+3])
+	if declared := d.definition(d.words[at+3]); declared == 0 || words.Op(d.words[declared]) != spirv.OpTypeStruct {
+		d.failf("%s does not point to a struct", d.label(operands[0]))
+	}
+	if target.kind == undefined {
+		target.kind, target.handle = promisedType, uint32(d.m.NewStruct())
+	}
+	if e.kind == undefined {
+		e.kind, e.handle = forwardPointer, uint32(d.m.Intern(d.pointerShape(e, operands[1], d.pointee(d.words[at+3]))))
+	}
+}
+
+func (d *Decoder) imageShape(operands []uint32) ir.TypeInfo {
+	image := ir.ImageInfo{
+		Dim:          spirv.Dim(d.enumerant(spirv.KindDim, operands[1])),
+		Depth:        ir.ImageDepth(d.atMost("Depth operand", operands[2], 2)),
+		Arrayed:      d.atMost("Arrayed operand", operands[3], 1) == 1,
+		Multisampled: d.atMost("MS operand", operands[4], 1) == 1,
+		Usage:        ir.ImageUsage(d.atMost("Sampled operand", operands[5], 2)),
+		Format:       spirv.ImageFormat(d.enumerant(spirv.KindImageFormat, operands[6])),
+	}
+	if len(operands) > 7 {
+		image.Access = d.enumerant(spirv.KindAccessQualifier, operands[7]) + 1
+	}
+	return ir.TypeInfo{Kind: ir.KindImage, Elem: d.part(operands[0]), Image: image}
+}
+
+func (d *Decoder) otherShape(code spirv.Op, operands []uint32) ir.TypeInfo {
+	m, shape := d.m, ir.TypeInfo{Kind: ir.KindOther, Op: code}
+	var params []ir.Attr
+	d.cursor.Start(code.Info().Operands)
+	for len(operands) > 0 {
+		kind, size := d.next(operands)
+		param := m.IntAttr(0, uint64(operands[0]))
+		if kind == spirv.KindLiteralString {
+			text, _ := spirv.DecodeString(operands)
+			param = m.StringAttr(text)
+		} else if kind.Info().Category == spirv.CategoryId {
+			param = d.idParam(operands[0])
+		}
+		if info := m.AttrInfo(param); info.Kind == ir.AttrType && shape.Elem == 0 {
+			shape.Elem = info.Type
+		}
+		params, operands = append(params, param), operands[size:]
+	}
+	d.finish()
+	shape.Params = m.ArrayAttr(params...)
+	return shape
+}
+
+func (d *Decoder) idParam(id uint32) ir.Attr {
+	m, v := d.m, d.value(id)
+	if m.Code(v) == spirv.OpTypeValue {
+		return m.TypeAttr(d.part(id))
+	}
+	if bits, ok := m.ScalarBits(v); ok && m.Kind(m.Type(v)) != ir.KindFloat {
+		return m.IntAttr(m.Type(v), bits)
+	}
+	return m.ValueAttr(v)
+}
+
+func (d *Decoder) structType(e *idEntry, operands []uint32) ir.Type {
+	members := d.types.members[:0]
+	for _, id := range operands {
+		members = append(members, ir.Member{Type: d.part(id)})
+	}
+	d.types.members = members
+	s := ir.Struct{Members: members}
+	d.annotateStruct(&s, e)
+	t := ir.Type(e.handle)
+	if e.kind != promisedType {
+		t = d.m.NewStruct()
+	}
+	d.m.SetStruct(t, s)
+	return t
+}
+
+func (d *Decoder) functionType(operands []uint32) ir.Type {
+	d.need(operands, 1, len(operands))
+	types := d.types.inputs[:0]
+	for _, id := range operands {
+		types = append(types, d.part(id))
+	}
+	d.types.inputs = types
+	if types[0] == ir.Void {
+		return d.m.FunctionType(types[1:], nil)
+	}
+	return d.m.FunctionType(types[1:], types[:1])
+}
+
+// keepNotes adds an OpTypeDeclaration if a type has notes that its shape does
+// not hold, and reports whether it did.
+func (d *Decoder) keepNotes(id uint32, e *idEntry) bool {
+	var op ir.Op
+	hasStride := d.m.Info(ir.Type(e.handle)).Stride != 0
+	for _, i := range d.notesOf(e) {
+		if n := &d.notes.list[i]; !hasStride || !isStride(n) {
+			if op == 0 {
+				op = d.typeDeclaration(id)
+			}
+			d.annotateWith(op, n)
+		}
+	}
+	return op != 0
+}
+
+func (d *Decoder) typeDeclaration(id uint32) ir.Op {
+	op := d.append(d.m.NewOp(spirv.OpTypeDeclaration, ir.Type(d.entry(id).handle), nil, nil))
+	d.m.SetID(op, id)
+	return op
+}
+
+// keepUnusedTypes adds an OpTypeDeclaration, before the functions, for each type that nothing refers to.
+func (d *Decoder) keepUnusedTypes() {
+	d.loc = 0
+	for _, d.at = range d.types.plain {
+		if id := d.words[d.at+1]; !d.entry(id).used {
+			d.m.Place(d.typeDeclaration(id), d.m.Body(), d.body.firstFunction)
+		}
+	}
+}
