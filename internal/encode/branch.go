@@ -1,0 +1,126 @@
+package encode
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// branch writes a terminator that has successors. It declares the merge of the given selection, if any.
+func (e *Encoder) branch(op, selection ir.Op) {
+	m, f := e.m, &e.function
+	code, edges := m.Code(op), m.Successors(op)
+	e.groupEdges(op)
+	if code == spirv.OpBranchConditional && edges[0].Block == edges[len(edges)-1].Block && e.header.Version >= spirv.Version1_6 {
+		code, edges = spirv.OpBranch, edges[:1] // from 1.6 on, the targets must differ
+	}
+	merge := e.mergeFor(code, op, selection)
+	if merge != 0 {
+		e.leaveHeader()
+	}
+	var detour uint32
+	start := len(e.stack)
+	if code != spirv.OpBranch {
+		e.push(e.id(m.Arg(op, 0)))
+	}
+	for i, edge := range edges {
+		if code == spirv.OpSwitch && i > 0 {
+			e.push(e.caseWords(op, i)...)
+		}
+		e.push(e.reach(edge.Block))
+	}
+	switch {
+	case code == spirv.OpBranchConditional:
+		e.push(m.Lits(op)...)
+	case code != m.Code(op) && merge != 0: // a selection needs a choice, so one way takes a step more
+		code, detour = spirv.OpBranchConditional, e.newID()
+		e.stack = e.stack[:start]
+		e.push(e.id(m.Arg(op, 0)), e.reach(edges[0].Block), detour)
+		e.push(m.Lits(op)...)
+	}
+	e.addEdges(op)
+
+	loc := m.Loc(op)
+	if loc == 0 {
+		loc = max(m.Loc(selection), m.Loc(f.header.op))
+	}
+	e.line(body, loc)
+	if merge != 0 {
+		e.write(body, spirv.OpSelectionMerge, merge, m.Lit(selection, 0))
+	}
+	e.terminate(code, start)
+	if detour != 0 {
+		e.startLabel(detour)
+		e.addEdge(edges[0])
+		e.terminate(spirv.OpBranch, e.push(e.reach(edges[0].Block)))
+	}
+	if merge != 0 && selection == 0 {
+		e.startLabel(merge)
+		e.terminate(spirv.OpUnreachable, e.push())
+	}
+}
+
+// mergeFor returns the label for the OpSelectionMerge before a branch, or zero for none.
+// Beside selections, the header of a loop may need one: its OpLoopMerge covers
+// a two-way branch only, and only if no region came between them.
+func (e *Encoder) mergeFor(code spirv.Op, op, selection ir.Op) uint32 {
+	m := e.m
+	parent := m.Parent(op)
+	switch {
+	case m.Code(op) == spirv.OpBranch:
+		return 0
+	case selection != 0:
+		return e.blockLabel(m.LastBlock(selection))
+	case code == spirv.OpBranch, m.Code(parent) != spirv.OpLoop, m.BlockOf(op) != m.NextBlock(m.FirstBlock(parent)):
+		return 0
+	case code == spirv.OpSwitch:
+		return e.newID()
+	case e.function.header.op != 0:
+		return 0
+	}
+	l := m.Loop(parent)
+	for _, edge := range m.Successors(op) {
+		if edge.Block == l.Merge || edge.Block == l.Continue {
+			return 0
+		}
+	}
+	return e.newID()
+}
+
+// caseWords returns the literal that leads an OpSwitch to the successor at index i.
+func (e *Encoder) caseWords(op ir.Op, i int) []uint32 {
+	lits, cases := e.m.Lits(op), len(e.m.Successors(op))-1
+	size := len(lits) / cases
+	if size == 0 {
+		e.fail(diag.Invalid, "it has %d cases and %d values", cases, len(lits))
+	}
+	return lits[size*(i-1) : size*i]
+}
+
+// terminate ends the current block, with an OpLoopMerge first if it is a loop's header.
+func (e *Encoder) terminate(code spirv.Op, start int) {
+	if l := e.function.header; l.op != 0 {
+		e.function.header = loop{}
+		operands := e.push(l.merge, l.again, e.m.Lit(l.op, 0))
+		if lits := e.m.Lits(l.op); len(lits) > 1 {
+			e.push(lits[1:]...)
+		}
+		e.finish(body, spirv.OpLoopMerge, operands)
+	}
+	e.finish(body, code, start)
+	e.lines[body] = 0
+}
+
+// nextLabel ends the current block with a branch to a new one.
+func (e *Encoder) nextLabel() {
+	label := e.newID()
+	e.terminate(spirv.OpBranch, e.push(label))
+	e.startLabel(label)
+}
+
+// leaveHeader makes sure that the current block is not the header of a loop.
+func (e *Encoder) leaveHeader() {
+	if e.function.header.op != 0 {
+		e.nextLabel()
+	}
+}

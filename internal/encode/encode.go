@@ -1,0 +1,221 @@
+// Package encode writes a module in the direct form as a binary.
+//
+// Ids are numbered, and types and constants declared, when they are first
+// needed, each after what it is made of. So the order of the module's block need
+// not be a valid one, and the same module always gives the same words.
+package encode
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/words"
+)
+
+// section is a part of the logical layout of a module (section 2.4).
+type section uint8
+
+const (
+	capabilities section = iota
+	extensions
+	imports
+	memoryModel
+	entryPoints
+	executionModes
+	stringTable
+	sources
+	names
+	processes
+	annotations
+	globals
+	declarations
+	definitions
+	graphs
+	body // of the current function, which still lacks its phis
+	numSections
+)
+
+// An Encoder writes binaries. The zero value is ready, and keeps its memory between modules.
+type Encoder struct {
+	// SplitSelections gives the header of each selection a block of its own,
+	// as MLIR does. Otherwise it ends the block that holds the selection.
+	SplitSelections bool
+	// NoLines leaves out the OpLine for each op's location.
+	NoLines bool
+
+	m        *ir.Module
+	module   ir.Op
+	header   *ir.Header
+	current  ir.Op // for messages
+	sections [numSections][]uint32
+	lines    [numSections]ir.Attr // the OpLine in force
+	// stack holds the operands of unfinished instructions: one may have to
+	// wait while the type or constant that it uses is declared.
+	stack  []uint32
+	cursor []*spirv.Cursor // spare ones
+
+	bound    uint32
+	values   ir.Table[ir.Value, valueState]
+	forward  []ir.Value // were used before they were written
+	named    ir.Table[uint32, bool]
+	shapes   map[string]uint32 // the ids of instructions that are written once
+	key      []byte
+	setIDs   ir.Table[uint32, uint32] // by spirv.Set
+	types    typeState
+	function functionState
+}
+
+// Encode appends the binary of an OpModule to dst. It does not change m.
+func (e *Encoder) Encode(dst []uint32, m *ir.Module, module ir.Op) (_ []uint32, err error) {
+	defer diag.Catch(&err)
+	e.reset(m, module)
+	if e.header.Version == 0 {
+		return nil, diag.Errorf(diag.Invalid, m.Pos(module), "module must have 'vce_triple' attribute to be serializeable")
+	}
+	e.preamble()
+	e.moduleBody()
+	for _, v := range e.forward {
+		if e.values.Get(v).progress != written {
+			e.fail(diag.Invalid, "%s is used, but the module does not define it", m.Label(v))
+		}
+	}
+	if e.bound > diag.MaxIDBound {
+		e.fail(diag.Limit, "it needs %d ids, and a binary can have %d", e.bound, diag.MaxIDBound)
+	}
+	dst = append(dst, spirv.Magic, uint32(e.header.Version), e.header.Generator, e.bound, 0)
+	for _, s := range e.sections {
+		dst = append(dst, s...)
+	}
+	return dst, nil
+}
+
+func (e *Encoder) reset(m *ir.Module, module ir.Op) {
+	e.m, e.module, e.header, e.current, e.bound = m, module, m.Header(module), module, 1
+	for s := range numSections {
+		e.sections[s], e.lines[s] = e.sections[s][:0], 0
+	}
+	e.stack, e.forward, e.shapes = e.stack[:0], e.forward[:0], ir.EmptyMap(e.shapes)
+	e.values.Reset(m.NumOps())
+	e.named.Reset(0)
+	e.setIDs.Reset(0)
+	e.types.reset(m)
+	e.function.blocks.Reset(m.NumBlocks())
+}
+
+func (e *Encoder) preamble() {
+	for _, c := range e.header.Capabilities {
+		e.write(capabilities, spirv.OpCapability, uint32(c))
+	}
+	for _, name := range e.header.Extensions {
+		e.finish(extensions, spirv.OpExtension, e.pushString(name))
+	}
+	e.write(memoryModel, spirv.OpMemoryModel, e.m.Lit(e.module, 0), e.m.Lit(e.module, 1))
+}
+
+func (e *Encoder) moduleBody() {
+	m, block := e.m, e.m.FirstBlock(e.module)
+	// These go first so that a location or a GLSL op finds the module's own.
+	for op := range m.Ops(block) {
+		if code := m.Code(op); code == spirv.OpExtInstImport || code == spirv.OpString {
+			e.global(op)
+		}
+	}
+	for op := range m.Ops(block) {
+		switch e.current = op; {
+		case e.comesAfterGlobals(op):
+			e.values.At(op).late = true
+		case m.Code(op) == spirv.OpTypeDeclaration:
+			e.typeDeclaration(op)
+		default:
+			e.global(op)
+		}
+	}
+	for op := range m.Ops(block) {
+		switch e.current = op; {
+		case m.Code(op) == spirv.OpFunction:
+			e.writeFunction(op)
+		case e.values.Get(op).late:
+			e.instruction(definitions, op)
+		}
+	}
+	for _, s := range [...]section{globals, declarations} {
+		e.line(s, 0)
+	}
+	e.current = e.module
+}
+
+// comesAfterGlobals reports whether op is a function, or a non-semantic
+// instruction that needs one: those cannot refer ahead.
+func (e *Encoder) comesAfterGlobals(op ir.Op) bool {
+	m := e.m
+	if m.Code(op) != spirv.OpExtInst || !spirv.IsNonSemantic(e.importName(op)) {
+		return m.Code(op) == spirv.OpFunction
+	}
+	for _, v := range m.Args(op) {
+		if m.Code(v) == spirv.OpFunction || e.values.Get(v).late {
+			return true
+		}
+	}
+	return false
+}
+
+// sectionOf returns where an instruction that is outside functions belongs.
+func sectionOf(code spirv.Op) section {
+	switch code {
+	case spirv.OpConditionalCapabilityINTEL:
+		return capabilities
+	case spirv.OpConditionalExtensionINTEL:
+		return extensions
+	case spirv.OpExtInstImport:
+		return imports
+	case spirv.OpSamplerImageAddressingModeNV:
+		return memoryModel
+	case spirv.OpEntryPoint, spirv.OpConditionalEntryPointINTEL:
+		return entryPoints
+	case spirv.OpExecutionMode, spirv.OpExecutionModeId:
+		return executionModes
+	case spirv.OpString:
+		return stringTable
+	case spirv.OpSource, spirv.OpSourceContinued, spirv.OpSourceExtension:
+		return sources
+	case spirv.OpModuleProcessed:
+		return processes
+	case spirv.OpGraphEntryPointARM:
+		return graphs
+	}
+	return globals
+}
+
+func (e *Encoder) newID() uint32 {
+	e.bound++
+	return e.bound - 1
+}
+
+// push adds operands to the stack, and returns where they start.
+func (e *Encoder) push(operands ...uint32) int {
+	e.stack = append(e.stack, operands...)
+	return len(e.stack) - len(operands)
+}
+
+func (e *Encoder) pushString(text string) int {
+	start := len(e.stack)
+	e.stack = spirv.AppendString(e.stack, text)
+	return start
+}
+
+// finish writes an instruction whose operands are on the stack from start on, and pops them.
+func (e *Encoder) finish(s section, code spirv.Op, start int) {
+	e.write(s, code, e.stack[start:]...)
+	e.stack = e.stack[:start]
+}
+
+func (e *Encoder) write(s section, code spirv.Op, operands ...uint32) {
+	if len(operands) >= words.MaxSize {
+		e.fail(diag.Unsupported, "its %s needs %d words, and an instruction can have %d", code, len(operands)+1, words.MaxSize)
+	}
+	e.sections[s] = append(append(e.sections[s], words.First(code, len(operands)+1)), operands...)
+}
+
+func (e *Encoder) fail(cause diag.Cause, format string, args ...any) {
+	diag.Abort(diag.List{e.m.Diagnose(diag.Error, cause, e.current, format, args...)})
+}

@@ -1,0 +1,272 @@
+package encode
+
+import (
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// A block of the IR is several of the binary if it holds a selection or a
+// loop. The first block of such a region carries on the binary's current block,
+// and what follows the region carries on its merge block.
+type functionState struct {
+	blocks ir.Table[ir.Block, blockState]
+	entry  ir.Block
+	label  uint32 // of the binary's current block; 0 outside functions
+	// header is the loop whose header the current block is, until its OpLoopMerge is written.
+	header  loop
+	repeats int // above 0 where control may come more than once in a call
+	queue   []ir.Block
+	targets []ir.Block // each block that has a label
+	phis    phiState
+}
+
+type blockState struct {
+	label            uint32
+	reached, waiting bool // see blockList
+	written          bool
+	incoming         edgeList
+	seen             edgeGroup
+}
+
+// loop holds the operands of an OpLoopMerge.
+type loop struct {
+	op           ir.Op
+	merge, again uint32
+}
+
+func (e *Encoder) writeFunction(function ir.Op) {
+	m, f := e.m, &e.function
+	f.entry, f.header, f.repeats, f.queue, f.targets = m.FirstBlock(function), loop{}, 0, f.queue[:0], f.targets[:0]
+	f.phis.reset()
+	into := definitions
+	if f.entry == 0 {
+		into = declarations
+	}
+	e.line(into, 0)
+	result, typ, id := e.typeID(m.ReturnType(function)), e.typeID(m.Type(function)), e.define(function)
+	e.line(body, m.Loc(function))
+	e.write(body, spirv.OpFunction, result, id, m.Lit(function, 0), typ)
+	for _, v := range m.Params(function) {
+		e.write(body, spirv.OpFunctionParameter, e.typeID(m.Type(v)), e.define(v))
+	}
+	if f.entry != 0 {
+		e.functionBlocks(function)
+	}
+	e.line(body, 0)
+	e.write(body, spirv.OpFunctionEnd)
+	e.current = function
+	e.insertPhis(into)
+}
+
+// define returns the id of a value whose instruction the caller writes.
+func (e *Encoder) define(v ir.Value) uint32 {
+	id := e.ownID(v)
+	e.values.At(v).progress = written
+	e.annotate(id, v)
+	return id
+}
+
+func (e *Encoder) functionBlocks(function ir.Op) {
+	m, f := e.m, &e.function
+	e.startLabel(e.blockLabel(f.entry))
+	e.name(f.label, m.BlockName(f.entry))
+	f.blocks.At(f.entry).written = true
+	for op := range m.Walk(function) {
+		if code := m.Code(op); code == spirv.OpVariable || code == spirv.OpUntypedVariableKHR {
+			e.variable(op)
+		}
+	}
+	e.ops(f.entry, 0)
+	f.repeats++
+	e.blockList(m.NextBlock(f.entry), 0)
+	for _, b := range f.targets {
+		if !f.blocks.Get(b).written {
+			e.current = function
+			e.fail(diag.Invalid, "a branch leads to a block that is not in the function, or that starts a region")
+		}
+	}
+	f.label = 0
+}
+
+// variable declares a variable at the start of the function, where a binary has them all.
+func (e *Encoder) variable(op ir.Op) {
+	e.current = op
+	if v := e.initializer(op); v == 0 || e.isDeclaredOnDemand(v) {
+		e.instruction(body, op)
+		return
+	}
+	e.line(body, e.m.Loc(op))
+	e.write(body, spirv.OpVariable, e.typeID(e.m.Type(op)), e.define(op), e.m.Lit(op, 0))
+}
+
+func (e *Encoder) initializer(variable ir.Op) ir.Value {
+	if e.m.Code(variable) == spirv.OpUntypedVariableKHR {
+		return e.m.Arg(variable, 1)
+	}
+	return e.m.Arg(variable, 0)
+}
+
+// initialize stores a variable's first value at the place it was moved from, if that matters.
+func (e *Encoder) initialize(variable ir.Op) {
+	if v := e.initializer(variable); v != 0 && (e.function.repeats > 0 || !e.isDeclaredOnDemand(v)) {
+		e.write(body, spirv.OpStore, e.id(variable), e.id(v))
+	}
+}
+
+// blockList writes the blocks from first up to end. It keeps their order, but
+// holds one back until a branch to it has been written, so that each comes after
+// its dominators (section 2.4). Those that nothing reaches come last.
+func (e *Encoder) blockList(first, end ir.Block) {
+	m, f := e.m, &e.function
+	for _, unreached := range [...]bool{false, true} {
+		for b := first; b != end && b != 0; b = m.NextBlock(b) {
+			if state := f.blocks.At(b); !state.reached && !unreached {
+				state.waiting = true
+			} else if !state.written {
+				e.block(b)
+			}
+			// A block that is released inside a nested region belongs to an outer list.
+			for n := len(f.queue); n > 0 && m.Owner(f.queue[n-1]) == m.Owner(b); n = len(f.queue) {
+				next := f.queue[n-1]
+				if f.queue = f.queue[:n-1]; !f.blocks.Get(next).written {
+					e.block(next)
+				}
+			}
+		}
+	}
+}
+
+// reach returns the label of a block that a branch goes to.
+func (e *Encoder) reach(b ir.Block) uint32 {
+	f := &e.function
+	state := f.blocks.At(b)
+	if state.waiting && !state.reached {
+		f.queue = append(f.queue, b)
+	}
+	state.reached = true
+	return e.blockLabel(b)
+}
+
+func (e *Encoder) blockLabel(b ir.Block) uint32 {
+	state := e.function.blocks.At(b)
+	if state.label == 0 {
+		state.label = e.newID()
+		e.function.targets = append(e.function.targets, b)
+	}
+	return state.label
+}
+
+func (e *Encoder) startLabel(label uint32) {
+	e.write(body, spirv.OpLabel, label)
+	e.function.label = label
+}
+
+func (e *Encoder) block(b ir.Block) {
+	e.startBlock(b)
+	e.ops(b, 0)
+}
+
+func (e *Encoder) startBlock(b ir.Block) {
+	e.startLabel(e.blockLabel(b))
+	e.function.blocks.At(b).written = true
+	e.name(e.function.label, e.m.BlockName(b))
+	e.reservePhis(b)
+}
+
+// ops writes the ops of b. If b is the header of a selection, that is given too.
+func (e *Encoder) ops(b ir.Block, selection ir.Op) {
+	m := e.m
+	for op := range m.Ops(b) {
+		e.current = op
+		switch code := m.Code(op); {
+		case code == spirv.OpSelection:
+			e.selection(op)
+		case code == spirv.OpLoop:
+			e.loop(op)
+		case code == spirv.OpMerge:
+			e.yield(op)
+		case len(m.Successors(op)) > 0:
+			e.branch(op, selection)
+		case code == spirv.OpVariable || code == spirv.OpUntypedVariableKHR:
+			e.initialize(op)
+		case code == spirv.OpTypeDeclaration:
+			e.typeDeclaration(op)
+		case isConstant(code):
+			e.global(op)
+		case op == m.LastOp(b):
+			e.leaveHeader()
+			e.instruction(body, op)
+			e.lines[body] = 0
+		default:
+			if e.instruction(body, op); code == spirv.OpSampledImage {
+				e.values.At(op).label = e.function.label
+			}
+		}
+	}
+}
+
+// yield hands the names and decorations of a region's results to what it yields.
+func (e *Encoder) yield(merge ir.Op) {
+	m := e.m
+	for i, result := range m.Results(m.Parent(merge)) {
+		id, yielded := e.id(result), m.Arg(merge, i)
+		if m.Code(yielded) != spirv.OpArgument || m.BlockOf(yielded) != m.BlockOf(merge) {
+			continue
+		}
+		if !e.named.Get(id) {
+			e.name(id, m.Name(result))
+		}
+		if len(m.Decorations(yielded)) == 0 && !slices.Contains(m.Args(merge)[:i], yielded) {
+			e.decorate(id, noMember, m.Decorations(result))
+		}
+	}
+}
+
+// carryOn writes the first block of a region as a part of the current block, if it can.
+func (e *Encoder) carryOn(b ir.Block, split bool) {
+	name := e.m.BlockName(b)
+	if split || name != "" && e.named.Get(e.function.label) {
+		e.nextLabel()
+	}
+	e.name(e.function.label, name)
+}
+
+func (e *Encoder) selection(op ir.Op) {
+	header, merge := e.m.FirstBlock(op), e.m.LastBlock(op)
+	if header != merge {
+		e.carryOn(header, e.SplitSelections)
+		e.ops(header, op)
+		e.blockList(e.m.NextBlock(header), merge)
+		e.startBlock(merge)
+	}
+	e.ops(merge, 0)
+}
+
+func (e *Encoder) loop(op ir.Op) {
+	m, f := e.m, &e.function
+	if m.FirstBlock(op) == 0 {
+		return
+	}
+	l := m.Loop(op)
+	if l.Header == 0 || l.Header == l.Merge {
+		e.fail(diag.Invalid, "a loop needs an entry block, a header and a merge block")
+	}
+	e.carryOn(l.Entry, false)
+	e.ops(l.Entry, 0)
+
+	f.repeats++
+	e.startBlock(l.Header)
+	f.header = loop{op, e.blockLabel(l.Merge), e.reach(l.Continue)}
+	e.ops(l.Header, 0)
+	if l.Continue == l.Header {
+		e.blockList(m.NextBlock(l.Header), l.Merge)
+	} else {
+		e.blockList(m.NextBlock(l.Header), l.Continue)
+		e.blockList(l.Continue, l.Merge)
+	}
+	f.repeats--
+	e.block(l.Merge)
+}

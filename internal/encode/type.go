@@ -1,0 +1,232 @@
+package encode
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+type typeState struct {
+	ids      ir.Table[ir.Type, uint32]
+	progress ir.Table[ir.Type, progress]
+	open     int       // how many structs are waiting for their members' types
+	promised []ir.Type // pointers that so far have only an OpTypeForwardPointer
+}
+
+func (s *typeState) reset(m *ir.Module) {
+	s.ids.Reset(m.NumTypes())
+	s.progress.Reset(m.NumTypes())
+	s.open, s.promised = 0, s.promised[:0]
+}
+
+// typeID returns the id of t, first declaring it if need be.
+func (e *Encoder) typeID(t ir.Type) uint32 {
+	if id := e.types.ids.Get(t); id != 0 {
+		return id
+	}
+	switch info := e.m.Info(t); {
+	case info.Kind == ir.KindStruct:
+		e.structType(t)
+	case info.Kind == ir.KindPointer && e.mayCloseCycle(info):
+		id := e.newID()
+		e.write(globals, spirv.OpTypeForwardPointer, id, uint32(info.Storage))
+		e.types.ids.Set(t, id)
+		e.types.promised = append(e.types.promised, t)
+	default:
+		e.shapedType(t)
+	}
+	return e.types.ids.Get(t)
+}
+
+// mayCloseCycle reports whether a pointer must be declared ahead of what it
+// points to. Where addresses are physical, any pointer in a struct may lead back to it.
+func (e *Encoder) mayCloseCycle(pointer *ir.TypeInfo) bool {
+	if e.types.open == 0 || e.m.Kind(pointer.Elem) != ir.KindStruct {
+		return false
+	}
+	addressing := spirv.AddressingModel(e.m.Lit(e.module, 0))
+	physical := pointer.Storage == spirv.StorageClassPhysicalStorageBuffer ||
+		addressing == spirv.AddressingModelPhysical32 || addressing == spirv.AddressingModelPhysical64
+	pointee := e.types.progress.Get(pointer.Elem)
+	return pointee == begun || pointee == unseen && physical
+}
+
+// shapedType declares a type that has no identity. Types that differ in the IR
+// may be one in a binary: those made of i32 and of ui32.
+func (e *Encoder) shapedType(t ir.Type) {
+	code, start := e.typeOperands(t)
+	if e.types.ids.Get(t) != 0 { // a struct that it leads to has needed it meanwhile
+		e.stack = e.stack[:start]
+		return
+	}
+	stride := e.m.Info(t).Stride
+	e.setKey(code, stride, start)
+	id, ok := e.shapes[string(e.key)]
+	if !ok {
+		id = e.newID()
+		e.shapes[string(e.key)] = id
+		e.finishType(code, id, stride, start)
+	}
+	e.stack = e.stack[:start]
+	e.types.ids.Set(t, id)
+}
+
+func (e *Encoder) finishType(code spirv.Op, id, stride uint32, start int) {
+	e.finishDefinition(globals, code, 0, id, start)
+	if stride != 0 {
+		e.write(annotations, spirv.OpDecorate, id, uint32(spirv.DecorationArrayStride), stride)
+	}
+}
+
+var encodings = [...]spirv.FPEncoding{
+	ir.BFloat:     spirv.FPEncodingBFloat16KHR,
+	ir.Float8E4M3: spirv.FPEncodingFloat8E4M3EXT,
+	ir.Float8E5M2: spirv.FPEncodingFloat8E5M2EXT,
+}
+
+// typeOperands pushes the operands of any type but a struct.
+func (e *Encoder) typeOperands(t ir.Type) (spirv.Op, int) {
+	switch info, start := e.m.Info(t), len(e.stack); info.Kind {
+	case ir.KindVoid:
+		return spirv.OpTypeVoid, start
+	case ir.KindBool:
+		return spirv.OpTypeBool, start
+	case ir.KindSampler:
+		return spirv.OpTypeSampler, start
+	case ir.KindInt:
+		return spirv.OpTypeInt, e.push(info.Width, flag(info.Sign == ir.Signed))
+	case ir.KindFloat:
+		if e.push(info.Width); info.Encoding != ir.IEEE {
+			e.push(uint32(encodings[info.Encoding]))
+		}
+		return spirv.OpTypeFloat, start
+	case ir.KindVector:
+		return spirv.OpTypeVector, e.push(e.typeID(info.Elem), info.Len)
+	case ir.KindMatrix:
+		return spirv.OpTypeMatrix, e.push(e.typeID(info.Elem), info.Len)
+	case ir.KindArray:
+		if info.LenValue != 0 {
+			return spirv.OpTypeArray, e.push(e.typeID(info.Elem), e.id(info.LenValue))
+		}
+		return spirv.OpTypeArray, e.push(e.typeID(info.Elem), e.constantID(ir.U32, uint64(info.Len)))
+	case ir.KindRuntimeArray:
+		return spirv.OpTypeRuntimeArray, e.push(e.typeID(info.Elem))
+	case ir.KindPointer:
+		if info.Elem == 0 {
+			return spirv.OpTypeUntypedPointerKHR, e.push(uint32(info.Storage))
+		}
+		return spirv.OpTypePointer, e.push(uint32(info.Storage), e.typeID(info.Elem))
+	case ir.KindImage:
+		image := info.Image
+		e.push(e.typeID(max(info.Elem, ir.Void)), uint32(image.Dim), uint32(image.Depth), flag(image.Arrayed),
+			flag(image.Multisampled), uint32(image.Usage), uint32(image.Format))
+		if image.Access != 0 {
+			e.push(image.Access - 1)
+		}
+		return spirv.OpTypeImage, start
+	case ir.KindSampledImage:
+		return spirv.OpTypeSampledImage, e.push(e.typeID(info.Elem))
+	case ir.KindFunction:
+		e.pushSignature(t)
+		return spirv.OpTypeFunction, start
+	case ir.KindOther:
+		e.pushAttrs(info.Op.Info().Operands, info.Params)
+		return info.Op, start
+	}
+	e.fail(diag.Invalid, "it has a type that a binary cannot hold")
+	return 0, 0
+}
+
+func (e *Encoder) pushSignature(t ir.Type) {
+	inputs, results := e.m.Signature(t)
+	switch len(results) {
+	case 0:
+		e.push(e.typeID(ir.Void))
+	case 1:
+		e.push(e.typeID(results[0]))
+	default:
+		e.fail(diag.Invalid, "a function has %d results, and can have one", len(results))
+	}
+	for _, input := range inputs {
+		e.push(e.typeID(input))
+	}
+}
+
+func (e *Encoder) structType(t ir.Type) {
+	s, types := e.m.Struct(t), &e.types
+	if types.progress.Get(t) == begun {
+		e.fail(diag.Invalid, "the struct %q holds itself other than through a pointer to a struct", s.Name)
+	}
+	types.progress.Set(t, begun)
+	types.open++
+	start := len(e.stack)
+	for _, member := range s.Members {
+		e.push(e.typeID(member.Type))
+	}
+	id := e.newID()
+	e.finishType(spirv.OpTypeStruct, id, 0, start)
+	types.ids.Set(t, id)
+	types.progress.Set(t, written)
+	e.annotateStruct(id, s)
+	if types.open == 1 {
+		e.keepPromises()
+	}
+	types.open--
+}
+
+// keepPromises declares the pointers that were declared ahead, and the structs that they point to.
+func (e *Encoder) keepPromises() {
+	types := &e.types
+	for i := 0; i < len(types.promised); i++ {
+		t := types.promised[i]
+		code, start := e.typeOperands(t)
+		e.finishType(code, types.ids.Get(t), e.m.Info(t).Stride, start)
+	}
+	types.promised = types.promised[:0]
+}
+
+func (e *Encoder) annotateStruct(id uint32, s *ir.Struct) {
+	e.name(id, s.Name)
+	for i, member := range s.Members {
+		if member.Name != "" {
+			start := e.push(id, uint32(i))
+			e.pushString(member.Name)
+			e.finish(names, spirv.OpMemberName, start)
+		}
+		if member.HasOffset {
+			e.write(annotations, spirv.OpMemberDecorate, id, uint32(i), uint32(spirv.DecorationOffset), member.Offset)
+		}
+		e.decorate(id, i, member.Decorations)
+	}
+	e.decorate(id, noMember, s.Decorations)
+}
+
+// typeDeclaration writes an OpTypeDeclaration. An id has one name, so a
+// further one goes to a copy of the type, where a type may be repeated.
+func (e *Encoder) typeDeclaration(op ir.Op) {
+	t := e.m.Type(op)
+	id, info := e.typeID(t), e.m.Info(t)
+	repeatable := info.Kind == ir.KindPointer || info.Kind == ir.KindArray || info.Kind == ir.KindRuntimeArray
+	if repeatable && e.m.Name(op) != "" && e.named.Get(id) {
+		code, start := e.typeOperands(t)
+		id = e.newID()
+		e.finishType(code, id, info.Stride, start)
+	}
+	e.name(id, e.m.Name(op))
+	for _, d := range e.m.Decorations(op) {
+		// Declarations of one shape become one type, which may have each decoration once.
+		start := e.push(uint32(d.Kind), d.Word, uint32(d.Operands))
+		e.setKey(spirv.OpDecorate, id, start)
+		if e.stack = e.stack[:start]; e.shapes[string(e.key)] == 0 {
+			e.shapes[string(e.key)] = id
+			e.decorate(id, noMember, ir.Decorations{d})
+		}
+	}
+}
+
+func flag(set bool) uint32 {
+	if set {
+		return 1
+	}
+	return 0
+}
