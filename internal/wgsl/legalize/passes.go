@@ -23,11 +23,13 @@ var passes = []pass{
 
 	{name: "specialize-calls", run: specializeCalls, gate: true},
 
+	{name: "locate-subpass-reads", run: locateSubpassReads},
+
 	// lower-stage-io
 
-	// split-resource-arrays
+	{name: "split-resource-arrays", run: splitResourceArrays, gate: true},
 
-	// lower-images
+	{name: "lower-images", run: lowerImages, gate: true},
 
 	// lower-memory
 
@@ -37,7 +39,7 @@ var passes = []pass{
 
 	// check-uniformity
 
-	// assign-bindings
+	{name: "assign-bindings", run: assignBindings},
 }
 
 // Run legalizes m. On success u describes the result, and u.Diagnostics holds the warnings.

@@ -1,0 +1,81 @@
+// Package layout makes the layout file, which tells a host how to bind a
+// translated shader. Hosts store these files, so fields are never renamed or dropped.
+package layout
+
+// File is a layout file. Its lists are never null.
+type File struct {
+	EntryPoints []EntryPoint `json:"entryPoints"`
+	// RequiredFeatures is GPUFeatureName values.
+	RequiredFeatures []string   `json:"requiredFeatures"`
+	Overrides        []Override `json:"overrides"`
+	// Bindings is sorted by group and binding.
+	Bindings []Binding `json:"bindings"`
+}
+
+// EntryPoint is one entry point of the WGSL.
+type EntryPoint struct {
+	Name   string `json:"name"`   // in the WGSL
+	Source string `json:"source"` // in the SPIR-V
+	Stage  string `json:"stage"`  // "vertex", "fragment" or "compute"
+}
+
+// Override is a pipeline constant. It has an ID or a Source, and always a default.
+type Override struct {
+	ID     *uint32 `json:"id,omitempty"` // of the specialization constant
+	Name   string  `json:"name"`
+	Type   string  `json:"type"`
+	Source string  `json:"source,omitempty"` // the built-in that it stands for
+}
+
+// Binding is a GPUBindGroupLayoutEntry with its group, name and source. Exactly
+// one of Buffer, Sampler, Texture and StorageTexture is set.
+type Binding struct {
+	Group   uint32 `json:"group"`
+	Binding uint32 `json:"binding"`
+	Name    string `json:"name"`
+	// Visibility is GPUShaderStage bits.
+	Visibility     uint32          `json:"visibility"`
+	Buffer         *Buffer         `json:"buffer,omitempty"`
+	Sampler        *Sampler        `json:"sampler,omitempty"`
+	Texture        *Texture        `json:"texture,omitempty"`
+	StorageTexture *StorageTexture `json:"storageTexture,omitempty"`
+	Source         Source          `json:"source"`
+}
+
+// Buffer is a GPUBufferBindingLayout.
+type Buffer struct {
+	Type           string `json:"type"`
+	MinBindingSize uint32 `json:"minBindingSize"`
+}
+
+// Sampler is a GPUSamplerBindingLayout.
+type Sampler struct {
+	Type string `json:"type"`
+}
+
+// Texture is a GPUTextureBindingLayout.
+type Texture struct {
+	SampleType    string `json:"sampleType"`
+	ViewDimension string `json:"viewDimension"`
+	Multisampled  bool   `json:"multisampled"`
+}
+
+// StorageTexture is a GPUStorageTextureBindingLayout.
+type StorageTexture struct {
+	Access        string `json:"access"`
+	Format        string `json:"format"`
+	ViewDimension string `json:"viewDimension"`
+}
+
+// Source names the Vulkan resource to bind: the push constants, or a descriptor.
+type Source struct {
+	PushConstants bool `json:"pushConstants,omitempty"`
+	*Descriptor        // nil for the push constants
+}
+
+// Descriptor is a place in a Vulkan descriptor set.
+type Descriptor struct {
+	Set     uint32  `json:"set"`
+	Binding uint32  `json:"binding"`
+	Element *uint32 `json:"element,omitempty"` // nil unless the binding is an array
+}

@@ -1,0 +1,242 @@
+package legalize
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// lowerImages turns image instructions into WGSL's texture functions. It first
+// learns how each image and sampler is used, since WGSL has that in the type,
+// then declares them, and then rewrites the instructions (docs/images.md).
+//
+//	uniform sampler2DArrayShadow t    var t: texture_depth_2d_array;
+//	                                  var t_sampler: sampler_comparison;
+//	texture(t, p)                     textureSampleCompare(t, t_sampler, p.xy, i32(round(p.z)), p.w)
+func lowerImages(u *Unit) {
+	m := u.M
+	if !hasHandles(u) {
+		return
+	}
+	l := scratch[imageLowering](u)
+	*l = imageLowering{
+		u: u, m: m, origins: l.origins, index: ir.EmptyMap(l.index), names: l.names,
+		handles: append(l.handles[:0], handle{}), uses: l.uses[:0], plumbing: l.plumbing[:0],
+	}
+	l.origins.Reset(m.NumOps())
+	for op := range m.All() {
+		l.scan(op)
+	}
+	for i := range l.handles[1:] {
+		l.declare(&l.handles[1+i])
+	}
+	if l.failed {
+		return
+	}
+	for _, use := range l.uses {
+		l.lower(use)
+	}
+	for _, op := range l.plumbing {
+		m.Erase(op)
+	}
+	l.updateGlobals()
+}
+
+func hasHandles(u *Unit) bool {
+	m := u.M
+	for t := range ir.Type(m.NumTypes()) {
+		if info := m.Info(t); info.Kind == ir.KindImage || info.Kind == ir.KindPointer && info.Elem == ir.Sampler {
+			return true
+		}
+	}
+	return false
+}
+
+type imageLowering struct {
+	u *Unit
+	m *ir.Module
+
+	handles  []handle // the first is none
+	index    map[handleKey]handleID
+	origins  ir.Table[ir.Value, origin]
+	uses     []imageUse
+	plumbing []ir.Op // what only carries handles from globals to their uses
+	names    *strings.Builder
+	failed   bool
+}
+
+// handleID is an index of imageLowering.handles.
+type handleID uint32
+
+// origin is the texture and the sampler that a value holds or points to; either may be none.
+type origin struct{ texture, sampler handleID }
+
+// imageUse is one image instruction.
+type imageUse struct {
+	op ir.Op
+	origin
+}
+
+func (l *imageLowering) refuse(op ir.Op, format string, args ...any) {
+	l.u.Refuse(op, format, args...)
+	l.failed = true
+}
+
+// scan sorts one op: plumbing, an image instruction, or neither.
+func (l *imageLowering) scan(op ir.Op) {
+	m := l.m
+	code, t := m.Code(op), m.Type(op)
+	if m.Kind(t) == ir.KindPointer {
+		t = m.Elem(t)
+	}
+	switch {
+	case m.IsHandle(m.Innermost(t)):
+		if code != spirv.OpGlobalVariable && code != spirv.OpTypeDeclaration && m.Function(op) != 0 {
+			l.scanPlumbing(op)
+		}
+	case code == spirv.OpImageTexelPointer:
+		l.refuse(op, "WGSL has no atomic operations on images; keep the values in a storage buffer")
+	case code == spirv.OpStore:
+		if m.IsHandle(m.Innermost(m.Type(m.Arg(op, 1)))) {
+			l.plumbing = append(l.plumbing, op)
+		}
+	case code.Info().Class == spirv.ClassImage:
+		l.scanUse(op)
+	}
+}
+
+const unknownHandle = "WGSL must know which texture and sampler this is, and here that depends on the run; use an index into an array of them, or run spirv-opt --legalize-hlsl"
+
+func (l *imageLowering) scanPlumbing(op ir.Op) {
+	if code := l.m.Code(op); code == spirv.OpArgument || code == spirv.OpResult || code == spirv.OpFunctionCall {
+		l.refuse(op, unknownHandle)
+		return
+	}
+	l.plumbing = append(l.plumbing, op)
+}
+
+func (l *imageLowering) scanUse(op ir.Op) {
+	m, traits := l.m, l.m.Traits(op)
+	switch code := m.Code(op); {
+	case traits.Has(ir.Sparse):
+		l.refuse(op, "WebGPU has no sparse textures; use the form that gives no residency code")
+		return
+	case code == spirv.OpImageSparseTexelsResident:
+		return // what gave its operand is refused
+	case !traits.Has(ir.ImageAccess|ir.Query) || code == spirv.OpImageQueryFormat || code == spirv.OpImageQueryOrder:
+		l.refuse(op, "WGSL has no such operation on textures; remove it")
+		return
+	}
+	use := imageUse{op, l.originOf(m.Arg(op, 0))}
+	samples := traits.Has(ir.Sampling | ir.Gather)
+	if use.texture == 0 || samples && use.sampler == 0 {
+		l.refuse(op, unknownHandle)
+		return
+	}
+	stages := l.u.Stages(m.Function(op))
+	texture := &l.handles[use.texture]
+	texture.traits |= traits
+	texture.stages |= stages
+	if traits.Has(ir.ImageAccess) {
+		texture.operands |= spirv.ImageOperands(m.Lit(op, 0))
+	}
+	switch sampler := &l.handles[use.sampler]; {
+	case !samples:
+		use.sampler = 0
+	case traits.Has(ir.Dref):
+		sampler.comparingStages |= stages
+	default:
+		sampler.stages |= stages
+	}
+	l.uses = append(l.uses, use)
+}
+
+// untraced marks an origin that is being looked for, or cannot be found.
+var untraced = origin{texture: ^handleID(0)}
+
+// originOf follows a handle, or a pointer to one, back to its globals.
+func (l *imageLowering) originOf(v ir.Value) (o origin) {
+	m := l.m
+	if o = l.origins.Get(v); o == untraced {
+		return origin{}
+	} else if o != (origin{}) {
+		return o
+	}
+	l.origins.Set(v, untraced)
+	switch m.Code(v) {
+	case spirv.OpGlobalVariable, spirv.OpVariable:
+		if m.Storage(v) == spirv.StorageClassUniformConstant {
+			o = l.originOfResource(v)
+		} else {
+			o = l.originOfVariable(v)
+		}
+	case spirv.OpLoad, spirv.OpCopyObject:
+		o = l.originOf(m.Arg(v, 0))
+	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
+		if len(m.Args(v)) == 1 {
+			o = l.originOf(m.Arg(v, 0))
+		}
+	case spirv.OpImage:
+		o.texture = l.originOf(m.Arg(v, 0)).texture
+	case spirv.OpSampledImage:
+		o = origin{l.originOf(m.Arg(v, 0)).texture, l.originOf(m.Arg(v, 1)).sampler}
+	}
+	if o != (origin{}) {
+		l.origins.Set(v, o)
+	}
+	return o
+}
+
+// originOfVariable traces a variable that is only ever given one handle, as HLSL compilers leave them.
+func (l *imageLowering) originOfVariable(variable ir.Value) (o origin) {
+	m := l.m
+	for use := range m.Uses(variable) {
+		switch m.Code(use.Op) {
+		case spirv.OpLoad, spirv.OpEntryPoint, spirv.OpExtInst:
+		case spirv.OpStore:
+			stored := l.originOf(m.Arg(use.Op, 1))
+			if stored == (origin{}) || o != (origin{}) && o != stored {
+				return origin{}
+			}
+			o = stored
+		default:
+			return origin{}
+		}
+	}
+	return o
+}
+
+// updateGlobals drops the handles that nothing uses, and lists the added ones. It spares a Rescan.
+func (l *imageLowering) updateGlobals() {
+	m, u := l.m, l.u
+	isHandle := func(v ir.Value) bool { return m.IsHandle(m.Innermost(m.Pointee(v))) }
+	for _, v := range u.Globals {
+		if isHandle(v) {
+			u.stages.Set(v, 0)
+		}
+	}
+	for i := range l.handles[1:] {
+		h := &l.handles[1+i]
+		for _, part := range [...]struct {
+			global ir.Value
+			stages Stages
+		}{{h.global, h.stages}, {h.comparing, h.comparingStages}} {
+			if part.global == 0 {
+				continue
+			}
+			u.stages.Set(part.global, part.stages)
+			if part.global != h.declared {
+				u.Globals = append(u.Globals, part.global)
+			}
+		}
+	}
+	u.Globals = slices.DeleteFunc(u.Globals, func(v ir.Value) bool {
+		unused := isHandle(v) && u.Stages(v) == 0
+		if unused {
+			m.Erase(v)
+		}
+		return unused
+	})
+}
