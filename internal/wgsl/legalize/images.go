@@ -87,34 +87,14 @@ func (l *imageLowering) refuse(op ir.Op, format string, args ...any) {
 // scan sorts one op: plumbing, an image instruction, or neither.
 func (l *imageLowering) scan(op ir.Op) {
 	m := l.m
-	code, t := m.Code(op), m.Type(op)
-	if m.Kind(t) == ir.KindPointer {
-		t = m.Elem(t)
-	}
-	switch {
-	case m.IsHandle(m.Innermost(t)):
-		if code != spirv.OpGlobalVariable && code != spirv.OpTypeDeclaration && m.Function(op) != 0 {
-			l.scanPlumbing(op)
-		}
+	switch code := m.Code(op); {
+	case code == spirv.OpSampledImage, code == spirv.OpImage, code == spirv.OpLoad && m.IsHandle(m.Type(op)):
+		l.plumbing = append(l.plumbing, op)
 	case code == spirv.OpImageTexelPointer:
 		l.refuse(op, "WGSL has no atomic operations on images; keep the values in a storage buffer")
-	case code == spirv.OpStore:
-		if m.IsHandle(m.Innermost(m.Type(m.Arg(op, 1)))) {
-			l.plumbing = append(l.plumbing, op)
-		}
 	case code.Info().Class == spirv.ClassImage:
 		l.scanUse(op)
 	}
-}
-
-const unknownHandle = "WGSL must know which texture and sampler this is, and here that depends on the run; use an index into an array of them, or run spirv-opt --legalize-hlsl"
-
-func (l *imageLowering) scanPlumbing(op ir.Op) {
-	if code := l.m.Code(op); code == spirv.OpArgument || code == spirv.OpResult || code == spirv.OpFunctionCall {
-		l.refuse(op, unknownHandle)
-		return
-	}
-	l.plumbing = append(l.plumbing, op)
 }
 
 func (l *imageLowering) scanUse(op ir.Op) {
@@ -132,7 +112,7 @@ func (l *imageLowering) scanUse(op ir.Op) {
 	use := imageUse{op, l.originOf(m.Arg(op, 0))}
 	samples := traits.Has(ir.Sampling | ir.Gather)
 	if use.texture == 0 || samples && use.sampler == 0 {
-		l.refuse(op, unknownHandle)
+		l.refuse(op, untraceable)
 		return
 	}
 	stages := l.u.Stages(m.Function(op))
@@ -153,65 +133,30 @@ func (l *imageLowering) scanUse(op ir.Op) {
 	l.uses = append(l.uses, use)
 }
 
-// untraced marks an origin that is being looked for, or cannot be found.
-var untraced = origin{texture: ^handleID(0)}
-
-// originOf follows a handle, or a pointer to one, back to its globals.
-func (l *imageLowering) originOf(v ir.Value) (o origin) {
-	m := l.m
-	if o = l.origins.Get(v); o == untraced {
-		return origin{}
-	} else if o != (origin{}) {
+// originOf follows a handle back to its globals.
+func (l *imageLowering) originOf(v ir.Value) origin {
+	m, o := l.m, l.origins.Get(v)
+	if o != (origin{}) {
 		return o
 	}
-	l.origins.Set(v, untraced)
 	switch m.Code(v) {
-	case spirv.OpGlobalVariable, spirv.OpVariable:
-		if m.Storage(v) == spirv.StorageClassUniformConstant {
-			o = l.originOfResource(v)
-		} else {
-			o = l.originOfVariable(v)
-		}
-	case spirv.OpLoad, spirv.OpCopyObject:
+	case spirv.OpGlobalVariable:
+		o = l.originOfResource(v)
+	case spirv.OpLoad:
 		o = l.originOf(m.Arg(v, 0))
-	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
-		if len(m.Args(v)) == 1 {
-			o = l.originOf(m.Arg(v, 0))
-		}
 	case spirv.OpImage:
 		o.texture = l.originOf(m.Arg(v, 0)).texture
 	case spirv.OpSampledImage:
 		o = origin{l.originOf(m.Arg(v, 0)).texture, l.originOf(m.Arg(v, 1)).sampler}
 	}
-	if o != (origin{}) {
-		l.origins.Set(v, o)
-	}
-	return o
-}
-
-// originOfVariable traces a variable that is only ever given one handle, as HLSL compilers leave them.
-func (l *imageLowering) originOfVariable(variable ir.Value) (o origin) {
-	m := l.m
-	for use := range m.Uses(variable) {
-		switch m.Code(use.Op) {
-		case spirv.OpLoad, spirv.OpEntryPoint, spirv.OpExtInst:
-		case spirv.OpStore:
-			stored := l.originOf(m.Arg(use.Op, 1))
-			if stored == (origin{}) || o != (origin{}) && o != stored {
-				return origin{}
-			}
-			o = stored
-		default:
-			return origin{}
-		}
-	}
+	l.origins.Set(v, o)
 	return o
 }
 
 // updateGlobals drops the handles that nothing uses, and lists the added ones. It spares a Rescan.
 func (l *imageLowering) updateGlobals() {
 	m, u := l.m, l.u
-	isHandle := func(v ir.Value) bool { return m.IsHandle(m.Innermost(m.Pointee(v))) }
+	isHandle := func(v ir.Value) bool { return m.IsHandle(m.Pointee(v)) }
 	for _, v := range u.Globals {
 		if isHandle(v) {
 			u.stages.Set(v, 0)

@@ -20,14 +20,14 @@ import (
 // An index out of range, which Vulkan leaves undefined, gives the last element.
 func splitResourceArrays(u *Unit) {
 	m := u.M
-	if !slices.ContainsFunc(u.Globals, func(v ir.Value) bool { return isResourceArray(m, v) }) {
+	if !slices.ContainsFunc(u.Globals, func(v ir.Value) bool { return needsSplitting(m, v) }) {
 		return
 	}
 	s := scratch[arraySplitter](u)
 	*s = arraySplitter{u: u, m: m, derived: s.derived, steps: s.steps[:0], chosen: s.chosen[:0], elements: ir.EmptyMap(s.elements)}
 	s.derived.Reset(m.NumOps())
 	for _, v := range u.Globals {
-		s.derived.Set(v, isResourceArray(m, v))
+		s.derived.Set(v, needsSplitting(m, v))
 	}
 	for _, function := range u.Functions {
 		for op := range m.Walk(function) {
@@ -42,7 +42,7 @@ func splitResourceArrays(u *Unit) {
 	u.Rescan()
 }
 
-func isResourceArray(m *ir.Module, global ir.Value) bool {
+func needsSplitting(m *ir.Module, global ir.Value) bool {
 	return IsResource(m, global) && m.Innermost(m.Pointee(global)) != m.Pointee(global)
 }
 
@@ -85,19 +85,9 @@ func (s *arraySplitter) visit(op ir.Op) {
 		return
 	}
 	switch code, from := m.Code(op), m.Arg(op, 0); {
-	case code == spirv.OpCopyObject:
-		m.Replace(op, from)
-	case code == spirv.OpAccessChain || code == spirv.OpInBoundsAccessChain:
+	case isAccessChain(code):
 		array, indexes := s.path(from)
 		m.SetArgs(op, slices.Concat([]ir.Value{array}, indexes, m.Args(op)[1:])...)
-		s.keep(op)
-	case code == spirv.OpCompositeExtract: // from a loaded array of handles
-		b, pointer := m.Before(op), m.Arg(from, 0)
-		for _, index := range m.Lits(op) {
-			pointer = b.Access(pointer, m.ConstU32(index))
-			s.visit(pointer)
-		}
-		m.Rewrite(op, spirv.OpLoad, m.Type(op), []ir.Value{pointer}, nil)
 		s.keep(op)
 	case code == spirv.OpImage && m.Code(from) == spirv.OpSampledImage:
 		m.Replace(op, m.Arg(from, 0))
