@@ -37,9 +37,10 @@ const (
 
 // An Encoder writes binaries. The zero value is ready, and keeps its memory between modules.
 type Encoder struct {
-	// SplitSelections gives the header of each selection a block of its own,
-	// as MLIR does. Otherwise it ends the block that holds the selection.
-	SplitSelections bool
+	// AsMLIR makes the blocks that MLIR's serializer does: one more for the header
+	// of each selection, and one for each block that only enters a loop. Without
+	// it, decoding and encoding again adds no block.
+	AsMLIR bool
 	// NoLines leaves out the OpLine for each op's location.
 	NoLines bool
 
@@ -126,6 +127,8 @@ func (e *Encoder) moduleBody() {
 			e.values.At(op).late = true
 		case m.Code(op) == spirv.OpTypeDeclaration:
 			e.typeDeclaration(op)
+		case m.Code(op) == spirv.OpDecorationGroup: // its targets have its decorations already
+			e.write(annotations, spirv.OpDecorationGroup, e.define(op))
 		default:
 			e.global(op)
 		}
@@ -134,22 +137,36 @@ func (e *Encoder) moduleBody() {
 		switch e.current = op; {
 		case m.Code(op) == spirv.OpFunction:
 			e.writeFunction(op)
+		case m.Code(op) == spirv.OpGraphARM:
+			e.graph(op)
 		case e.values.Get(op).late:
 			e.instruction(definitions, op)
 		}
 	}
-	for _, s := range [...]section{globals, declarations} {
+	for _, s := range [...]section{globals, declarations, definitions} {
 		e.line(s, 0)
 	}
 	e.current = e.module
 }
 
-// comesAfterGlobals reports whether op is a function, or a non-semantic
+func (e *Encoder) graph(graph ir.Op) {
+	e.instruction(graphs, graph)
+	for e.current = range e.m.Walk(graph) {
+		if isConstant(e.m.Code(e.current)) {
+			e.global(e.current)
+		} else {
+			e.instruction(graphs, e.current)
+		}
+	}
+	e.write(graphs, spirv.OpGraphEndARM)
+}
+
+// comesAfterGlobals reports whether op is a function or a graph, or a non-semantic
 // instruction that needs one: those cannot refer ahead.
 func (e *Encoder) comesAfterGlobals(op ir.Op) bool {
 	m := e.m
 	if m.Code(op) != spirv.OpExtInst || !spirv.IsNonSemantic(e.importName(op)) {
-		return m.Code(op) == spirv.OpFunction
+		return m.Code(op) == spirv.OpFunction || m.Code(op) == spirv.OpGraphARM
 	}
 	for _, v := range m.Args(op) {
 		if m.Code(v) == spirv.OpFunction || e.values.Get(v).late {

@@ -17,8 +17,7 @@ type functionState struct {
 	label  uint32 // of the binary's current block; 0 outside functions
 	// header is the loop whose header the current block is, until its OpLoopMerge is written.
 	header  loop
-	repeats int // above 0 where control may come more than once in a call
-	queue   []ir.Block
+	repeats int        // above 0 where control may come more than once in a call
 	targets []ir.Block // each block that has a label
 	phis    phiState
 }
@@ -27,6 +26,9 @@ type blockState struct {
 	label            uint32
 	reached, waiting bool // see blockList
 	written          bool
+	continues        bool     // it is a continue target
+	absorbed         ir.Block // of a loop's header; see onlyEntersLoop
+	released         ir.Block // links the waiting blocks of a region that were reached, from its first block
 	incoming         edgeList
 	seen             edgeGroup
 }
@@ -39,7 +41,7 @@ type loop struct {
 
 func (e *Encoder) writeFunction(function ir.Op) {
 	m, f := e.m, &e.function
-	f.entry, f.header, f.repeats, f.queue, f.targets = m.FirstBlock(function), loop{}, 0, f.queue[:0], f.targets[:0]
+	f.entry, f.header, f.repeats, f.targets = m.FirstBlock(function), loop{}, 0, f.targets[:0]
 	f.phis.reset()
 	into := definitions
 	if f.entry == 0 {
@@ -128,10 +130,9 @@ func (e *Encoder) blockList(first, end ir.Block) {
 			} else if !state.written {
 				e.block(b)
 			}
-			// A block that is released inside a nested region belongs to an outer list.
-			for n := len(f.queue); n > 0 && m.Owner(f.queue[n-1]) == m.Owner(b); n = len(f.queue) {
-				next := f.queue[n-1]
-				if f.queue = f.queue[:n-1]; !f.blocks.Get(next).written {
+			for list := m.FirstBlock(m.Owner(b)); f.blocks.Get(list).released != 0; {
+				next := f.blocks.Get(list).released
+				if f.blocks.At(list).released = f.blocks.Get(next).released; !f.blocks.Get(next).written {
 					e.block(next)
 				}
 			}
@@ -144,7 +145,8 @@ func (e *Encoder) reach(b ir.Block) uint32 {
 	f := &e.function
 	state := f.blocks.At(b)
 	if state.waiting && !state.reached {
-		f.queue = append(f.queue, b)
+		list := f.blocks.At(e.m.FirstBlock(e.m.Owner(b)))
+		state.released, list.released = list.released, b
 	}
 	state.reached = true
 	return e.blockLabel(b)
@@ -165,8 +167,32 @@ func (e *Encoder) startLabel(label uint32) {
 }
 
 func (e *Encoder) block(b ir.Block) {
-	e.startBlock(b)
+	if f := &e.function; !e.AsMLIR && e.onlyEntersLoop(b) {
+		header := e.m.NextBlock(e.m.FirstBlock(e.m.FirstOp(b)))
+		label := e.blockLabel(b)
+		f.blocks.At(b).written = true
+		f.blocks.At(header).label, f.blocks.At(header).absorbed = label, b
+	} else {
+		e.startBlock(b)
+	}
 	e.ops(b, 0)
+}
+
+// onlyEntersLoop reports whether b starts by handing its arguments to the header
+// of a loop and has no other use for them, so that the two can be one block.
+func (e *Encoder) onlyEntersLoop(b ir.Block) bool {
+	m := e.m
+	entry := m.FirstBlock(m.FirstOp(b))
+	if m.Code(m.FirstOp(b)) != spirv.OpLoop || entry == 0 || e.function.blocks.Get(b).continues || m.BlockName(b) != "" || m.BlockName(entry) != "" {
+		return false
+	}
+	branch := m.FirstOp(entry)
+	edges := m.Successors(branch)
+	if len(edges) != 1 || m.Code(branch) != spirv.OpBranch || edges[0].Block != m.NextBlock(entry) ||
+		!slices.Equal(m.Passed(edges[0]), m.BlockArgs(b)) || len(m.BlockArgs(b)) != len(m.BlockArgs(edges[0].Block)) {
+		return false
+	}
+	return !slices.ContainsFunc(m.BlockArgs(b), func(v ir.Value) bool { return m.OnlyUser(v) != branch || m.Name(v) != "" })
 }
 
 func (e *Encoder) startBlock(b ir.Block) {
@@ -237,7 +263,7 @@ func (e *Encoder) carryOn(b ir.Block, split bool) {
 func (e *Encoder) selection(op ir.Op) {
 	header, merge := e.m.FirstBlock(op), e.m.LastBlock(op)
 	if header != merge {
-		e.carryOn(header, e.SplitSelections)
+		e.carryOn(header, e.AsMLIR)
 		e.ops(header, op)
 		e.blockList(e.m.NextBlock(header), merge)
 		e.startBlock(merge)
@@ -254,8 +280,11 @@ func (e *Encoder) loop(op ir.Op) {
 	if l.Header == 0 || l.Header == l.Merge {
 		e.fail(diag.Invalid, "a loop needs an entry block, a header and a merge block")
 	}
-	e.carryOn(l.Entry, false)
-	e.ops(l.Entry, 0)
+	if f.blocks.Get(l.Header).absorbed == 0 {
+		e.carryOn(l.Entry, false)
+		e.ops(l.Entry, 0)
+	}
+	f.blocks.At(l.Continue).continues = true
 
 	f.repeats++
 	e.startBlock(l.Header)
@@ -268,5 +297,6 @@ func (e *Encoder) loop(op ir.Op) {
 		e.blockList(l.Continue, l.Merge)
 	}
 	f.repeats--
-	e.block(l.Merge)
+	e.startBlock(l.Merge)
+	e.ops(l.Merge, 0)
 }

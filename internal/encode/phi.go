@@ -146,11 +146,14 @@ func (e *Encoder) insertPhis(into section) {
 	p, done := &e.function.phis, 0
 	for _, place := range p.places {
 		e.sections[into], done = append(e.sections[into], e.sections[body][done:place.at]...), place.at
-		first := e.function.blocks.Get(place.block).incoming.first
+		state := e.function.blocks.Get(place.block)
+		lists := [...]edgeList{e.function.blocks.Get(state.absorbed).incoming, state.incoming}
 		for n, v := range e.m.BlockArgs(place.block) {
 			start := e.push(e.typeID(e.m.Type(v)), e.id(v))
-			for i := first; i != 0; i = p.edges[i].next {
-				e.push(p.passed[p.edges[i].passed+n], p.edges[i].from)
+			for _, list := range lists {
+				for i := list.first; i != 0; i = p.edges[i].next {
+					e.push(p.passed[p.edges[i].passed+n], p.edges[i].from)
+				}
 			}
 			e.finish(into, spirv.OpPhi, start)
 		}
