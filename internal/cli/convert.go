@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/spvkit/spvkit"
+	"github.com/spvkit/spvkit/internal/diag"
+)
+
+func convertCommand() *cli.Command {
+	var passes passFlags
+	return &cli.Command{
+		Name:      "convert",
+		Usage:     "convert SPIR-V (binary, assembly or MLIR) to WGSL, or to another of its forms",
+		ArgsUsage: "INPUT...",
+		Description: "Examples:\n\n   spvkit convert sky.frag.spv\n   spvkit convert --layout -o out/ shaders/\n" +
+			"   spvkit convert -o sky.mlir sky.frag.spv\n   spvkit convert --inline --canonicalize -o small.spv big.spv",
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "to", Usage: "write `FORMAT`: wgsl, spv, spvasm or mlir", DefaultText: "by the extension of -o, else wgsl"},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`, a folder if there are several inputs", DefaultText: "standard output", TakesFile: true},
+			overwriteFlag(), maxInputFlag(),
+		}, wgslFlags(), passes.flags()),
+		Action: func(_ context.Context, command *cli.Command) error { return runConvert(command, &passes) },
+	}
+}
+
+func runConvert(command *cli.Command, passes *passFlags) error {
+	out := command.String("output")
+	jobs, batch, err := findJobs(command.Args().Slice(), out)
+	if err != nil {
+		return err
+	}
+	batch = batch || isFolder(out)
+	options, err := convertOptions(command, batch)
+	if err != nil {
+		return err
+	}
+	options.Passes = passes.pipeline()
+	if err := options.Validate(); err != nil {
+		return usageError{err}
+	}
+
+	destination := func(*job) string { return out }
+	switch {
+	case isStream(out) && batch:
+		return usagef("with several inputs or a folder, name the folder for the results with -o")
+	case isStream(out) && options.WGSL.Layout:
+		return usagef("--layout writes a file beside the output; name the output with -o")
+	case batch:
+		folder, extension := filepath.Clean(out)+string(filepath.Separator), "."+options.To.String()
+		destination = func(j *job) string { return folder + j.name + extension }
+		err = checkDestinations(command, jobs, destination)
+	default:
+		err = checkNotInput(command, jobs[0].path, out)
+	}
+	if err != nil {
+		return err
+	}
+
+	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
+		options := options
+		options.Name = displayName(j.path)
+		watch := passes.watch()
+		if watch != nil {
+			options.AfterPass = watch.afterPass
+		}
+		result, err := spvkit.Convert(content, options)
+		text := appendDiagnostics(watch.finish(), result.Warnings)
+		if err != nil {
+			return text, err
+		}
+		return text, writeResult(destination(j), result, options.To)
+	})
+}
+
+// isFolder reports whether the path after -o is meant as a folder.
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1])
+}
+
+func convertOptions(command *cli.Command, batch bool) (options spvkit.Options, err error) {
+	options.MaxInputSize = maxInput(command)
+	if command.IsSet("to") {
+		if options.To, err = spvkit.ParseFormat(command.String("to")); err != nil {
+			return options, usageError{err}
+		}
+	} else if !batch {
+		// Any other extension means the default.
+		options.To, _ = spvkit.ParseFormat(strings.ToLower(strings.TrimPrefix(filepath.Ext(command.String("output")), ".")))
+	}
+	if options.To != spvkit.WGSL {
+		return options, refuseWGSLFlags(command)
+	}
+	options.WGSL, err = wgslOptions(command)
+	return options, err
+}
+
+// checkDestinations fails each job whose result would replace that of another, or an input.
+func checkDestinations(command *cli.Command, jobs []job, destination func(*job) string) error {
+	if slices.ContainsFunc(jobs, func(j job) bool { return j.path == standardStream }) {
+		return usagef("standard input has no name to give its result in a folder; convert it alone, to a file")
+	}
+	if info, err := os.Stat(command.String("output")); err == nil && !info.IsDir() {
+		return usagef("with several inputs or a folder, -o names a folder, and %s is a file", command.String("output"))
+	}
+	owners := make(map[string]*job, len(jobs))
+	for i := range jobs {
+		j := &jobs[i]
+		if other := owners[j.name]; other != nil {
+			j.err = diag.Errorf(diag.Invalid, 0, "its result would replace that of %s in %s; convert their common folder instead", other.path, destination(j))
+		} else {
+			owners[j.name] = j
+		}
+	}
+	if !command.Bool("overwrite-input") {
+		protectInputs(jobs, destination)
+	}
+	return nil
+}
+
+// protectInputs fails each job whose result would replace an input. Only an
+// input with the extension of the results can be in the way.
+func protectInputs(jobs []job, destination func(*job) string) {
+	var results map[string][]*job
+	for i := range jobs {
+		in := &jobs[i]
+		if filepath.Ext(in.path) != filepath.Ext(destination(in)) {
+			continue
+		}
+		if results == nil {
+			results = map[string][]*job{}
+			for i := range jobs {
+				name := filepath.Base(destination(&jobs[i]))
+				results[name] = append(results[name], &jobs[i])
+			}
+		}
+		for _, j := range results[filepath.Base(in.path)] {
+			if sameFile(in.path, destination(j)) {
+				j.err = diag.Errorf(diag.Invalid, 0, "its result would replace the input %s; name another folder, or add --overwrite-input", in.path)
+			}
+		}
+	}
+}
+
+func writeResult(path string, result spvkit.Result, format spvkit.Format) error {
+	main := output{path: path, data: result.Output, binary: format == spvkit.Binary}
+	if result.Layout == nil {
+		return writeOutputs(main)
+	}
+	layout, err := json.MarshalIndent(result.Layout, "", "  ")
+	if err != nil {
+		return fmt.Errorf("layout: %w", err)
+	}
+	return writeOutputs(main, output{path: path + ".json", data: append(layout, '\n')})
+}

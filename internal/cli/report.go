@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"sync"
+
+	"golang.org/x/term"
+
+	"github.com/spvkit/spvkit"
+	"github.com/spvkit/spvkit/internal/diag"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+var useColour = sync.OnceValue(func() bool {
+	return isTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+})
+
+// report prints the diagnostics in err, which may be warnings alone. It returns
+// errRefused if there is an error among them.
+func report(source diag.Source, err error) error {
+	os.Stderr.Write(appendError(nil, source, err))
+	if diag.ListOf(err).Err() != nil {
+		return errRefused
+	}
+	return nil
+}
+
+// appendError appends the text of an error of the library, or of one about source.
+func appendError(text []byte, source diag.Source, err error) []byte {
+	if refusal, ok := errors.AsType[*spvkit.Error](err); ok {
+		return appendDiagnostics(text, refusal.Diagnostics)
+	}
+	for _, r := range source.Reports(diag.ListOf(err)) {
+		text = r.Append(text, useColour())
+	}
+	return text
+}
+
+func appendDiagnostics(text []byte, diagnostics []spvkit.Diagnostic) []byte {
+	for _, d := range diagnostics {
+		text = diag.Report(d).Append(text, useColour())
+	}
+	return text
+}

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/spvkit/spvkit"
+)
+
+func verifyCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "verify",
+		Usage:       "check modules, and print only what is wrong",
+		ArgsUsage:   "INPUT...",
+		Description: "Examples:\n\n   spvkit verify sky.frag.spv\n   spvkit verify --target-env webgpu shaders/",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "target-env", Usage: "also check that the module runs on `ENV`: vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, or webgpu"},
+			maxInputFlag(),
+		},
+		Action: runVerify,
+	}
+}
+
+func runVerify(_ context.Context, command *cli.Command) error {
+	options := spvkit.Options{TargetEnv: command.String("target-env"), MaxInputSize: maxInput(command)}
+	if err := options.Validate(); err != nil {
+		return usageError{err}
+	}
+	jobs, _, err := findJobs(command.Args().Slice(), "")
+	if err != nil {
+		return err
+	}
+	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
+		options := options
+		options.Name = displayName(j.path)
+		return nil, spvkit.Verify(content, options)
+	})
+}

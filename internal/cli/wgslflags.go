@@ -1,0 +1,200 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/spvkit/spvkit"
+	"github.com/spvkit/spvkit/internal/input"
+)
+
+const wgslCategory = "WGSL"
+
+// listFlags are the flags of WGSL translation that may be given many times.
+var listFlags = [...]struct {
+	name, usage string
+	add         func(o *spvkit.WGSLOptions, value string) error
+}{
+	{"spec", "fix a specialization constant: `ID=VALUE`",
+		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Spec, v, parseNumber, parseText) }},
+	{"array-size", "give a length to an unsized array of resources: `SET.BINDING=N`",
+		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.ArraySizes, v, parseSlot, parseLength) }},
+	{"depth-texture", "declare the texture at `SET.BINDING` as a depth texture",
+		func(o *spvkit.WGSLOptions, v string) error { return addSlot(&o.DepthTextures, v) }},
+	{"unfilterable", "declare that the texture at `SET.BINDING` cannot be filtered",
+		func(o *spvkit.WGSLOptions, v string) error { return addSlot(&o.Unfilterable, v) }},
+	{"storage-format", "give a format to a storage image that declares none: `SET.BINDING=FORMAT`",
+		func(o *spvkit.WGSLOptions, v string) error {
+			return addPair(&o.StorageFormats, v, parseSlot, parseText)
+		}},
+	{"read-write", "declare the buffer at `SET.BINDING` writable, because another stage writes it",
+		func(o *spvkit.WGSLOptions, v string) error { return addSlot(&o.ReadWrite, v) }},
+	{"bindings", "read a value of --bind from each line of `FILE`", addBindingsFile},
+	{"bind", "move a binding: `SOURCE=GROUP.BINDING`, with a source like 0.1, 0.1[2], 0.1:sampler, 0.1:comparison or push", addBinding},
+	{"group", "move a whole descriptor set: `SET=GROUP`",
+		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Groups, v, parseNumber, parseNumber) }},
+	{"added-group", "put the bindings that are added for a set into another group: `SET=GROUP`",
+		func(o *spvkit.WGSLOptions, v string) error {
+			return addPair(&o.AddedGroups, v, parseNumber, parseNumber)
+		}},
+}
+
+func wgslFlags() []cli.Flag {
+	flags := []cli.Flag{
+		&cli.BoolFlag{Category: wgslCategory, Name: "layout", Usage: "also write the layout file, as OUTPUT.json"},
+		&cli.StringFlag{Category: wgslCategory, Name: "entry", Usage: "translate only the entry point `NAME`"},
+		&cli.BoolFlag{Category: wgslCategory, Name: "lossy", Usage: "allow the documented approximations, each with a warning"},
+		&cli.BoolFlag{Category: wgslCategory, Name: "flip-y", Usage: "negate the Y of the position that a vertex shader writes"},
+		&cli.StringFlag{Category: wgslCategory, Name: "push-constants", Value: "uniform", Usage: "turn push constants into `KIND`: uniform or immediate"},
+		&cli.Uint32Flag{Category: wgslCategory, Name: "sampler-base", Value: 150, Usage: "number the added samplers from `N`"},
+		&cli.Uint32Flag{Category: wgslCategory, Name: "comparison-base", Value: 300, Usage: "number the comparison twins from `N`"},
+		&cli.Uint32Flag{Category: wgslCategory, Name: "element-base", Value: 450, Usage: "number the elements of resource arrays from `N`"},
+	}
+	for _, f := range listFlags {
+		flags = append(flags, &cli.StringSliceFlag{Category: wgslCategory, Name: f.name, Usage: f.usage})
+	}
+	return flags
+}
+
+func refuseWGSLFlags(command *cli.Command) error {
+	for _, flag := range command.Flags {
+		if f, ok := flag.(cli.CategorizableFlag); ok && f.GetCategory() == wgslCategory && flag.IsSet() {
+			return usagef("--%s is for WGSL output only", flag.Names()[0])
+		}
+	}
+	return nil
+}
+
+func wgslOptions(command *cli.Command) (spvkit.WGSLOptions, error) {
+	push := command.String("push-constants")
+	o := spvkit.WGSLOptions{
+		Layout: command.Bool("layout"), Entry: command.String("entry"), Lossy: command.Bool("lossy"), FlipY: command.Bool("flip-y"),
+		Immediates:  push == "immediate",
+		SamplerBase: command.Uint32("sampler-base"), ComparisonBase: command.Uint32("comparison-base"), ElementBase: command.Uint32("element-base"),
+	}
+	if push != "uniform" && push != "immediate" {
+		return o, usagef("--push-constants is uniform or immediate, not %q", push)
+	}
+	if min(o.SamplerBase, o.ComparisonBase, o.ElementBase) == 0 {
+		return o, usagef("--sampler-base, --comparison-base and --element-base must be above zero")
+	}
+	for _, f := range listFlags {
+		for _, value := range command.StringSlice(f.name) {
+			if err := f.add(&o, value); err != nil {
+				return o, usagef("--%s %s: %v", f.name, value, err)
+			}
+		}
+	}
+	return o, nil
+}
+
+func put[K comparable, V any](table *map[K]V, key K, value V) {
+	if *table == nil {
+		*table = map[K]V{}
+	}
+	(*table)[key] = value
+}
+
+// addPair adds "KEY=VALUE" to a table.
+func addPair[K comparable, V any](table *map[K]V, text string, parseKey func(string) (K, error), parseValue func(string) (V, error)) error {
+	left, right, ok := strings.Cut(text, "=")
+	if !ok {
+		return errors.New("expected = and a value after it")
+	}
+	key, err := parseKey(strings.TrimSpace(left))
+	if err != nil {
+		return err
+	}
+	value, err := parseValue(strings.TrimSpace(right))
+	put(table, key, value)
+	return err
+}
+
+func addSlot(table *map[spvkit.Slot]bool, text string) error {
+	slot, err := parseSlot(text)
+	put(table, slot, true)
+	return err
+}
+
+func addBinding(o *spvkit.WGSLOptions, text string) error {
+	return addPair(&o.Bindings, text, parseSource, parseSlot)
+}
+
+func addBindingsFile(o *spvkit.WGSLOptions, path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return withoutPath(err)
+	}
+	for i, line := range strings.Split(string(input.Text(data)), "\n") {
+		if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) == "" {
+			continue
+		}
+		if err := addBinding(o, line); err != nil {
+			return fmt.Errorf("line %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func parseText(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("expected a value after =")
+	}
+	return text, nil
+}
+
+func parseNumber(text string) (uint32, error) {
+	n, err := strconv.ParseUint(text, 10, 32)
+	if err != nil {
+		return 0, fmt.Errorf("expected a number, not %q", text)
+	}
+	return uint32(n), nil
+}
+
+func parseLength(text string) (uint32, error) {
+	n, err := parseNumber(text)
+	if err == nil && n == 0 {
+		err = errors.New("the length must be at least 1")
+	}
+	return n, err
+}
+
+func parseSlot(text string) (spvkit.Slot, error) {
+	left, right, _ := strings.Cut(text, ".")
+	set, setErr := parseNumber(left)
+	binding, bindingErr := parseNumber(right)
+	if setErr != nil || bindingErr != nil {
+		return spvkit.Slot{}, fmt.Errorf("expected two numbers like 0.1, not %q", text)
+	}
+	return spvkit.Slot{Set: set, Binding: binding}, nil
+}
+
+// parseSource reads "push", or SET.BINDING with an optional [ELEMENT] and :ROLE.
+func parseSource(text string) (source spvkit.Source, err error) {
+	if text == "push" {
+		return spvkit.Source{PushConstants: true}, nil
+	}
+	text, role, hasRole := strings.Cut(text, ":")
+	switch {
+	case role == "sampler":
+		source.Role = spvkit.RoleSampler
+	case role == "comparison":
+		source.Role = spvkit.RoleComparison
+	case hasRole:
+		return source, fmt.Errorf("the role is sampler or comparison, not %q", role)
+	}
+	if rest, ok := strings.CutSuffix(text, "]"); ok {
+		var element string
+		text, element, _ = strings.Cut(rest, "[")
+		if source.Element, err = parseNumber(element); err != nil {
+			return source, err
+		}
+	}
+	source.Slot, err = parseSlot(text)
+	return source, err
+}

@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/urfave/cli/v3"
+)
+
+// output is the content of one file, or of standard output if its path is empty or "-".
+type output struct {
+	path   string
+	data   []byte
+	binary bool
+}
+
+// overwriteFlag is for every command that writes an output.
+func overwriteFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "overwrite-input", Usage: "allow the output to replace the input"}
+}
+
+// checkNotInput refuses to write to the file that is being read, unless the command line allows it.
+func checkNotInput(command *cli.Command, input, output string) error {
+	if input != standardStream && !isStream(output) && !command.Bool("overwrite-input") && sameFile(input, output) {
+		return usagef("the output %s is the input; name another, or add --overwrite-input", output)
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil || !first.Mode().IsRegular() {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
+
+// isStream reports whether path names an open descriptor, which must be written and not replaced.
+func isStream(path string) bool {
+	return path == "" || path == standardStream || path == "/dev/stdout" || path == "/dev/stderr" ||
+		strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
+}
+
+// writeOutputs writes files whole or not at all: each is written under another
+// name first, and they take their own only when all have been.
+func writeOutputs(outputs ...output) error {
+	staging.RLock()
+	defer staging.RUnlock()
+	var buffer [2]stagedFile
+	files := buffer[:0]
+	defer func() {
+		for _, f := range files {
+			os.Remove(f.temporary)
+		}
+	}()
+	for _, o := range outputs {
+		staged, err := stage(o)
+		if staged.temporary != "" {
+			files = append(files, staged)
+		}
+		if err != nil {
+			return writeError(o.path, err)
+		}
+	}
+	for ; len(files) > 0; files = files[1:] {
+		if err := os.Rename(files[0].temporary, files[0].final); err != nil {
+			return writeError(files[0].final, err)
+		}
+	}
+	return nil
+}
+
+func writeError(path string, err error) error {
+	if errors.As(err, new(usageError)) {
+		return err
+	}
+	if path == "" || path == standardStream {
+		path = "standard output"
+	}
+	return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
+}
+
+type stagedFile struct{ temporary, final string }
+
+// stage writes o beside its file. What is no regular file it writes directly.
+func stage(o output) (stagedFile, error) {
+	if isStream(o.path) {
+		return stagedFile{}, writeThrough(o)
+	}
+	final := o.path
+	old, err := os.Lstat(final)
+	if err == nil && old.Mode()&fs.ModeSymlink != 0 {
+		if final, err = filepath.EvalSymlinks(final); err != nil {
+			return stagedFile{}, err
+		}
+		old, err = os.Lstat(final)
+	}
+	if err == nil && !old.Mode().IsRegular() {
+		return stagedFile{}, writeThrough(o)
+	}
+
+	finishWritesOnSignal()
+	folder, _ := filepath.Split(final)
+	temporary := folder + ".spvkit-" + strconv.FormatUint(rand.Uint64(), 36)
+	file, err := create(temporary)
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(folder, 0o777) == nil {
+		file, err = create(temporary)
+	}
+	if err != nil {
+		return stagedFile{}, err
+	}
+	if old != nil {
+		_ = file.Chmod(old.Mode().Perm()) // Not every file system has modes.
+	}
+	_, err = file.Write(o.data)
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return stagedFile{temporary, final}, err
+}
+
+func create(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+func writeThrough(o output) error {
+	// A signal must end a write that waits for a reader.
+	staging.RUnlock()
+	defer staging.RLock()
+	file := os.Stdout
+	if o.path != "" && o.path != standardStream && o.path != "/dev/stdout" {
+		var err error
+		if file, err = os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
+			return err
+		}
+		defer file.Close()
+	}
+	if o.binary && isTerminal(file) {
+		return usagef("the output is binary and would go to a terminal; name a file with -o, or use a pipe")
+	}
+	_, err := file.Write(o.data)
+	return err
+}
+
+// staging is held for reading while there are temporary files.
+var staging sync.RWMutex
+
+// finishWritesOnSignal makes Ctrl-C wait for the files being written, so that it leaves no temporary one.
+var finishWritesOnSignal = sync.OnceFunc(func() {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		number, _ := (<-signals).(syscall.Signal)
+		staging.Lock()
+		os.Exit(128 + int(number))
+	}()
+})

@@ -1,0 +1,117 @@
+package diag
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Source is the input that positions refer to.
+type Source struct {
+	Name string
+	Text []byte // nil for a binary
+}
+
+// Report is a diagnostic that stands without its source.
+type Report struct {
+	Severity     Severity
+	File         string
+	Offset       int // in bytes, or -1
+	Line, Column int // from 1; zero in a binary
+	Message      string
+	SourceLine   string
+}
+
+// Reports places each diagnostic in s, and puts its notes after it.
+func (s Source) Reports(list List) []Report {
+	var reports []Report
+	for _, d := range list {
+		r := Report{Severity: d.Severity, File: s.Name, Offset: d.Pos.Offset(), Message: d.Message}
+		if s.Text != nil && d.Pos != 0 {
+			r.Line, r.Column, r.SourceLine = s.Locate(d.Pos)
+		}
+		reports = append(append(reports, r), s.Reports(d.Notes)...)
+	}
+	return reports
+}
+
+// Locate returns the line and column of a position in a text, and that line.
+func (s Source) Locate(pos Pos) (line, column int, text string) {
+	offset := min(max(pos.Offset(), 0), len(s.Text))
+	start := bytes.LastIndexByte(s.Text[:offset], '\n') + 1
+	content, _, _ := bytes.Cut(s.Text[start:], []byte{'\n'})
+	return bytes.Count(s.Text[:start], []byte{'\n'}) + 1, offset - start + 1, string(bytes.TrimSuffix(content, []byte{'\r'}))
+}
+
+// ListOf returns the diagnostics in err. Any other error becomes one without a position.
+func ListOf(err error) List {
+	var list List
+	if err != nil && !errors.As(err, &list) {
+		return Errorf(Invalid, 0, "%s", err)
+	}
+	return list
+}
+
+// Place is "file:line:column" in a text, "file:0x1c" in a binary, or the file alone.
+func (r Report) Place() string {
+	switch name := Printable(r.File); {
+	case r.Line > 0:
+		return name + ":" + strconv.Itoa(r.Line) + ":" + strconv.Itoa(r.Column)
+	case r.Offset >= 0:
+		return name + ":0x" + strconv.FormatInt(int64(r.Offset), 16)
+	default:
+		return name
+	}
+}
+
+// Append appends the report as a compiler prints it: the place and the message,
+// then the source line and a caret.
+func (r Report) Append(dst []byte, colour bool) []byte {
+	paint := func(code, text string) string {
+		if colour {
+			return "\x1b[" + code + "m" + text + "\x1b[0m"
+		}
+		return text
+	}
+	if place := r.Place(); place != "" {
+		dst = append(dst, paint("1", place+": ")...)
+	}
+	code := [...]string{Error: "1;31", Warning: "1;35", Note: "1;36", Remark: "1;34"}[r.Severity]
+	dst = fmt.Appendf(dst, "%s%s\n", paint(code, r.Severity.String()+": "), paint("1", Printable(r.Message)))
+	if r.SourceLine == "" {
+		return dst
+	}
+
+	const context = 200 // bytes shown on each side of the caret
+	at := min(r.Column-1, len(r.SourceLine))
+	before, after := Printable(r.SourceLine[max(0, at-context):at]), Printable(r.SourceLine[at:min(len(r.SourceLine), at+context)])
+	indent := strings.Map(func(c rune) rune {
+		if c == '\t' {
+			return c
+		}
+		return ' '
+	}, before)
+	return fmt.Appendf(dst, "%s%s\n%s%s\n", before, after, indent, paint("1;32", "^"))
+}
+
+// Printable escapes whatever in text could control a terminal.
+func Printable(text string) string {
+	var safe strings.Builder
+	for len(text) > 0 {
+		c, size := utf8.DecodeRuneInString(text)
+		switch {
+		case c == utf8.RuneError && size == 1:
+			fmt.Fprintf(&safe, `\x%02x`, text[0])
+		case c == '\t' || unicode.IsGraphic(c):
+			safe.WriteRune(c)
+		default:
+			safe.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
+		}
+		text = text[size:]
+	}
+	return safe.String()
+}

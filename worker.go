@@ -1,0 +1,234 @@
+package spvkit
+
+import (
+	"bytes"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"github.com/spvkit/spvkit/internal/asm"
+	"github.com/spvkit/spvkit/internal/decode"
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/encode"
+	"github.com/spvkit/spvkit/internal/input"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/target"
+	"github.com/spvkit/spvkit/internal/verify"
+	"github.com/spvkit/spvkit/internal/verify/dialect"
+	"github.com/spvkit/spvkit/internal/wgsl"
+	"github.com/spvkit/spvkit/internal/wgsl/layout"
+	"github.com/spvkit/spvkit/internal/words"
+)
+
+// worker takes one module along the one route: read, verify, transform, write.
+// Its memory serves the next module.
+type worker struct {
+	options Options
+	settings
+	source    diag.Source
+	assembled asm.Result // if the input is assembly
+
+	module     ir.Module
+	words      []uint32
+	text       []byte
+	decoder    decode.Decoder
+	dialect    dialect.Verifier
+	verifier   verify.Verifier
+	encoder    encode.Encoder
+	translator wgsl.Translator
+}
+
+var workers = sync.Pool{New: func() any { return new(worker) }}
+
+// run reads, transforms and verifies data, and calls finish with the module in the direct form.
+func run(data []byte, options *Options, finish func(*worker) error) (err error) {
+	parsed, err := options.parse()
+	if err != nil {
+		return err
+	}
+	w := workers.Get().(*worker)
+	w.options, w.settings, w.source = *options, parsed, diag.Source{Name: options.Name}
+	defer func() {
+		if fault := recover(); fault != nil {
+			list := diag.Errorf(diag.Internal, 0, "internal error: %v; please report it with this input", fault)
+			list[0].Notes = diag.Errorf(diag.Internal, 0, "%s", debug.Stack())
+			list[0].Notes[0].Severity = diag.Note
+			err = w.refusal(list)
+			return
+		}
+		if err != nil {
+			err = w.refusal(diag.ListOf(err))
+		}
+		w.options, w.settings, w.source, w.assembled = Options{}, settings{}, diag.Source{}, asm.Result{}
+		workers.Put(w)
+	}()
+	if err := w.load(data); err != nil {
+		return err
+	}
+	return finish(w)
+}
+
+func (w *worker) load(data []byte) error {
+	limit := w.options.MaxInputSize
+	if limit == 0 {
+		limit = DefaultMaxInputSize
+	}
+	if len(data) > limit {
+		return diag.Errorf(diag.Limit, 0, "the input has %d bytes, above the limit of %d; raise Options.MaxInputSize", len(data), limit)
+	}
+	format, data, err := input.Detect(data)
+	if err != nil {
+		return err
+	}
+	if format == input.MLIR {
+		err = w.parse(data)
+	} else {
+		err = w.decode(format, data)
+	}
+	if err != nil {
+		return err
+	}
+	if err := w.verifier.Verify(&w.module).Err(); err != nil || w.options.TargetEnv == "" {
+		return err
+	}
+	return w.checkTarget()
+}
+
+func (w *worker) parse(text []byte) error {
+	w.source.Text = text
+	m := &w.module
+	m.Reset()
+	if err := mlir.Parse(m, text, mlir.ParseOptions{File: w.options.Name}); err != nil {
+		return err
+	}
+	if err := w.dialect.Verify(m).Err(); err != nil {
+		return err
+	}
+	return w.transform()
+}
+
+func (w *worker) decode(format input.Format, data []byte) (err error) {
+	var code []uint32
+	if format == input.Assembly {
+		w.source.Text = data
+		w.assembled, err = asm.Assemble(data, asm.Options{})
+		if err != nil {
+			w.assembled = asm.Result{}
+			return err
+		}
+		// Raw words in the text can break the framing of instructions.
+		data = words.Append(nil, w.assembled.Words)
+	}
+	if code, err = words.Read(w.words, data); err != nil {
+		return err
+	}
+	w.words = code
+	m := &w.module
+	if err := w.decoder.Decode(m, code); err != nil || len(w.passes) == 0 {
+		return err
+	}
+	if err := w.verifier.Verify(m).Err(); err != nil {
+		return err
+	}
+	if err := mlir.ToText(m, true); err != nil {
+		return err
+	}
+	return w.transform()
+}
+
+// transform runs the passes on the text form, and leaves the direct form.
+func (w *worker) transform() error {
+	var after func(string)
+	if w.options.AfterPass != nil {
+		after = func(name string) {
+			w.options.AfterPass(name, func() ([]byte, error) { return mlir.Print(nil, &w.module, mlir.PrintOptions{}) })
+		}
+	}
+	if err := w.passes.Run(&w.module, after); err != nil {
+		return err
+	}
+	return mlir.ToDirect(&w.module)
+}
+
+func (w *worker) checkTarget() error {
+	if w.options.TargetEnv != webGPU {
+		return target.Check(&w.module, w.target).Err()
+	}
+	// What WebGPU can run is what can be translated.
+	_, err := w.translator.Translate(w.text[:0], w.module.Clone(), &w.wgsl)
+	return err
+}
+
+func (w *worker) convert() (result Result, err error) {
+	switch m := &w.module; w.options.To {
+	case WGSL:
+		return w.translate()
+	case MLIR:
+		result.Output, err = printDirect(m)
+	default:
+		var code []uint32
+		if code, err = w.encoder.Encode(w.words[:0], m, m.Root); err != nil {
+			return result, err
+		}
+		if w.words = code; w.options.To == Binary {
+			result.Output = words.Append(nil, code)
+		} else {
+			result.Output, err = asm.Disassemble(nil, code, asm.PrintOptions{})
+		}
+	}
+	return result, err
+}
+
+// printDirect prints a module in the direct form, which it leaves in the text form.
+func printDirect(m *ir.Module) ([]byte, error) {
+	if err := mlir.ToText(m, true); err != nil {
+		return nil, err
+	}
+	return mlir.Print(nil, m, mlir.PrintOptions{})
+}
+
+func (w *worker) translate() (Result, error) {
+	unit := &w.translator.Unit
+	if unit.AfterPass = nil; w.options.AfterPass != nil {
+		unit.AfterPass = func(name string) {
+			w.options.AfterPass(name, func() ([]byte, error) { return printDirect(w.module.Clone()) })
+		}
+		defer func() { unit.AfterPass = nil }()
+	}
+	text, err := w.translator.Translate(w.text[:0], &w.module, &w.wgsl)
+	if err != nil {
+		return Result{}, err
+	}
+	w.text = text
+	result := Result{Output: bytes.Clone(text), Warnings: w.diagnostics(unit.Diagnostics)}
+	if w.options.WGSL.Layout {
+		result.Layout = new(layout.Of(unit, w.translator.Name))
+	}
+	return result, nil
+}
+
+func (w *worker) refusal(list diag.List) *Error {
+	first := max(0, slices.IndexFunc(list, func(d diag.Diagnostic) bool { return d.Severity == diag.Error }))
+	return &Error{Diagnostics: w.diagnostics(list), cause: list[first].Cause}
+}
+
+func (w *worker) diagnostics(list diag.List) []Diagnostic {
+	if w.assembled.Words != nil {
+		list = w.placedInText(list)
+	}
+	var all []Diagnostic
+	for _, r := range w.source.Reports(list) {
+		all = append(all, Diagnostic(r))
+	}
+	return all
+}
+
+// placedInText turns positions in the assembled binary into positions in its text.
+func (w *worker) placedInText(list diag.List) diag.List {
+	list = slices.Clone(list)
+	for i := range list {
+		list[i].Pos, list[i].Notes = w.assembled.Pos(list[i].Pos), w.placedInText(list[i].Notes)
+	}
+	return list
+}
