@@ -31,7 +31,7 @@ var passes = []pass{
 
 	{name: "lower-images", run: lowerImages, gate: true},
 
-	// lower-memory
+	{name: "lower-memory", run: lowerMemory, gate: true},
 
 	// lower-arithmetic
 

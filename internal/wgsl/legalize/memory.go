@@ -1,0 +1,187 @@
+package legalize
+
+import (
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/analysis"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// lowerMemory gives each buffer a type whose WGSL layout has the very bytes of
+// its Vulkan layout, and makes atomics of what is used atomically. Values keep
+// the shader's types, and are converted where they are loaded and stored:
+//
+//	layout(std140) uniform U {         struct U {
+//	  float weights[3];                  weights: array<vec4f, 3>,
+//	  layout(row_major) mat4x3 m;        m: mat3x4f,
+//	} u;                               }
+//	u.weights[i], u.m                  u.weights[i].x, transpose(u.m)
+//
+// A buffer whose layout is already WGSL's is left alone.
+func lowerMemory(u *Unit) {
+	l := scratch[memoryLowering](u)
+	l.reset(u)
+	l.overLimit = false
+	if l.m.MayHave(spirv.OpCopyMemory, spirv.OpCopyMemorySized) {
+		splitCopies(u)
+	}
+	l.collect()
+	l.findWrites()
+	if l.chooseShapes() {
+		l.rewriteAccesses()
+	}
+	l.dropOffsets()
+}
+
+type memoryLowering struct {
+	shaper
+	variables []memoryVariable
+	indexOf   ir.Table[ir.Value, uint32] // by global: its index in variables, plus one
+
+	current   ir.Op // the access being lowered
+	overLimit bool
+	indexes   []ir.Value
+	path      [16]ir.Value
+	chains    []ir.Op
+}
+
+// splitCopies turns each OpCopyMemory into a load and a store.
+func splitCopies(u *Unit) {
+	m := u.M
+	for op := range m.All() {
+		switch m.Code(op) {
+		case spirv.OpCopyMemory:
+			m.Rewrite(op, spirv.OpStore, 0, []ir.Value{m.Arg(op, 0), m.Before(op).Load(m.Arg(op, 1))}, nil)
+		case spirv.OpCopyMemorySized:
+			u.Refuse(op, "WGSL cannot copy a number of bytes; copy whole objects")
+		}
+	}
+}
+
+// accessedPointer returns the pointer that op reads or writes through, or zero.
+func accessedPointer(m *ir.Module, op ir.Op) (pointer ir.Value, writes bool) {
+	switch code := m.Code(op); {
+	case code == spirv.OpLoad, code == spirv.OpArrayLength, code == spirv.OpAtomicLoad:
+		return m.Arg(op, 0), false
+	case code == spirv.OpGLModf, code == spirv.OpGLFrexp:
+		return m.Arg(op, 1), true
+	case code == spirv.OpStore, isAtomicOp(code):
+		return m.Arg(op, 0), true
+	}
+	return 0, false
+}
+
+func isAtomicOp(code spirv.Op) bool {
+	return code >= spirv.OpAtomicLoad && code <= spirv.OpAtomicXor ||
+		code == spirv.OpAtomicFAddEXT || code == spirv.OpAtomicFMinEXT || code == spirv.OpAtomicFMaxEXT
+}
+
+// rootOf returns the variable or the parameter that a pointer is into.
+func rootOf(m *ir.Module, pointer ir.Value) ir.Value {
+	for isAccessChain(m.Code(pointer)) {
+		pointer = m.Arg(pointer, 0)
+	}
+	return pointer
+}
+
+// variableOf returns the variable that a pointer is into, or nil if it is none of this pass's.
+func (l *memoryLowering) variableOf(pointer ir.Value) *memoryVariable {
+	if i := l.indexOf.Get(rootOf(l.m, pointer)); i != 0 {
+		return &l.variables[i-1]
+	}
+	return nil
+}
+
+// indexesOf returns the indexes from a pointer's root to it. They hold until the next call.
+func (l *memoryLowering) indexesOf(pointer ir.Value) []ir.Value {
+	l.indexes = l.indexes[:0]
+	for ; isAccessChain(l.m.Code(pointer)); pointer = l.m.Arg(pointer, 0) {
+		for _, index := range slices.Backward(l.m.Args(pointer)[1:]) {
+			l.indexes = append(l.indexes, index)
+		}
+	}
+	slices.Reverse(l.indexes)
+	return l.indexes
+}
+
+// rewriteAccesses moves every access to a variable that has changed over to its physical type.
+func (l *memoryLowering) rewriteAccesses() {
+	m := l.m
+	l.chains = l.chains[:0]
+	for op := range m.All() {
+		if isAccessChain(m.Code(op)) {
+			if v := l.variableOf(op); v != nil && v.changed {
+				l.chains = append(l.chains, op)
+			}
+		} else if pointer, _ := accessedPointer(m, op); pointer != 0 {
+			if v := l.variableOf(pointer); v != nil && v.changed {
+				l.rewriteAccess(op, pointer, v)
+			}
+		}
+	}
+	for _, chain := range l.chains {
+		m.Erase(chain)
+	}
+	if slices.ContainsFunc(l.variables, func(v memoryVariable) bool { return v.holder != v.global }) {
+		l.u.Rescan()
+	}
+}
+
+func (l *memoryLowering) rewriteAccess(op ir.Op, pointer ir.Value, v *memoryVariable) {
+	m, code := l.m, l.m.Code(op)
+	b := m.Before(op)
+	l.current = op
+	if code == spirv.OpGLModf || code == spirv.OpGLFrexp {
+		b = m.After(op)
+	}
+	p := memoryPlace{root: v.holder, path: l.path[:0], shape: v.shape, layout: analysis.Layout{Type: v.logical}}
+	if l.kindOf(p) == asWords {
+		p.path = append(p.path, m.ConstU32(0))
+	}
+	for _, index := range l.indexesOf(pointer) {
+		p = l.step(b, p, index)
+	}
+	switch code {
+	case spirv.OpLoad, spirv.OpAtomicLoad:
+		l.become(op, l.load(b, p))
+	case spirv.OpStore:
+		l.store(b, p, m.Arg(op, 1))
+		m.Erase(op)
+	case spirv.OpAtomicStore:
+		l.store(b, p, m.Arg(op, 3))
+		m.Erase(op)
+	case spirv.OpGLModf, spirv.OpGLFrexp:
+		m.SetArg(op, 1, l.temporary(l.typeOf(p)))
+		l.store(b, p, b.Load(m.Arg(op, 1)))
+	case spirv.OpArrayLength:
+		l.become(op, l.arrayLength(b, l.step(b, p, m.ConstU32(m.Lit(op, 0)))))
+	default:
+		l.become(op, b.Bitcast(m.Type(op), l.lowerAtomic(b, op, p)))
+	}
+}
+
+// become makes op give v, a value that was just made for it. This needs no lists of uses.
+func (l *memoryLowering) become(op ir.Op, v ir.Value) {
+	if m := l.m; m.Prev(op) == v {
+		m.Rewrite(op, m.Code(v), m.Type(v), m.Args(v), m.Lits(v))
+		m.Erase(v)
+	} else {
+		m.Rewrite(op, spirv.OpCopyObject, m.Type(v), []ir.Value{v}, nil)
+	}
+}
+
+// dropOffsets takes the offsets from the shader's structs that are left only as the types of values.
+func (l *memoryLowering) dropOffsets() {
+	m := l.m
+	for t := range ir.Type(l.numTypes) {
+		if m.Kind(t) != ir.KindStruct || l.kept.Get(t) || !slices.ContainsFunc(m.Members(t), func(member ir.Member) bool { return member.HasOffset }) {
+			continue
+		}
+		m.SetStruct(t, *m.Struct(t)) // members of its own, to change
+		for i := range m.Members(t) {
+			member := &m.Members(t)[i]
+			member.Offset, member.HasOffset = 0, false
+		}
+	}
+}
