@@ -3,10 +3,12 @@ package pass
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/diag"
-	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/opname"
 )
 
 // Parse reads a pipeline as MLIR writes it. The names of ops may be left out:
@@ -60,13 +62,8 @@ func (p *parser) list(depth int) (Pipeline, error) {
 }
 
 func (p *parser) nested(name string, depth int) (s step, err error) {
-	s.name = name
-	for _, c := range containers {
-		if c.name == name {
-			s.on = c.code
-		}
-	}
-	if s.on == spirv.OpNone && name != "any" {
+	s.name, s.on = name, opname.Op(name)
+	if !isIsolated(s.on) && name != "any" {
 		return s, fmt.Errorf("%q is no op that holds others; use builtin.module, spirv.module, spirv.func, func.func or any", name)
 	}
 	if s.nested, err = p.list(depth + 1); err == nil && !p.take(")") {
@@ -80,16 +77,13 @@ func (p *parser) pass(name string) (pass, error) {
 	if !ok {
 		return found, fmt.Errorf("'%s' does not refer to a registered pass or pass pipeline; the passes are %s", name, strings.Join(Names(), ", "))
 	}
-	if !p.take("{") {
-		return found, nil
-	}
 	options, err := p.options()
 	switch {
-	case err != nil || len(options) == 0:
-	case found.configure == nil:
-		err = options[0].unknown()
-	default:
+	case err != nil:
+	case found.configure != nil:
 		found.run, err = found.configure(options)
+	case len(options) > 0:
+		err = options[0].unknown()
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", name, err)
@@ -102,7 +96,29 @@ type option struct{ name, value string }
 
 func (o option) unknown() error { return fmt.Errorf("no such option %s", o.name) }
 
+func (o option) flag() (bool, error) {
+	return o.value != "false" && o.value != "0", o.oneOf("true", "false", "1", "0", "")
+}
+
+func (o option) number() (int, error) {
+	n, err := strconv.Atoi(o.value)
+	if err != nil {
+		return 0, fmt.Errorf("%s is %q, and must be a number", o.name, o.value)
+	}
+	return n, nil
+}
+
+func (o option) oneOf(values ...string) error {
+	if !slices.Contains(values, o.value) {
+		return fmt.Errorf("%s is %q, and must be one of %q", o.name, o.value, values)
+	}
+	return nil
+}
+
 func (p *parser) options() (options []option, err error) {
+	if !p.take("{") {
+		return nil, nil
+	}
 	for !p.take("}") {
 		end := wordEnd(p.rest)
 		if end <= 0 {

@@ -3,6 +3,7 @@ package pass
 import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -28,7 +29,7 @@ func (p Pipeline) Run(m *ir.Module, after func(name string)) error {
 			continue
 		}
 		if s.run == nil {
-			return diag.Errorf(diag.Invalid, m.Pos(m.Root), "can't run '%s' pass manager on '%s' op", s.name, containerName(m.Code(m.Root)))
+			return diag.Errorf(diag.Invalid, m.Pos(m.Root), "can't run '%s' pass manager on '%s' op", s.name, opname.Of(m.Code(m.Root)))
 		}
 		if err := (Pipeline{s}).run(m, m.Root, after); err != nil {
 			return err
@@ -70,33 +71,10 @@ func (s step) targets(m *ir.Module, root ir.Op) []ir.Op {
 	var ops []ir.Op
 	for b := range m.Blocks(root) {
 		for op := range m.Ops(b) {
-			if m.Code(op) == s.on || s.on == spirv.OpNone && isIsolated(m, op) {
+			if m.Code(op) == s.on || s.on == spirv.OpNone && isIsolated(m.Code(op)) {
 				ops = append(ops, op)
 			}
 		}
 	}
 	return ops
 }
-
-// containers are the ops whose regions use no value from outside, which a pipeline can name.
-var containers = [...]struct {
-	name string
-	code spirv.Op
-}{
-	{"builtin.module", spirv.OpBuiltinModule},
-	{"spirv.module", spirv.OpModule},
-	{"func.func", spirv.OpFuncFunc},
-	{"spirv.func", spirv.OpFunction},
-	{"spirv.ARM.Graph", spirv.OpGraphARM},
-}
-
-func containerName(code spirv.Op) string {
-	for _, c := range containers {
-		if c.code == code {
-			return c.name
-		}
-	}
-	return ""
-}
-
-func isIsolated(m *ir.Module, op ir.Op) bool { return containerName(m.Code(op)) != "" }

@@ -1,0 +1,91 @@
+package pass
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/opname"
+)
+
+// eraseDeadSymbols drops the private symbols that nothing public leads to.
+//
+//	func @a {private} { call @a }
+//	func @b {private} { }          =>  func @b {private} { }
+//	func @c { call @b }                func @c { call @b }
+func eraseDeadSymbols(m *ir.Module, root ir.Op) error {
+	if !isModule(m, root) {
+		return diag.Errorf(diag.Invalid, m.Pos(root), "'%s' op  was scheduled to run under SymbolDCE, but does not define a symbol table", opname.Of(m.Code(root)))
+	}
+	s := symbolUses{m: m, mentions: findMentions(m), live: map[ir.Op]bool{}}
+	s.markRoots(root, m.Parent(root) == 0 || m.Name(root) == "" || visibility(m, root) == "private")
+	for len(s.work) > 0 {
+		op := s.work[len(s.work)-1]
+		s.work = s.work[:len(s.work)-1]
+		s.mark(m.Args(op)...)
+		for inner := range m.Walk(op) {
+			s.mark(m.Args(inner)...)
+		}
+	}
+	for _, op := range s.discardable {
+		if !s.live[op] {
+			m.Erase(op)
+		}
+	}
+	return nil
+}
+
+type symbolUses struct {
+	m                 *ir.Module
+	mentions          mentions
+	live              map[ir.Op]bool
+	work, discardable []ir.Op
+}
+
+// markRoots marks what is live in any case. A hidden module cannot be named from outside the input.
+func (s *symbolUses) markRoots(module ir.Op, hidden bool) {
+	m := s.m
+	for op := range m.Ops(m.FirstBlock(module)) {
+		seen := visibility(m, op)
+		switch {
+		case m.Name(op) != "" && (seen == "private" || seen == "nested" && hidden) && !s.mentions.has(m, op):
+			s.discardable = append(s.discardable, op)
+		case isModule(m, op):
+			s.markRoots(op, hidden || m.Name(op) == "" || seen == "private")
+		default:
+			s.mark(op)
+		}
+	}
+}
+
+func (s *symbolUses) mark(values ...ir.Value) {
+	for _, v := range values {
+		if !s.live[v] && isModule(s.m, s.m.Parent(v)) {
+			s.live[v], s.work = true, append(s.work, v)
+		}
+	}
+}
+
+// mentions is the symbols that some type or attribute refers to, which no operand shows.
+type mentions struct {
+	values map[ir.Value]bool
+	names  map[string]bool
+}
+
+func findMentions(m *ir.Module) mentions {
+	found := mentions{map[ir.Value]bool{}, map[string]bool{}}
+	for t := range ir.Type(m.NumTypes()) {
+		found.values[m.Info(t).LenValue] = true
+	}
+	for a := range ir.Attr(m.NumAttrs()) {
+		switch info := m.AttrInfo(a); info.Kind {
+		case ir.AttrValue:
+			found.values[ir.Value(info.Bits)] = true
+		case ir.AttrSymbol:
+			found.names[info.Text] = true
+		}
+	}
+	return found
+}
+
+func (f mentions) has(m *ir.Module, symbol ir.Op) bool {
+	return f.values[symbol] || f.names[m.Name(symbol)]
+}
