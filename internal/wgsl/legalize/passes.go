@@ -37,7 +37,7 @@ var passes = []pass{
 
 	// lower-control-flow
 
-	// check-uniformity
+	{name: "check-uniformity", run: checkUniformity},
 
 	{name: "assign-bindings", run: assignBindings},
 }

@@ -1,0 +1,139 @@
+package legalize
+
+import (
+	"strings"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// checkUniformity makes sure that WGSL's uniformity analysis accepts the
+// output. Its complaints about derivatives can be turned off, so a glance is
+// enough for them, and those about subgroup operations always are. Those about
+// barriers cannot: see proveBarriers.
+func checkUniformity(u *Unit) {
+	g := scratch[uniformityGlance](u)
+	*g = uniformityGlance{u: u, m: u.M, needs: g.needs}
+	g.needs.Reset(0)
+	for _, function := range u.Functions {
+		if u.Stages(function)&(Fragment|Compute) != 0 {
+			g.found, g.diverged = 0, false
+			g.look(function, 0)
+			g.needs.Set(function, g.found)
+		}
+	}
+	u.FilterDerivatives = u.FilterDerivatives || g.doubtful&derivativeNeed != 0
+	if g.doubtful&barrierNeed != 0 {
+		proveBarriers(u)
+	}
+}
+
+// uniformNeeds is a set of kinds of op that WGSL wants in uniform control flow.
+type uniformNeeds uint8
+
+const (
+	derivativeNeed uniformNeeds = 1 << iota
+	barrierNeed
+)
+
+func needOf(m *ir.Module, op ir.Op) uniformNeeds {
+	if m.Code(op) != spirv.OpWGSLCall {
+		if m.Traits(op).Has(ir.Derivative) {
+			return derivativeNeed
+		}
+		return 0
+	}
+	switch effects := CallEffects(m, op); {
+	case effects&Derives != 0:
+		return derivativeNeed
+	case effects&NeedsUniform == 0:
+		return 0
+	}
+	name, _ := spirv.DecodeString(m.Lits(op)[1:])
+	if strings.HasSuffix(name, "Barrier") || name == uniformLoad {
+		return barrierNeed
+	}
+	return 0 // a subgroup operation
+}
+
+// A uniformityGlance doubts all control flow but what is plainly uniform.
+type uniformityGlance struct {
+	u     *Unit
+	m     *ir.Module
+	needs ir.Table[ir.Op, uniformNeeds] // by function
+
+	found, doubtful uniformNeeds
+	// diverged says that some invocations may have left the function, or a construct, early.
+	diverged bool
+}
+
+// look goes through a region, inside the given number of constructs that may diverge.
+func (g *uniformityGlance) look(region ir.Op, divergent int) {
+	m := g.m
+	for block := range m.Blocks(region) {
+		for op := range m.Ops(block) {
+			var need uniformNeeds
+			switch m.Code(op) {
+			case spirv.OpLoad, spirv.OpStore, spirv.OpAccessChain, spirv.OpMerge:
+			case spirv.OpSelection:
+				g.look(op, divergent)
+			case spirv.OpLoop:
+				g.look(op, divergent+1)
+			case spirv.OpFunctionCall:
+				need = g.needs.Get(m.Arg(op, 0))
+			default:
+				need = needOf(m, op)
+			}
+			g.found |= need
+			if divergent > 0 || g.diverged {
+				g.doubtful |= need
+			}
+		}
+		last := m.LastOp(block)
+		if len(m.Successors(last)) > 1 && !isPlainlyUniform(m, m.Arg(last, 0), maxGlanceDepth) {
+			divergent++
+		}
+		g.diverged = g.diverged || divergent > 0 && leavesRegion(m, last)
+	}
+}
+
+// leavesRegion reports whether a terminator goes anywhere but to a block of its own region, or on from a merge block.
+func leavesRegion(m *ir.Module, terminator ir.Op) bool {
+	edges := m.Successors(terminator)
+	for _, edge := range edges {
+		if m.Owner(edge.Block) != m.Parent(terminator) {
+			return true
+		}
+	}
+	return len(edges) == 0 && m.Code(terminator) != spirv.OpMerge
+}
+
+const maxGlanceDepth = 5
+
+// isPlainlyUniform reports whether v is a short expression of constants and memory that nothing writes.
+func isPlainlyUniform(m *ir.Module, v ir.Value, depth int) bool {
+	switch traits := m.Traits(v); {
+	case traits.Has(ir.Constant | ir.SpecConstant):
+		return true
+	case m.Code(v) == spirv.OpGlobalVariable:
+		return isReadOnlyGlobal(m, v)
+	case depth == 0, !traits.Has(ir.Pure) && m.Code(v) != spirv.OpLoad, len(m.Args(v)) > 4:
+		return false
+	}
+	for _, arg := range m.Args(v) {
+		if !isPlainlyUniform(m, arg, depth-1) {
+			return false
+		}
+	}
+	return true
+}
+
+func isReadOnlyGlobal(m *ir.Module, global ir.Value) bool {
+	switch m.Storage(global) {
+	case spirv.StorageClassUniform, spirv.StorageClassUniformConstant, spirv.StorageClassPushConstant:
+		return true
+	case spirv.StorageClassStorageBuffer:
+		return m.Decorations(global).Has(spirv.DecorationNonWritable)
+	}
+	return false
+}
