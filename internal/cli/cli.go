@@ -19,7 +19,8 @@ func commands() []*cli.Command {
 		convertCommand(),
 		verifyCommand(),
 
-		// reflect, as, dis
+		asCommand(),
+		disCommand(),
 
 		// opt, translate
 	}
