@@ -306,7 +306,32 @@ func (s *uniformSearch) followFlow(op ir.Op) {
 	default:
 		for _, edge := range s.incoming.Get(block) {
 			s.need(uniformFact{kind: choiceFact, op: edge.from})
+			if m.Code(edge.from) == spirv.OpBranchConditional {
+				s.needGuard(region, m.Successors(edge.from)[1-edge.index].Block)
+			}
 		}
+	}
+}
+
+// needGuard covers an arm that may be written as an if without an else. The
+// other arm then follows it, and so depends on every choice in it.
+func (s *uniformSearch) needGuard(selection ir.Op, arm ir.Block) {
+	m := s.m
+	isIf := m.Code(m.LastOp(m.FirstBlock(selection))) == spirv.OpBranchConditional
+	var choices []ir.Op
+	for todo := []ir.Block{arm}; len(todo) > 0 && s.spend(); todo = todo[1:] {
+		switch block := todo[0]; {
+		case m.Code(m.LastOp(block)) == spirv.OpMerge && m.Owner(block) == selection && isIf:
+			return
+		case m.Code(m.LastOp(block)) != spirv.OpMerge && m.Owner(block) == selection:
+			choices = append(choices, m.LastOp(block))
+			for _, edge := range m.Successors(m.LastOp(block)) {
+				todo = append(todo, edge.Block)
+			}
+		}
+	}
+	for _, op := range choices {
+		s.need(uniformFact{kind: choiceFact, op: op})
 	}
 }
 
