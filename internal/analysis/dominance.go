@@ -69,7 +69,8 @@ func (d *Dominance) Compute(m *ir.Module, function ir.Op) {
 func (d *Dominance) Reachable(op ir.Op) bool { return d.nodes[d.places.Get(op).node].number != 0 }
 
 // Dominates reports whether every path to user passes the definition of v first.
-// That is so for any v if no path leads there. Both must be in the function.
+// If no path leads there, only their order in one block counts.
+// Both must be in the function.
 func (d *Dominance) Dominates(v ir.Value, user ir.Op) bool {
 	from, to := d.places.Get(v), d.places.Get(user)
 	if from.node == to.node {
@@ -113,7 +114,7 @@ func (d *Dominance) connect() {
 		switch last := d.nodes[node].last; {
 		case m.FirstBlock(last) != 0:
 			d.addEdge(node, d.starts.Get(m.FirstBlock(last)))
-		case m.Code(last) == spirv.OpMerge:
+		case m.Code(last) == spirv.OpMerge || m.Code(last) == spirv.OpYield:
 			if after := m.Next(m.Parent(last)); after != 0 {
 				d.addEdge(node, d.places.Get(after).node)
 			}

@@ -1,20 +1,202 @@
-// Package verify applies the rules of the SPIR-V specification to a module in the direct form.
+// Package verify applies the rules of the SPIR-V specification to a module in
+// the direct form, whichever reader it came from. Everything after it may take
+// those rules for granted.
+//
+// It stops at the first fault, so each rule relies on those before it: an op's
+// types and operands are sound by the time its own rule sees them. A valid
+// module costs one walk and no allocation.
 package verify
 
 import (
+	"errors"
+
+	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
 )
 
 // Verifier checks modules. The zero Verifier is ready, and keeps its memory between modules.
-type Verifier struct{}
+type Verifier struct {
+	m    *ir.Module
+	body ir.Block
+	instruction
+	environment
 
-// Verify returns the first fault of m, or nothing.
+	forms      [spirv.NumOps]form
+	cursor     spirv.Cursor
+	types      []typeFacts
+	values     []valueFacts
+	blocks     []blockFacts
+	blockCount uint32
+	// decorationWords has the operands met so far in a list of decorations, by kind.
+	decorationWords [64]uint32
+	// pointees are the types that physical pointers lead to, yet to be checked.
+	pointees []ir.Type
+
+	// Of the function that is being checked.
+	function   ir.Op
+	constructs []construct
+	edges      []edge
+	path       []ir.Block
+	distant    []use
+	cases      []uint64
+	dominance  analysis.Dominance
+
+	// What entry points are checked against.
+	functions []functionFacts
+	reached   []ir.Value
+	limits    []stageLimit
+	entries   []ir.Op
+	modes     []ir.Op
+	stageIO   []ir.Value
+	slots     []slot
+	extents   []extent
+}
+
+// instruction is the op that the rules are looking at.
+type instruction struct {
+	op     ir.Op
+	code   spirv.Op // of an OpSpecConstantOp, the operation
+	result ir.Type
+	args   []ir.Value
+	lits   []uint32
+}
+
+// Verify returns the first fault of m, or nothing if it is valid.
 func (v *Verifier) Verify(m *ir.Module) diag.List {
-	for op := range m.Walk(m.Root) {
-		if fault := ImageOp(m, op, Specification); fault != "" {
-			return diag.List{m.Diagnose(diag.Error, diag.Invalid, op, "%s", fault)}
-		}
+	err := v.run(m)
+	if v.m = nil; err == nil {
+		return nil
 	}
+	var faults diag.List
+	errors.As(err, &faults)
+	return faults
+}
+
+func (v *Verifier) run(m *ir.Module) (err error) {
+	defer diag.Catch(&err)
+	v.reset(m)
+	if m.Code(m.Root) != spirv.OpModule || v.body == 0 {
+		v.fail("expected a SPIR-V module")
+	}
+	v.header()
+	v.blocks[v.body].open = true
+	for op := m.FirstOp(v.body); op != 0; op = m.Next(op) {
+		v.global(op)
+	}
+	for _, f := range v.functions[1:] {
+		v.functionBody(f.op)
+	}
+	v.entryPoints()
 	return nil
 }
+
+func (v *Verifier) reset(m *ir.Module) {
+	v.m, v.body, v.function, v.blockCount = m, m.Body(), 0, 0
+	v.focus(m.Root)
+	clear(v.forms[:])
+	v.types = zeroed(v.types, m.NumTypes())
+	v.values = zeroed(v.values, m.NumOps())
+	v.blocks = zeroed(v.blocks, m.NumBlocks())
+	v.functions = zeroed(v.functions, 1)
+	v.pointees, v.reached, v.limits = v.pointees[:0], v.reached[:0], v.limits[:0]
+	v.entries, v.modes, v.extents = v.entries[:0], v.modes[:0], v.extents[:0]
+}
+
+// zeroed returns size zeros in the memory of old.
+func zeroed[T any](old []T, size int) []T {
+	if size > cap(old) {
+		return make([]T, size)
+	}
+	clear(old[:size])
+	return old[:size]
+}
+
+// global checks an op outside functions, unless a use of it has done so.
+func (v *Verifier) global(op ir.Op) {
+	facts := &v.values[op]
+	switch facts.progress {
+	case finished:
+		return
+	case started:
+		v.failAt(op, "it is defined in terms of itself")
+	}
+	facts.progress = started
+	switch v.focus(op); v.code {
+	case spirv.OpEntryPoint:
+		v.entries = append(v.entries, op)
+		v.shape()
+	case spirv.OpExecutionMode, spirv.OpExecutionModeId:
+		v.modes = append(v.modes, op)
+		v.shape()
+	case spirv.OpFunction:
+		v.functionDeclaration()
+	case spirv.OpDecorationGroup:
+	case spirv.OpTypeDeclaration:
+		v.useType(v.result)
+		v.decorations(op)
+	default:
+		if !mayBeGlobal(v.code) {
+			v.fail("it must be inside a function")
+		}
+		v.ordinary()
+		if v.code != spirv.OpGlobalVariable && v.isValue(op) {
+			facts.home = v.body
+		}
+	}
+	facts.progress = finished
+}
+
+func mayBeGlobal(code spirv.Op) bool {
+	switch code.Info().Class {
+	case spirv.ClassDebug, spirv.ClassExtension, spirv.ClassConstantCreation, spirv.ClassModeSetting, spirv.ClassGraph:
+		return true
+	case spirv.ClassReserved, spirv.ClassExclude, spirv.ClassPipe:
+		return rules[code] == nil
+	}
+	return code == spirv.OpGlobalVariable || code == spirv.OpUndef || code == spirv.OpUntypedVariableKHR || code == spirv.OpPoisonKHR
+}
+
+func (v *Verifier) focus(op ir.Op) {
+	m := v.m
+	v.op, v.code, v.result, v.args, v.lits = op, m.Code(op), m.Type(op), m.Args(op), m.Lits(op)
+}
+
+// ordinary checks the op in focus, which has no region and no successors.
+func (v *Verifier) ordinary() {
+	op := v.op
+	v.shape()
+	if v.result != 0 {
+		v.useType(v.result)
+	}
+	if v.code == spirv.OpSpecConstantOp {
+		v.enterSpecOperation()
+	}
+	if r := ruleOf(v.code); r != nil {
+		for _, arg := range v.args[r.skip:] {
+			v.useValue(arg)
+		}
+		v.apply(r)
+	} else {
+		v.unruled()
+	}
+	if len(v.m.Decorations(op)) > 0 {
+		v.decorations(op)
+	}
+}
+
+// fail reports a fault of the op in focus, and does not return.
+func (v *Verifier) fail(format string, args ...any) { v.failAt(v.op, format, args...) }
+
+func (v *Verifier) failAt(op ir.Op, format string, args ...any) {
+	diag.Abort(diag.List{v.m.Diagnose(diag.Error, diag.Invalid, op, format, args...)})
+}
+
+// exceed reports that the op in focus is beyond a stated limit, and does not return.
+func (v *Verifier) exceed(what string, limit int) {
+	diag.Abort(diag.List{v.m.Diagnose(diag.Error, diag.Limit, v.op, "%s more than %d deep, which is the limit", what, limit)})
+}
+
+// show spells a type for a message.
+func (v *Verifier) show(t ir.Type) string { return v.m.TypeString(t) }

@@ -1,0 +1,264 @@
+package verify
+
+import (
+	"math"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// form is a digest of an instruction's operands in the grammar.
+type form struct {
+	seen    bool // the module may use the instruction
+	hasType bool
+	global  bool // it cannot be in a function
+	// ids is how many operands it has if they are all plain ids; then open says that more may follow.
+	ids  uint8
+	open bool
+}
+
+// irregular is the form.ids of an instruction that always has other operands.
+const irregular = math.MaxUint8
+
+// shape checks that the op in focus is available, and has the operands that the grammar gives it.
+func (v *Verifier) shape() {
+	f := v.forms[v.code]
+	if !f.seen {
+		f = v.learnForm()
+	}
+	if f.hasType != (v.result != 0) {
+		v.failResult(f.hasType)
+	}
+	switch n := len(v.args); {
+	case f.global && v.function != 0:
+		v.fail("it must be outside functions")
+	case f.ids == irregular:
+	case len(v.lits) == 0 && (n == int(f.ids) || f.open && n > int(f.ids)):
+		return
+	case n == int(f.ids) && (v.code == spirv.OpCompositeExtract || v.code == spirv.OpVectorShuffle):
+		return
+	}
+	switch v.code {
+	case spirv.OpConstant, spirv.OpSpecConstant, spirv.OpVariable, spirv.OpGlobalVariable:
+		// Their rules check their operands.
+	case spirv.OpExtInst, spirv.OpExtInstWithForwardRefsKHR:
+		if v.m.Code(v.m.Arg(v.op, 0)) != spirv.OpExtInstImport || len(v.lits) == 0 {
+			v.fail("expected an imported instruction set and the number of an instruction")
+		}
+	default:
+		v.followGrammar(v.code.Info().Operands)
+	}
+}
+
+func (v *Verifier) failResult(expected bool) {
+	if expected {
+		v.fail("it must have a result type")
+	}
+	v.fail("it has no result, but found one of type %s", v.show(v.result))
+}
+
+func (v *Verifier) learnForm() form {
+	info := v.code.Info()
+	if !isOrdinary(v.code) {
+		v.fail("it cannot be an op of a module in the direct form")
+	}
+	v.needOp(v.code)
+	f := form{seen: true, hasType: info.HasType}
+	f.global = info.Class == spirv.ClassConstantCreation || info.Class == spirv.ClassModeSetting || info.Class == spirv.ClassDebug ||
+		v.code == spirv.OpGlobalVariable || v.code == spirv.OpExtInstImport
+	for _, operand := range info.Operands {
+		switch {
+		case operand.Quantifier != spirv.One:
+			f.open = operand.Quantifier == spirv.Variadic && operand.Kind == spirv.KindIdRef
+		case operand.Kind != spirv.KindIdRef:
+			f.ids = irregular
+		case f.ids != irregular:
+			f.ids++
+		}
+	}
+	v.forms[v.code] = f
+	return f
+}
+
+// isOrdinary reports whether an instruction is an op in the IR just as it is in a binary.
+func isOrdinary(code spirv.Op) bool {
+	switch code {
+	case spirv.OpGlobalVariable:
+		return true
+	case spirv.OpPhi, spirv.OpLabel, spirv.OpLoopMerge, spirv.OpSelectionMerge, spirv.OpFunction, spirv.OpFunctionParameter, spirv.OpFunctionEnd:
+		return false
+	}
+	info := code.Info()
+	return info.Set != spirv.SetUnknown && info.Class != spirv.ClassTypeDeclaration && info.Class != spirv.ClassAnnotation
+}
+
+// followGrammar checks the operands in focus one by one against a list of the grammar.
+func (v *Verifier) followGrammar(operands []spirv.Operand) {
+	args, lits := v.args, v.lits
+	for v.cursor.Start(operands); len(args)+len(lits) > 0; {
+		kind := v.cursor.Next()
+		isID := kind.Info().Category == spirv.CategoryId
+		switch {
+		case kind == spirv.KindNone || isID && len(args) == 0 || !isID && len(lits) == 0:
+			v.fail("it has more operands than %s takes", v.code)
+		case isID:
+			v.controlOperand(kind, args[0])
+			args = args[1:]
+		default:
+			lits = lits[v.literal(kind, lits):]
+		}
+	}
+	if !v.cursor.Complete() {
+		v.fail("it has fewer operands than %s takes", v.code)
+	}
+}
+
+// literal checks the operand at the start of lits, and returns how many words it takes.
+func (v *Verifier) literal(kind spirv.Kind, lits []uint32) int {
+	switch category := kind.Info().Category; {
+	case kind == spirv.KindLiteralString:
+		size := spirv.StringWords(lits)
+		if size == 0 {
+			v.fail("its string has no end")
+		}
+		return size
+	case category == spirv.CategoryValueEnum:
+		v.needEnumerant(kind, lits[0])
+	case category == spirv.CategoryBitEnum:
+		v.needBits(kind, lits[0])
+	}
+	if !v.cursor.Literal(kind, lits[0]) {
+		v.fail("%d is no instruction", lits[0])
+	}
+	return 1
+}
+
+// progress is how far the check of a type or a global has come.
+type progress uint8
+
+const (
+	unseen progress = iota
+	started
+	finished
+)
+
+type valueFacts struct {
+	// home is the block that defines a value, once the walk has passed it. That of a
+	// global variable stays zero, so that each use of it is noted.
+	home ir.Block
+	// mark is the function or the entry point that last reached a global variable or a function.
+	mark ir.Op
+	// usedBy is the entry point whose code was last found to use a global variable.
+	usedBy ir.Op
+	// index is the place of a function in Verifier.functions.
+	index    uint32
+	progress progress
+	// readOnly is set for a pointer into a uniform block.
+	readOnly bool
+}
+
+// use is an operand whose definition is not simply above it in an enclosing block.
+type use struct {
+	value ir.Value
+	user  ir.Op
+}
+
+// useValue checks that an operand of the op in focus is a value, and is available there.
+func (v *Verifier) useValue(arg ir.Value) {
+	if !v.blocks[v.values[arg].home].open {
+		v.useDistantValue(arg)
+	}
+}
+
+func (v *Verifier) useDistantValue(arg ir.Value) {
+	if !v.isValue(arg) {
+		v.fail("expected a value as its operand, but found %s", v.describeNonValue(arg))
+	}
+	v.useAnything(arg)
+	if v.m.Code(arg) == spirv.OpGlobalVariable {
+		v.reach(arg)
+	}
+}
+
+// useAnything checks that an operand is available, be it a value or not.
+func (v *Verifier) useAnything(arg ir.Value) {
+	m := v.m
+	switch code, block := m.Code(arg), m.BlockOf(arg); {
+	case code == spirv.OpNone || code == spirv.OpUnresolved:
+		v.fail("its operand %s is not defined", m.Label(arg))
+	case code == spirv.OpTypeValue:
+		v.useType(m.Type(arg))
+	case block == 0 && code != spirv.OpArgument, block == v.body:
+		v.useGlobal(arg)
+	case v.function == 0:
+		v.fail("its operand %s is defined inside a function", m.Label(arg))
+	case !v.blocks[v.values[arg].home].open:
+		if t := m.Type(arg); t != 0 {
+			v.useType(t)
+		}
+		v.distant = append(v.distant, use{arg, v.op})
+	}
+}
+
+// useGlobal checks a global out of turn: MLIR's symbols come in any order, and constants may be in no block.
+func (v *Verifier) useGlobal(op ir.Op) {
+	if v.values[op].progress != finished {
+		user, function := v.instruction, v.function
+		v.function = 0
+		v.global(op)
+		v.instruction, v.function = user, function
+	}
+}
+
+func (v *Verifier) isValue(op ir.Op) bool {
+	t, code := v.m.Type(op), v.m.Code(op)
+	return t > ir.Void && code != spirv.OpNone && code != spirv.OpFunction && code != spirv.OpTypeValue && code != spirv.OpTypeDeclaration
+}
+
+func (v *Verifier) describeNonValue(op ir.Op) string {
+	switch m := v.m; m.Code(op) {
+	case spirv.OpTypeValue, spirv.OpTypeDeclaration:
+		return "the type " + v.show(m.Type(op))
+	case spirv.OpFunction:
+		return "the function " + m.Label(op)
+	case spirv.OpNone, spirv.OpUnresolved:
+		return m.Label(op) + ", which is not defined"
+	default:
+		return m.Label(op) + " (" + m.Code(op).String() + "), which gives none"
+	}
+}
+
+// unruled checks the operands of an instruction that has no row in the table of rules.
+func (v *Verifier) unruled() {
+	if v.code == spirv.OpExtInst || v.code == spirv.OpExtInstWithForwardRefsKHR {
+		v.foreignInstruction()
+		return
+	}
+	for _, arg := range v.args {
+		if v.isValue(arg) {
+			v.useValue(arg)
+		} else {
+			v.useAnything(arg)
+		}
+	}
+}
+
+// distantUses checks the scope and the dominance of the function's distant operands.
+func (v *Verifier) distantUses() {
+	if len(v.distant) == 0 {
+		return
+	}
+	m := v.m
+	v.dominance.Compute(m, v.function)
+	for _, u := range v.distant {
+		region := &v.blocks[m.FirstBlock(m.Parent(u.value))]
+		switch at := v.blocks[m.BlockOf(u.user)].order; {
+		case region.order < v.blocks[m.FirstBlock(v.function)].order:
+			v.failAt(u.user, "its operand %s belongs to another function", m.Label(u.value))
+		case at < region.order || at >= region.regionEnd:
+			v.failAt(u.user, "its operand %s is defined in a selection or loop that does not yield it", m.Label(u.value))
+		case !v.dominance.Dominates(u.value, u.user):
+			v.failAt(u.user, "its operand %s is not defined on every path that leads here", m.Label(u.value))
+		}
+	}
+}

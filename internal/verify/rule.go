@@ -1,0 +1,219 @@
+package verify
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/spvkit/spvkit/internal/ir"
+)
+
+// want is a demand on a type: one of its classes, and all of its details and
+// relations. The zero want admits everything. The classes and details that a
+// type has are a want too.
+type want uint32
+
+const (
+	boolScalar want = 1 << iota
+	boolVector
+	intScalar
+	intVector
+	floatScalar
+	floatVector
+	matrix
+	array
+	structure
+	pointer
+	other
+	void
+	signature
+
+	unsigned
+	bits32
+	bits64
+	bits16or32
+	lanes2
+	lanes3
+	lanes4
+
+	// The relations are to the result's type, or with ofFirst to the first operand's.
+	same
+	sameLanes
+	sameWidth
+	sameComponent
+	ofFirst
+
+	classes   = unsigned - 1
+	details   = (same - 1) &^ classes
+	relations = same | sameLanes | sameWidth | sameComponent
+
+	anything want = 0
+
+	bools   = boolScalar | boolVector
+	ints    = intScalar | intVector
+	floats  = floatScalar | floatVector
+	numbers = ints | floats
+	scalars = boolScalar | intScalar | floatScalar
+	vectors = boolVector | intVector | floatVector
+	data    = classes &^ (void | signature)
+
+	int32Scalar   = intScalar | bits32
+	float32Scalar = floatScalar | bits32
+	intsAlike     = ints | sameLanes | sameWidth // the signedness is free
+	component     = scalars | sameComponent
+)
+
+func (w want) admits(is want) bool {
+	return (w&is&classes != 0 || w&classes == 0) && w&details&^is == 0
+}
+
+// rule is what an instruction demands of its result and operands. Many instructions share one.
+type rule struct {
+	result want
+	// operands are for the id operands in order. Any beyond them are free.
+	operands []want
+	// skip is how many leading operands are no values.
+	skip int
+	// stages are those that may run the instruction, or zero for all.
+	stages stages
+	// more checks what the wants cannot say, once they hold.
+	more func(*Verifier)
+}
+
+// apply checks the op in focus against its rule.
+func (v *Verifier) apply(r *rule) {
+	if !r.result.admits(v.types[v.result].is) {
+		v.expectResult(r.result)
+	}
+	for i, w := range r.operands[:min(len(r.operands), len(v.args))] {
+		if w != same || v.m.Type(v.args[i]) != v.result {
+			v.expectOperand(i, w)
+		}
+	}
+	if r.stages != 0 {
+		v.limitStages(r.stages)
+	}
+	if r.more != nil {
+		r.more(v)
+	}
+}
+
+// operand returns the type of the id operand at index i.
+func (v *Verifier) operand(i int) ir.Type { return v.m.Type(v.args[i]) }
+
+func (v *Verifier) meets(t ir.Type, w want, reference ir.Type) bool {
+	f := &v.types[t]
+	if !w.admits(f.is) {
+		return false
+	}
+	if w&relations == 0 || t == reference {
+		return true
+	}
+	r := &v.types[reference]
+	return w&same == 0 &&
+		(w&sameLanes == 0 || f.lanes == r.lanes) &&
+		(w&sameWidth == 0 || f.width == r.width) &&
+		(w&sameComponent == 0 || f.scalar == r.scalar)
+}
+
+func (v *Verifier) expectResult(w want) {
+	if !w.admits(v.types[v.result].is) {
+		v.fail("the result must be %s, but is %s", v.describe(w, 0), v.show(v.result))
+	}
+}
+
+func (v *Verifier) expectOperand(i int, w want) {
+	reference := v.result
+	if w&ofFirst != 0 {
+		reference = v.operand(0)
+	}
+	if !v.meets(v.operand(i), w, reference) {
+		v.failOperand(i, v.describe(w, reference))
+	}
+}
+
+// expectType fails unless the operand at index i has exactly the given type.
+func (v *Verifier) expectType(i int, t ir.Type) {
+	if v.operand(i) != t {
+		v.failOperand(i, v.show(t))
+	}
+}
+
+// expectResultType fails unless the result has exactly the given type.
+func (v *Verifier) expectResultType(t ir.Type) {
+	if v.result != t {
+		v.fail("the result must be %s, but is %s", v.show(t), v.show(v.result))
+	}
+}
+
+func (v *Verifier) failOperand(i int, expected string) {
+	v.fail("operand %d (%s) must be %s, but is %s", i+1, v.m.Label(v.args[i]), expected, v.show(v.operand(i)))
+}
+
+type phrase struct {
+	want want
+	text string
+}
+
+var classPhrases = [...]phrase{
+	{data, "a type that has values"},
+	{scalars | vectors, "a scalar or vector"},
+	{numbers, "a scalar or vector of numbers"},
+	{bools, "a scalar or vector of booleans"},
+	{ints, "a scalar or vector of integers"},
+	{floats, "a scalar or vector of floats"},
+	{scalars, "a scalar"},
+	{vectors, "a vector"},
+	{boolScalar, "a boolean"},
+	{boolVector, "a vector of booleans"},
+	{intScalar, "an integer"},
+	{intVector, "a vector of integers"},
+	{floatScalar, "a float"},
+	{floatVector, "a vector of floats"},
+	{matrix, "a matrix"},
+	{array, "an array"},
+	{structure, "a struct"},
+	{pointer, "a pointer"},
+	{other, "an opaque type"},
+	{void, "void"},
+}
+
+var detailPhrases = [...]phrase{
+	{unsigned, "no signedness"},
+	{bits32, "32 bits"},
+	{bits64, "64 bits"},
+	{bits16or32, "16 or 32 bits"},
+	{lanes2, "2 components"},
+	{lanes3, "3 components"},
+	{lanes4, "4 components"},
+}
+
+func phrases(w want, table []phrase) (texts []string) {
+	for _, p := range table {
+		if w&p.want == p.want {
+			texts, w = append(texts, p.text), w&^p.want
+		}
+	}
+	return texts
+}
+
+// describe puts a want in words: "a vector of floats with 32 bits and 3 components".
+func (v *Verifier) describe(w want, reference ir.Type) string {
+	if w&same != 0 {
+		return v.show(reference)
+	}
+	r, with := &v.types[reference], phrases(w, detailPhrases[:])
+	if w&sameLanes != 0 {
+		with = append(with, strconv.Itoa(int(r.lanes))+" component(s)")
+	}
+	if w&sameWidth != 0 {
+		with = append(with, strconv.Itoa(int(r.width))+" bits")
+	}
+	if w&sameComponent != 0 {
+		with = append(with, "the component type "+v.show(r.scalar))
+	}
+	text := strings.Join(phrases(w, classPhrases[:]), " or ")
+	if len(with) > 0 {
+		text += " with " + strings.Join(with, " and ")
+	}
+	return text
+}
