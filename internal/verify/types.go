@@ -57,7 +57,7 @@ func (v *Verifier) useNewType(t ir.Type) {
 		if v.types[t].progress == unseen {
 			v.checkType(t, 0)
 		}
-		if v.shader && isBlock(v.m.Struct(t)) {
+		if members := v.m.Members(t); v.shader && len(members) > 0 && members[0].HasOffset {
 			v.structLayout(t)
 		}
 	}
