@@ -1,7 +1,9 @@
 package ir
 
 import (
+	"iter"
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -166,4 +168,17 @@ func (m *Module) MayHave(codes ...spirv.Op) bool {
 		}
 	}
 	return false
+}
+
+// Codes yields each instruction of which an op was ever made in m.
+func (m *Module) Codes() iter.Seq[spirv.Op] {
+	return func(yield func(spirv.Op) bool) {
+		for i, rest := range &m.created {
+			for ; rest != 0; rest &= rest - 1 {
+				if !yield(spirv.Op(64*i + bits.TrailingZeros64(rest))) {
+					return
+				}
+			}
+		}
+	}
 }

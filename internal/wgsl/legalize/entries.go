@@ -29,7 +29,7 @@ func selectEntryPoints(u *Unit) {
 			modes = append(modes, op)
 		}
 	}
-	switch {
+	switch u.refused = len(u.Entries) == 0; {
 	case len(u.Entries) > 0:
 	case len(others) > 0:
 		u.Diagnostics = diag.Errorf(diag.Unsupported, 0, "no entry point is named %q; give --entry one of %s", u.Options.Entry, strings.Join(others, ", "))

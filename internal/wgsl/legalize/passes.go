@@ -7,7 +7,8 @@ import (
 type pass struct {
 	name string
 	run  func(*Unit)
-	// gate stops the translation here if anything has been refused: later passes rely on this far having succeeded.
+	// gate stops the translation if this pass refuses anything, since later ones rely on it.
+	// After any other they go on, to find the module's other causes too.
 	gate bool
 }
 
@@ -17,15 +18,16 @@ const numPasses = 32
 var passes = []pass{
 	{name: "select-entry-points", run: selectEntryPoints, gate: true},
 
-	// refuse-unsupported
+	{name: "refuse-instructions", run: refuseInstructions},
+	{name: "refuse-types-and-stages", run: refuseTypesAndStages, gate: true},
 
-	// fix-spec-constants
+	{name: "fix-spec-constants", run: fixSpecConstants, gate: true},
 
 	{name: "specialize-calls", run: specializeCalls, gate: true},
 
 	{name: "locate-subpass-reads", run: locateSubpassReads},
 
-	// lower-stage-io
+	{name: "lower-stage-io", run: lowerStageIO},
 
 	{name: "split-resource-arrays", run: splitResourceArrays, gate: true},
 
@@ -51,8 +53,9 @@ func (u *Unit) Run(m *ir.Module, options *Options) error {
 	}
 	for i, p := range passes {
 		u.current = i
+		u.refused = false
 		p.run(u)
-		if p.gate && u.Diagnostics.Err() != nil {
+		if p.gate && u.refused {
 			break
 		}
 		if u.AfterPass != nil {

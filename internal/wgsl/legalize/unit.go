@@ -33,6 +33,7 @@ type Unit struct {
 	stages  ir.Table[ir.Op, Stages]
 	scratch [numPasses]any
 	current int
+	refused bool // by the current pass
 }
 
 // Entry is an entry point that is being translated.
@@ -83,6 +84,7 @@ func (u *Unit) Stages(op ir.Op) Stages { return u.stages.Get(op) }
 const maxDiagnostics = 100
 
 func (u *Unit) report(severity diag.Severity, cause diag.Cause, op ir.Op, format string, args []any) {
+	u.refused = u.refused || severity == diag.Error
 	if len(u.Diagnostics) < maxDiagnostics || severity == diag.Error && u.Diagnostics.Err() == nil {
 		u.Diagnostics = append(u.Diagnostics, u.M.Diagnose(severity, cause, op, format, args...))
 	}

@@ -1,0 +1,236 @@
+package legalize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// wgslBuiltIn is a built-in that WGSL has too.
+type wgslBuiltIn struct {
+	builtIn spirv.BuiltIn
+	name    string
+	scalar  ir.Type
+	lanes   int
+	in, out Stages
+	feature Features
+}
+
+var wgslBuiltIns = [...]wgslBuiltIn{
+	{spirv.BuiltInPosition, "position", ir.F32, 4, 0, Vertex, 0},
+	{spirv.BuiltInClipDistance, "clip_distances", ir.F32, 1, 0, Vertex, ClipDistances},
+	{spirv.BuiltInVertexIndex, "vertex_index", ir.U32, 1, Vertex, 0, 0},
+	{spirv.BuiltInInstanceIndex, "instance_index", ir.U32, 1, Vertex, 0, 0},
+	{spirv.BuiltInFragCoord, "frag_coord", ir.F32, 4, Fragment, 0, 0},
+	{spirv.BuiltInFrontFacing, "front_facing", ir.Bool, 1, Fragment, 0, 0},
+	{spirv.BuiltInSampleId, "sample_index", ir.U32, 1, Fragment, 0, 0},
+	{spirv.BuiltInSampleMask, "sample_mask", ir.U32, 1, Fragment, Fragment, 0},
+	{spirv.BuiltInPrimitiveId, "primitive_index", ir.U32, 1, Fragment, 0, PrimitiveIndex},
+	{spirv.BuiltInFragDepth, "frag_depth", ir.F32, 1, 0, Fragment, 0},
+	{spirv.BuiltInGlobalInvocationId, "global_id", ir.U32, 3, Compute, 0, 0},
+	{spirv.BuiltInLocalInvocationId, "local_id", ir.U32, 3, Compute, 0, 0},
+	{spirv.BuiltInLocalInvocationIndex, "local_index", ir.U32, 1, Compute, 0, 0},
+	{spirv.BuiltInWorkgroupId, "workgroup_id", ir.U32, 3, Compute, 0, 0},
+	{spirv.BuiltInNumWorkgroups, "num_workgroups", ir.U32, 3, Compute, 0, 0},
+	{spirv.BuiltInSubgroupSize, "subgroup_size", ir.U32, 1, Compute | Fragment, 0, Subgroups},
+	{spirv.BuiltInSubgroupLocalInvocationId, "subgroup_invocation_id", ir.U32, 1, Compute | Fragment, 0, Subgroups},
+}
+
+// hostBuiltIns become overrides, which the host sets for a whole pipeline.
+var hostBuiltIns = [...]struct {
+	builtIn spirv.BuiltIn
+	name    string
+}{
+	{spirv.BuiltInBaseVertex, "base_vertex"},
+	{spirv.BuiltInBaseInstance, "base_instance"},
+	{spirv.BuiltInDrawIndex, "draw_index"},
+	{spirv.BuiltInViewIndex, "view_index"},
+}
+
+func findBuiltIn(builtIn spirv.BuiltIn) *wgslBuiltIn {
+	for i := range wgslBuiltIns {
+		if wgslBuiltIns[i].builtIn == builtIn {
+			return &wgslBuiltIns[i]
+		}
+	}
+	return &wgslBuiltIn{}
+}
+
+// builtInSlot returns the slot of a built-in that WGSL has, adding it if need be.
+func (io *stageIO) builtInSlot(builtIn spirv.BuiltIn) *ioSlot {
+	i := slices.IndexFunc(io.slots, func(s ioSlot) bool { return s.isBuiltIn && s.builtIn == builtIn })
+	if i < 0 {
+		row := findBuiltIn(builtIn)
+		io.u.Features |= row.feature
+		i, io.slots = len(io.slots), append(io.slots, ioSlot{ioPlace: ioPlace{builtIn: builtIn, isBuiltIn: true}, name: row.name, typ: io.m.Vector(row.scalar, row.lanes)})
+	}
+	return &io.slots[i]
+}
+
+// fits reports whether a leaf's type is, signedness aside, the given number of
+// lanes of a scalar, and refuses it if not. SampleMask and ClipDistance are arrays of that.
+func (io *stageIO) fits(leaf *ioLeaf, scalar ir.Type, lanes int) bool {
+	m, t := io.m, leaf.typ
+	isArray := leaf.builtIn == spirv.BuiltInSampleMask || leaf.builtIn == spirv.BuiltInClipDistance
+	if isArray && m.Kind(t) == ir.KindArray {
+		t, isArray = m.Elem(t), false
+	}
+	if !isArray && (t == m.Vector(scalar, lanes) || scalar == ir.U32 && t == m.Vector(ir.S32, lanes)) {
+		return true
+	}
+	io.u.Refuse(leaf.variable.global, "the built-in %s cannot be of type %s; declare it as Vulkan does", leaf.builtIn, m.TypeString(leaf.typ))
+	return false
+}
+
+// builtInInput returns the value of a built-in, or zero if the variable needs none or is refused.
+func (io *stageIO) builtInInput(b ir.Builder, leaf *ioLeaf) ir.Value {
+	m, global := io.m, leaf.variable.global
+	row := findBuiltIn(leaf.builtIn)
+	if row.in&io.entry.Stage == 0 {
+		return io.emulatedInput(b, leaf)
+	}
+	if !io.fits(leaf, row.scalar, row.lanes) {
+		return 0
+	}
+	slot := io.builtInSlot(leaf.builtIn)
+	if slot.qualifiers |= leaf.qualifiers; len(leaf.path) == 0 {
+		slot.name = cmp.Or(m.Name(global), slot.name)
+	}
+	value := io.parameter(slot)
+	if leaf.builtIn == spirv.BuiltInSampleMask {
+		b.Store(b.Access(b.Access(global, leaf.path...), m.ConstU32(0)), b.Bitcast(m.Elem(leaf.typ), value))
+		return 0
+	}
+	return value
+}
+
+func (io *stageIO) emulatedInput(b ir.Builder, leaf *ioLeaf) ir.Value {
+	m, u, global := io.m, io.u, leaf.variable.global
+	for i, host := range hostBuiltIns {
+		if host.builtIn == leaf.builtIn && io.fits(leaf, ir.U32, 1) {
+			if io.overrides[i] == 0 {
+				io.overrides[i] = m.Before(global).OpLits(spirv.OpSpecConstant, leaf.typ, nil, 0)
+				m.SetName(io.overrides[i], host.name)
+				u.Overrides = append(u.Overrides, Override{io.overrides[i], host.builtIn.String()})
+				u.Warn(global, "WGSL has no %s; it is the override %s, which holds for the whole pipeline", host.builtIn, host.name)
+			}
+			return io.overrides[i]
+		}
+	}
+	switch stage := io.entry.Stage; leaf.builtIn {
+	case spirv.BuiltInDeviceIndex, spirv.BuiltInLayer, spirv.BuiltInViewportIndex:
+		return m.Null(leaf.typ) // WebGPU has one of each
+	case spirv.BuiltInPointCoord:
+		if io.fits(leaf, ir.F32, 2) && u.Approximate(global, "WebGPU has no point coordinate", "uses the centre of the point") {
+			return m.Composite(leaf.typ, m.ConstF32(0.5), m.ConstF32(0.5))
+		}
+		return 0
+	case spirv.BuiltInWorkgroupSize:
+		if stage == Compute && io.fits(leaf, ir.U32, 3) {
+			size := io.entry.WorkgroupSize
+			return b.Construct(m.Vector(ir.U32, 3), b.Bitcast(ir.U32, size[0]), b.Bitcast(ir.U32, size[1]), b.Bitcast(ir.U32, size[2]))
+		}
+	case spirv.BuiltInSubgroupEqMask, spirv.BuiltInSubgroupLtMask, spirv.BuiltInSubgroupLeMask, spirv.BuiltInSubgroupGtMask, spirv.BuiltInSubgroupGeMask:
+		if stage != Vertex && io.fits(leaf, ir.U32, 4) {
+			return io.subgroupMask(b, leaf.builtIn)
+		}
+	case spirv.BuiltInSubgroupId, spirv.BuiltInNumSubgroups:
+		if stage == Compute && io.fits(leaf, ir.U32, 1) {
+			return io.subgroupCount(b, leaf)
+		}
+	}
+	u.Refuse(global, "WebGPU has no input like the built-in %s in this stage; pass the value in a location or a buffer", leaf.builtIn)
+	return 0
+}
+
+func (io *stageIO) subgroupMask(b ir.Builder, mask spirv.BuiltIn) ir.Value {
+	m, u := io.m, io.u
+	const name = HelperPrefix + "lanes_between"
+	u.Helper(name, func() string {
+		return "fn " + name + `(first: u32, end: u32) -> vec4u {
+  let starts = vec4u(0, 32, 64, 96);
+  let low = clamp(vec4u(first), starts, starts + 32) - starts;
+  let high = clamp(vec4u(end), starts, starts + 32) - starts;
+  let all_lanes = vec4u(0xffffffff);
+  return select(all_lanes << low, vec4u(), low == vec4u(32)) & select(~(all_lanes << high), all_lanes, high == vec4u(32));
+}
+`
+	})
+	lane := io.parameter(io.builtInSlot(spirv.BuiltInSubgroupLocalInvocationId))
+	first, end := lane, b.Op(spirv.OpIAdd, ir.U32, lane, m.ConstU32(1))
+	switch mask {
+	case spirv.BuiltInSubgroupLtMask:
+		first, end = m.ConstU32(0), lane
+	case spirv.BuiltInSubgroupLeMask:
+		first = m.ConstU32(0)
+	case spirv.BuiltInSubgroupGtMask:
+		first, end = end, io.parameter(io.builtInSlot(spirv.BuiltInSubgroupSize))
+	case spirv.BuiltInSubgroupGeMask:
+		end = io.parameter(io.builtInSlot(spirv.BuiltInSubgroupSize))
+	}
+	return u.Call(b, name, 0, m.Vector(ir.U32, 4), first, end)
+}
+
+// subgroupCount approximates SubgroupId and NumSubgroups, which WGSL has only as a language extension.
+func (io *stageIO) subgroupCount(b ir.Builder, leaf *ioLeaf) ir.Value {
+	m := io.m
+	if !io.u.Approximate(leaf.variable.global, "core WGSL has no "+leaf.builtIn.String(), "takes subgroups to be full and in the order of the local index") {
+		return 0
+	}
+	size := io.parameter(io.builtInSlot(spirv.BuiltInSubgroupSize))
+	if leaf.builtIn == spirv.BuiltInSubgroupId {
+		return b.Op(spirv.OpUDiv, ir.U32, io.parameter(io.builtInSlot(spirv.BuiltInLocalInvocationIndex)), size)
+	}
+	total := m.ConstU32(1)
+	for _, side := range io.entry.WorkgroupSize {
+		total = b.Op(spirv.OpIMul, ir.U32, total, b.Bitcast(ir.U32, side))
+	}
+	return b.Op(spirv.OpUDiv, ir.U32, b.Op(spirv.OpISub, ir.U32, b.Op(spirv.OpIAdd, ir.U32, total, size), m.ConstU32(1)), size)
+}
+
+// builtInOutput adds the slot of a built-in that the shader writes.
+func (io *stageIO) builtInOutput(b ir.Builder, leaf *ioLeaf) {
+	m, u, v := io.m, io.u, leaf.variable
+	row := findBuiltIn(leaf.builtIn)
+	initial := m.Arg(v.global, 0)
+	for _, index := range leaf.path {
+		initial = m.ConstantPart(initial, int(m.Bits(index)))
+	}
+	// Compilers give a whole block a zero initializer, which sets nothing that matters.
+	if v.used&leaf.member == 0 && (initial == 0 || len(leaf.path) > 0 && isZero(m, initial)) {
+		return
+	}
+	switch {
+	case leaf.builtIn == spirv.BuiltInPointSize:
+		if v.notOne&leaf.member != 0 || v.used&leaf.member == 0 && constantFloat(m, initial) != 1 {
+			u.Approximate(v.global, "WebGPU has no point size", "draws points of one pixel")
+		}
+		return
+	case row.out&io.entry.Stage == 0:
+		u.Refuse(v.global, "WebGPU has no output like the built-in %s in this stage; write the shader without it", leaf.builtIn)
+		return
+	case !io.fits(leaf, row.scalar, row.lanes):
+		return
+	case leaf.builtIn == spirv.BuiltInClipDistance && m.NumParts(leaf.typ) > 8:
+		u.Refuse(v.global, "it has %d clip distances, and WebGPU has 8; use fewer", m.NumParts(leaf.typ))
+		return
+	}
+
+	slot, pointer := io.builtInSlot(leaf.builtIn), b.Access(v.global, leaf.path...)
+	if slot.value != 0 {
+		u.Refuse(v.global, "another variable is the built-in %s too; keep one", leaf.builtIn)
+	}
+	switch leaf.builtIn {
+	case spirv.BuiltInClipDistance:
+		slot.typ = leaf.typ
+	case spirv.BuiltInSampleMask:
+		pointer = b.Access(pointer, m.ConstU32(0))
+	}
+	slot.qualifiers, slot.value = leaf.qualifiers, b.Bitcast(slot.typ, b.Load(pointer))
+	if leaf.builtIn == spirv.BuiltInPosition && u.Options.FlipY {
+		flipped := b.Op(spirv.OpFNegate, ir.F32, b.Extract(slot.value, 1))
+		slot.value = b.Construct(slot.typ, b.Extract(slot.value, 0), flipped, b.Swizzle(slot.value, 2, 3))
+	}
+}

@@ -1,0 +1,241 @@
+package legalize
+
+import (
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// lowerStageIO turns Input and Output variables into the parameters and the
+// result of the entry function. The variables become Private, and an input that
+// only that function loads needs none.
+//
+//	in uv; out color                    private color
+//	main() { color = f(uv) }            main(uv) -> Output { color = f(uv); return Output(color) }
+//
+// A function that returns in several places, or serves several entry points, is called from a new one.
+func lowerStageIO(u *Unit) {
+	io := scratch[stageIO](u)
+	io.u, io.m = u, u.M
+	io.scan()
+	io.makePrivate()
+	io.wrapped, io.overrides = false, [len(hostBuiltIns)]ir.Value{}
+	for i := range u.Entries {
+		io.lowerEntry(&u.Entries[i])
+	}
+	io.finish()
+}
+
+type stageIO struct {
+	u *Unit
+	m *ir.Module
+
+	// By pointer type: the Private one that replaces it.
+	private   ir.Table[ir.Type, ir.Type]
+	index     ir.Table[ir.Op, uint32] // of a global in variables, or of a function in functions, plus one
+	variables []ioVariable
+	functions []ioFunction
+	chains    []ir.Op
+	loads     []ir.Op
+	wrapped   bool
+	overrides [len(hostBuiltIns)]ir.Value
+
+	// Of the entry point in hand.
+	entry   *Entry
+	output  bool
+	slots   []ioSlot
+	leaves  []ioLeaf
+	paths   []ir.Value
+	path    []ir.Value
+	steps   int
+	refused bool
+
+	members     []ir.Member
+	decorations ir.Decorations
+	values      []ir.Value
+	types       []ir.Type
+}
+
+// ioVariable is an Input or Output global, and how the functions use it.
+type ioVariable struct {
+	global ir.Value
+	output bool
+	// used has a bit for each member of a block that is used. Other variables count as member 0.
+	used memberSet
+	// notOne has a bit for each member that is given anything but the constant 1.0.
+	notOne memberSet
+	// reader is the one function that uses it, if all it does is to load it or a lane of it.
+	reader ir.Op
+	// value stands for it once the variable is gone.
+	value    ir.Value
+	listedBy *Entry
+}
+
+type memberSet uint64
+
+const allMembers = ^memberSet(0)
+
+func memberBit(i uint64) memberSet { return 1 << min(i, 63) }
+
+type ioFunction struct {
+	entries, returns int
+	lastReturn       ir.Op
+}
+
+func (io *stageIO) variable(global ir.Value) *ioVariable {
+	if i := io.index.Get(global); i != 0 && io.m.Code(global) == spirv.OpGlobalVariable {
+		return &io.variables[i-1]
+	}
+	return nil
+}
+
+func (io *stageIO) function(op ir.Op) *ioFunction { return &io.functions[io.index.Get(op)-1] }
+
+func (io *stageIO) scan() {
+	u, m := io.u, io.m
+	io.index.Reset(0)
+	io.private.Reset(m.NumTypes())
+	io.variables, io.functions, io.chains, io.loads = io.variables[:0], io.functions[:0], io.chains[:0], io.loads[:0]
+	for t := range ir.Type(m.NumTypes()) {
+		if info := m.Info(t); info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassInput || info.Storage == spirv.StorageClassOutput) {
+			io.private.Set(t, m.Pointer(info.Elem, spirv.StorageClassPrivate))
+		}
+	}
+	for _, v := range u.Globals {
+		if io.private.Get(m.Type(v)) != 0 {
+			io.variables = append(io.variables, ioVariable{global: v, output: m.Storage(v) == spirv.StorageClassOutput})
+			io.index.Set(v, uint32(len(io.variables)))
+		}
+	}
+	for _, function := range u.Functions {
+		var facts ioFunction
+		for op := range m.Walk(function) {
+			if m.Code(op) == spirv.OpReturn {
+				facts.returns, facts.lastReturn = facts.returns+1, op
+			}
+			for _, v := range m.Args(op) {
+				if io.private.Get(m.Type(v)) != 0 {
+					io.noteUse(function, op, v)
+				}
+			}
+		}
+		io.functions = append(io.functions, facts)
+		io.index.Set(function, uint32(len(io.functions)))
+	}
+	for i := range u.Entries {
+		io.function(u.Entries[i].Function).entries++
+	}
+}
+
+// noteUse records that op uses a pointer into an input or an output.
+func (io *stageIO) noteUse(function, op ir.Op, pointer ir.Value) {
+	m, code := io.m, io.m.Code(op)
+	if isAccessChain(code) {
+		io.chains = append(io.chains, op)
+		return
+	}
+	root, first, indexes := pointer, ir.Value(0), 0
+	for ; isAccessChain(m.Code(root)); root = m.Arg(root, 0) {
+		if n := len(m.Args(root)) - 1; n > 0 {
+			first, indexes = m.Arg(root, 1), indexes+n
+		}
+	}
+	v := io.variable(root)
+	if v == nil || code == spirv.OpExtInst && m.Type(op) == ir.Void {
+		return
+	}
+	index, constant := m.ScalarBits(first)
+	t, members := m.Pointee(root), allMembers
+	if constant && m.Kind(t) == ir.KindStruct {
+		members = memberBit(index)
+	}
+
+	isLane := pointer == root || m.Arg(pointer, 0) == root && indexes == 1 && constant && index < uint64(m.Lanes(t))
+	switch {
+	case code != spirv.OpLoad || v.output || !isLane || v.used != 0 && v.reader != function:
+		v.reader = 0
+	default:
+		v.reader = function
+		io.loads = append(io.loads, op)
+	}
+	v.used |= members
+	if code != spirv.OpLoad && (code != spirv.OpStore || constantFloat(m, m.Arg(op, 1)) != 1) {
+		v.notOne |= members
+	}
+}
+
+func (io *stageIO) makePrivate() {
+	m := io.m
+	for _, op := range io.chains {
+		m.SetType(op, io.private.Get(m.Type(op)))
+	}
+	for _, v := range io.variables {
+		m.SetType(v.global, io.private.Get(m.Type(v.global)))
+		m.SetLits(v.global, uint32(spirv.StorageClassPrivate))
+	}
+}
+
+func (io *stageIO) lowerEntry(entry *Entry) {
+	m := io.m
+	facts, body := *io.function(entry.Function), entry.Function
+	exit := facts.lastReturn
+	if facts.entries > 1 || facts.returns != 1 && entry.Stage != Compute {
+		entry.Function, exit = io.wrap(body)
+	}
+	io.entry = entry
+	io.collect(false)
+	io.receive(m.AtStart(m.FirstBlock(entry.Function), entry.Op))
+	io.collect(true)
+	var results []ir.Type
+	if result := io.send(m.Before(exit)); result != 0 {
+		m.Rewrite(exit, spirv.OpReturnValue, 0, []ir.Value{result}, nil)
+		results = []ir.Type{m.Type(result)}
+	}
+	io.types = io.types[:0]
+	for _, v := range m.Params(entry.Function) {
+		io.types = append(io.types, m.Type(v))
+	}
+	m.SetType(entry.Function, m.FunctionType(io.types, results))
+	entry.Interface = nil
+}
+
+// wrap makes a function that calls body, and returns it with its OpReturn.
+func (io *stageIO) wrap(body ir.Op) (function, exit ir.Op) {
+	m := io.m
+	io.wrapped = true
+	function = m.After(body).OpLits(spirv.OpFunction, m.Type(body), nil, 0)
+	m.SetName(function, m.Name(body))
+	b := m.AtEnd(m.AddBlock(function), body)
+	b.Op(spirv.OpFunctionCall, ir.Void, body)
+	return function, b.Op(spirv.OpReturn, 0)
+}
+
+// finish takes the loads of inputs that have no variable from their values, and drops those variables.
+func (io *stageIO) finish() {
+	u, m := io.u, io.m
+	for _, load := range io.loads {
+		pointer := m.Arg(load, 0)
+		if v := io.variable(pointer); v != nil && v.value != 0 {
+			m.Rewrite(load, spirv.OpCopyObject, m.Type(load), []ir.Value{v.value}, nil)
+		} else if v := io.variable(m.Arg(pointer, 0)); v != nil && v.value != 0 {
+			lane, _ := m.ScalarBits(m.Arg(pointer, 1))
+			m.Rewrite(load, spirv.OpCompositeExtract, m.Type(load), []ir.Value{v.value}, []uint32{uint32(lane)})
+		}
+	}
+	for _, v := range io.variables {
+		if !v.output && (v.value != 0 || v.used == 0) {
+			m.Erase(v.global)
+		}
+	}
+	for _, chain := range io.chains {
+		if m.Code(m.Arg(chain, 0)) == spirv.OpNone {
+			m.Erase(chain)
+		}
+	}
+	if io.wrapped {
+		u.Rescan()
+	} else {
+		u.Globals = slices.DeleteFunc(u.Globals, func(v ir.Value) bool { return m.Code(v) == spirv.OpNone })
+	}
+}

@@ -1,0 +1,319 @@
+package legalize
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/spvkit/spvkit/internal/analysis"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// ioPlace is where a stage input or output is, and how it is interpolated.
+type ioPlace struct {
+	builtIn                    spirv.BuiltIn
+	location, component, index uint32
+	isBuiltIn, located         bool
+	qualifiers                 qualifierSet
+}
+
+// qualifierSet has a bit for each of ioQualifiers.
+type qualifierSet uint8
+
+var ioQualifiers = [...]spirv.Decoration{
+	spirv.DecorationFlat, spirv.DecorationNoPerspective, spirv.DecorationCentroid, spirv.DecorationSample, spirv.DecorationInvariant,
+}
+
+const (
+	flatQualifier      qualifierSet = 1
+	invariantQualifier qualifierSet = 1 << 4
+)
+
+// ioSlot is one parameter of an entry function, or one member of its result.
+type ioSlot struct {
+	ioPlace
+	name  string
+	typ   ir.Type
+	value ir.Value
+	lanes [4]ir.Value // of an output that several variables share
+	taken uint8       // a bit for each component
+}
+
+// ioLeaf is a part of a variable that is one built-in, or within one location.
+type ioLeaf struct {
+	ioPlace
+	variable *ioVariable
+	member   memberSet
+	typ      ir.Type
+	path     []ir.Value
+	slot     int // in stageIO.slots, for a location
+}
+
+// maxLocations is several times what any device has.
+const maxLocations = 128
+
+const tooManyLocations = "it is beyond the locations that any WebGPU device has; pass the data in a buffer"
+
+// collect finds the leaves and the slots of the inputs or of the outputs of the entry point in hand.
+func (io *stageIO) collect(output bool) {
+	m := io.m
+	io.output, io.refused, io.steps = output, false, 0
+	io.slots, io.leaves, io.paths = io.slots[:0], io.leaves[:0], io.paths[:0]
+	for _, global := range io.entry.Interface {
+		v := io.variable(global)
+		// An input that is never read would only make WebGPU ask the host or the stage before for it.
+		if v == nil || v.output != output || !output && v.used == 0 || io.refused || v.listedBy == io.entry {
+			continue
+		}
+		io.path, v.listedBy = io.path[:0], io.entry
+		place := io.read(v, ioPlace{}, m.Decorations(global))
+		io.flatten(v, m.Pointee(global), &place, m.Name(global), allMembers)
+	}
+}
+
+// read returns place as a list of decorations changes it.
+func (io *stageIO) read(v *ioVariable, place ioPlace, decorations ir.Decorations) ioPlace {
+	for _, d := range decorations {
+		switch d.Kind {
+		case spirv.DecorationBuiltIn:
+			place.builtIn, place.isBuiltIn = spirv.BuiltIn(d.Word), true
+		case spirv.DecorationLocation:
+			place.location, place.located = d.Word, true
+		case spirv.DecorationComponent:
+			place.component = d.Word
+		case spirv.DecorationIndex:
+			place.index = d.Word
+		case spirv.DecorationPerVertexKHR, spirv.DecorationPerPrimitiveEXT, spirv.DecorationExplicitInterpAMD, spirv.DecorationPerViewNV:
+			io.u.Refuse(v.global, "WebGPU has no inputs or outputs that are %s; pass the value as an ordinary one", d.Kind)
+		default:
+			if i := slices.Index(ioQualifiers[:], d.Kind); i >= 0 {
+				place.qualifiers |= 1 << i
+			}
+		}
+	}
+	return place
+}
+
+// flatten adds the leaves of the part of v at io.path, and moves place past them.
+func (io *stageIO) flatten(v *ioVariable, t ir.Type, place *ioPlace, name string, member memberSet) {
+	m, depth := io.m, len(io.path)
+	kind := m.Kind(t)
+	if place.isBuiltIn || kind != ir.KindStruct && kind != ir.KindArray && kind != ir.KindMatrix {
+		io.paths = append(io.paths, io.path...)
+		io.addLeaf(ioLeaf{ioPlace: *place, variable: v, member: member, typ: t, path: io.paths[len(io.paths)-depth:]}, name)
+		place.location++
+		return
+	}
+	for i := range m.NumParts(t) {
+		if io.steps++; io.steps > 16*maxLocations && !io.refused {
+			io.refuse(v.global, tooManyLocations)
+		}
+		if io.refused {
+			return
+		}
+		io.path = append(io.path[:depth], m.ConstU32(uint32(i)))
+		if kind != ir.KindStruct {
+			io.flatten(v, m.Elem(t), place, name+"_"+strconv.Itoa(i), member)
+			continue
+		}
+		part := &m.Members(t)[i]
+		if depth == 0 {
+			member = memberBit(uint64(i))
+		}
+		inner := io.read(v, *place, part.Decorations)
+		io.flatten(v, part.Type, &inner, cmp.Or(part.Name, name), member)
+		if !inner.isBuiltIn {
+			place.location, place.located = inner.location, inner.located
+		}
+	}
+	io.path = io.path[:depth]
+}
+
+func (io *stageIO) addLeaf(leaf ioLeaf, name string) {
+	m, global := io.m, leaf.variable.global
+	if leaf.isBuiltIn {
+		io.leaves = append(io.leaves, leaf)
+		return
+	}
+	scalar, end := m.Scalar(leaf.typ), int(min(leaf.component, 4))+m.Lanes(leaf.typ)
+	leaf.slot = slices.IndexFunc(io.slots, func(s ioSlot) bool { return s.location == leaf.location && s.index == leaf.index })
+	if leaf.slot < 0 {
+		leaf.slot = len(io.slots)
+		io.slots = append(io.slots, ioSlot{ioPlace: leaf.ioPlace, name: name, typ: scalar})
+	}
+	slot, bits := &io.slots[leaf.slot], uint8(1<<end-1<<leaf.component)
+	isTarget := io.output && io.entry.Stage == Fragment
+	switch {
+	case io.entry.Stage == Compute:
+		io.refuse(global, "a compute shader has no inputs or outputs but built-ins; pass the value in a buffer")
+	case !leaf.located:
+		io.refuse(global, "it has neither a Location nor a BuiltIn; give it a location")
+	case len(io.slots) > maxLocations || leaf.location >= 1<<16:
+		io.refuse(global, tooManyLocations)
+	case m.Kind(scalar) != ir.KindInt && m.Kind(scalar) != ir.KindFloat || end > 4:
+		io.refuse(global, "a location cannot hold %s at component %d; use up to four numbers", m.TypeString(leaf.typ), leaf.component)
+	case io.output && slot.taken&bits != 0 || m.Info(scalar).Width != m.Info(m.Scalar(slot.typ)).Width || m.Kind(scalar) != m.Kind(m.Scalar(slot.typ)):
+		io.refuse(global, "it clashes with another variable at location %d; give it a location of its own", leaf.location)
+	case leaf.index != 0 && (!isTarget || leaf.index > 1):
+		io.refuse(global, "only a fragment output can have an Index, of 0 or 1; remove it")
+	default:
+		if isTarget {
+			end = 4 // WebGPU wants every channel of the target written
+		}
+		slot.typ, slot.taken = m.Vector(m.Scalar(slot.typ), max(end, m.Lanes(slot.typ))), slot.taken|bits
+		io.leaves = append(io.leaves, leaf)
+	}
+}
+
+// refuse refuses a variable, and ends the search for leaves.
+func (io *stageIO) refuse(global ir.Value, format string, args ...any) {
+	io.u.Refuse(global, format, args...)
+	io.refused = true
+}
+
+// attributes returns the decorations that WGSL needs on a slot. The next call keeps them.
+func (io *stageIO) attributes(slot *ioSlot) ir.Decorations {
+	start, qualifiers := len(io.decorations), slot.qualifiers
+	add := func(kind spirv.Decoration, word uint32) {
+		io.decorations = append(io.decorations, ir.Decoration{Kind: kind, Word: word})
+	}
+	if slot.isBuiltIn {
+		add(spirv.DecorationBuiltIn, uint32(slot.builtIn))
+		qualifiers &= invariantQualifier
+	} else {
+		add(spirv.DecorationLocation, slot.location)
+		if io.m.Kind(io.m.Scalar(slot.typ)) == ir.KindInt {
+			qualifiers |= flatQualifier
+		}
+		if qualifiers &^= invariantQualifier; io.output != (io.entry.Stage == Vertex) {
+			qualifiers = 0 // nothing is interpolated here
+		}
+		if io.output && io.isDualSource() {
+			add(spirv.DecorationIndex, slot.index)
+		}
+	}
+	for i, kind := range ioQualifiers {
+		if qualifiers&(1<<i) != 0 {
+			add(kind, 0)
+		}
+	}
+	return io.decorations[start:]
+}
+
+func (io *stageIO) isDualSource() bool {
+	return slices.ContainsFunc(io.slots, func(s ioSlot) bool { return s.index != 0 })
+}
+
+func (io *stageIO) parameter(slot *ioSlot) ir.Value {
+	m := io.m
+	if slot.value == 0 {
+		slot.value, io.decorations = m.AddParam(io.entry.Function, slot.typ), io.decorations[:0]
+		m.SetName(slot.value, slot.name)
+		m.SetDecorations(slot.value, io.attributes(slot))
+	}
+	return slot.value
+}
+
+// receive adds the parameters, and gives each input its value.
+func (io *stageIO) receive(b ir.Builder) {
+	m := io.m
+	for i := range io.leaves {
+		leaf := &io.leaves[i]
+		v := leaf.variable
+		if v.used&leaf.member == 0 {
+			continue
+		}
+		var value ir.Value
+		if leaf.isBuiltIn {
+			value = io.builtInInput(b, leaf)
+		} else if value = io.parameter(&io.slots[leaf.slot]); m.Lanes(m.Type(value)) != m.Lanes(leaf.typ) {
+			value = b.Swizzle(value, []uint32{0, 1, 2, 3}[leaf.component:][:m.Lanes(leaf.typ)]...)
+		}
+		switch {
+		case value == 0:
+		case v.reader == io.entry.Function && len(leaf.path) == 0 && m.Kind(leaf.typ) != ir.KindArray:
+			v.value = b.Bitcast(leaf.typ, value)
+		default:
+			b.Store(b.Access(v.global, leaf.path...), b.Bitcast(leaf.typ, value))
+		}
+	}
+}
+
+// send returns the struct of all outputs, or zero if there are none.
+func (io *stageIO) send(b ir.Builder) ir.Value {
+	m := io.m
+	for i := range io.leaves {
+		if leaf := &io.leaves[i]; leaf.isBuiltIn {
+			io.builtInOutput(b, leaf)
+		} else {
+			io.fill(b, &io.slots[leaf.slot], leaf)
+		}
+	}
+	if io.entry.Stage == Vertex {
+		if position := io.builtInSlot(spirv.BuiltInPosition); position.value == 0 {
+			position.value = m.Null(position.typ)
+		}
+	}
+	if len(io.slots) == 0 || io.refused {
+		return 0
+	}
+	io.checkDualSource()
+
+	io.members, io.values, io.decorations = io.members[:0], io.values[:0], io.decorations[:0]
+	for i := range io.slots {
+		slot := &io.slots[i]
+		if slot.value == 0 {
+			slot.value = io.join(b, slot)
+		}
+		io.members = append(io.members, ir.Member{Name: slot.name, Type: slot.typ, Decorations: io.attributes(slot)})
+		io.values = append(io.values, slot.value)
+	}
+	t, name := m.NewStruct(), "VertexOutput"
+	if io.entry.Stage == Fragment {
+		name = "FragmentOutput"
+	}
+	m.SetStruct(t, ir.Struct{Name: name, Members: io.members})
+	return b.Construct(t, io.values...)
+}
+
+func (io *stageIO) fill(b ir.Builder, slot *ioSlot, leaf *ioLeaf) {
+	m := io.m
+	lanes := m.Lanes(leaf.typ)
+	value := b.Bitcast(m.Vector(m.Scalar(slot.typ), lanes), b.Load(b.Access(leaf.variable.global, leaf.path...)))
+	if m.Type(value) == slot.typ {
+		slot.value = value
+	} else {
+		slot.lanes[leaf.component] = value
+	}
+}
+
+// join builds a slot from its parts. Components that nothing writes are those of (0, 0, 0, 1).
+func (io *stageIO) join(b ir.Builder, slot *ioSlot) ir.Value {
+	m, scalar := io.m, io.m.Scalar(slot.typ)
+	parts := make([]ir.Value, 0, 4)
+	for lane := 0; lane < m.Lanes(slot.typ); lane += m.Lanes(m.Type(parts[len(parts)-1])) {
+		switch {
+		case slot.lanes[lane] != 0:
+			parts = append(parts, slot.lanes[lane])
+		case lane < 3:
+			parts = append(parts, m.Null(scalar))
+		case m.Kind(scalar) == ir.KindFloat:
+			parts = append(parts, m.Constant(scalar, analysis.FloatBits(1, m.Info(scalar).Width)))
+		default:
+			parts = append(parts, m.Constant(scalar, 1))
+		}
+	}
+	return b.Construct(slot.typ, parts...)
+}
+
+func (io *stageIO) checkDualSource() {
+	if !io.isDualSource() {
+		return
+	}
+	io.u.Features |= DualSourceBlending
+	colours := slices.DeleteFunc(slices.Clone(io.slots), func(s ioSlot) bool { return s.isBuiltIn })
+	if len(colours) != 2 || colours[0].location != 0 || colours[1].location != 0 || colours[0].typ != colours[1].typ {
+		io.u.Refuse(io.entry.Op, "with dual-source blending WebGPU takes exactly two outputs of one type, both at location 0; remove the others")
+	}
+}
