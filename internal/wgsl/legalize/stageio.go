@@ -43,6 +43,7 @@ type stageIO struct {
 
 	// Of the entry point in hand.
 	entry   *Entry
+	body    ir.Op // its function in the shader
 	output  bool
 	slots   []ioSlot
 	leaves  []ioLeaf
@@ -183,7 +184,7 @@ func (io *stageIO) lowerEntry(entry *Entry) {
 	if facts.entries > 1 || facts.returns != 1 && entry.Stage != Compute {
 		entry.Function, exit = io.wrap(body)
 	}
-	io.entry = entry
+	io.entry, io.body = entry, body
 	io.collect(false)
 	io.receive(m.AtStart(m.FirstBlock(entry.Function), entry.Op))
 	io.collect(true)

@@ -62,14 +62,19 @@ func (io *stageIO) collect(output bool) {
 	io.slots, io.leaves, io.paths = io.slots[:0], io.leaves[:0], io.paths[:0]
 	for _, global := range io.entry.Interface {
 		v := io.variable(global)
-		// An input that is never read would only make WebGPU ask the host or the stage before for it.
-		if v == nil || v.output != output || !output && v.used == 0 || io.refused || v.listedBy == io.entry {
+		if v == nil || v.output != output || !output && !io.mayRead(v) || io.refused || v.listedBy == io.entry {
 			continue
 		}
 		io.path, v.listedBy = io.path[:0], io.entry
 		place := io.read(v, ioPlace{}, m.Decorations(global))
 		io.flatten(v, m.Pointee(global), &place, m.Name(global), allMembers)
 	}
+}
+
+// mayRead reports whether the entry point in hand may read an input. One that it
+// does not would only make WebGPU ask the host or the stage before for it.
+func (io *stageIO) mayRead(v *ioVariable) bool {
+	return v.used != 0 && (v.reader == 0 || v.reader == io.body || io.function(v.reader).entries == 0)
 }
 
 // read returns place as a list of decorations changes it.
