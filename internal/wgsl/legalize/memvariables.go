@@ -240,7 +240,7 @@ func (l *memoryLowering) hasLayout(v *memoryVariable) bool {
 			l.u.Refuse(v.global, "a buffer must be a struct; put its content in a block")
 		}
 	case x.Faulty:
-		l.u.Refuse(v.global, "the block's layout is incomplete; give it numeric members only, with aligned Offset, ArrayStride and MatrixStride decorations")
+		l.u.Refuse(v.global, "the block's layout is incomplete; give it numeric members only, with aligned Offset, ArrayStride and MatrixStride decorations (spvkit opt --decorate-spirv-composite-type-layout adds them)")
 	case x.Unsized && v.storage != spirv.StorageClassStorageBuffer:
 		l.u.Refuse(v.global, "WGSL has runtime arrays only in storage buffers; give the array a length")
 	case x.Size > math.MaxInt32:

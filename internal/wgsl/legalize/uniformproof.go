@@ -301,7 +301,7 @@ func (s *uniformSearch) followFlow(op ir.Op) {
 		if m.Code(region) != spirv.OpFunction {
 			s.need(uniformFact{kind: flowFact, op: region})
 		}
-	case m.Code(region) == spirv.OpLoop:
+	case m.Code(region) == spirv.OpLoop && len(s.incoming.Get(m.Loop(region).Continue)) > 0:
 		s.need(uniformFact{kind: regionFact, op: region})
 	default:
 		for _, edge := range s.incoming.Get(block) {

@@ -112,7 +112,7 @@ func makeLoadsUniform(u *Unit, loads []ir.Op) {
 	broadcasts := map[ir.Type]ir.Value{}
 	for _, load := range loads {
 		b, t, pointer := m.Before(load), m.Type(load), m.Arg(load, 0)
-		if m.Code(load) != spirv.OpLoad || m.Storage(pointer) != spirv.StorageClassWorkgroup {
+		if m.Code(load) != spirv.OpLoad || m.Storage(pointer) != spirv.StorageClassWorkgroup || pointsToLane(m, pointer) {
 			globals := m.Before(rootOf(m, pointer))
 			if index == 0 {
 				index = globals.Variable("local_index", ir.U32, spirv.StorageClassPrivate)
@@ -139,6 +139,20 @@ func makeLoadsUniform(u *Unit, loads []ir.Op) {
 		}
 	}
 	u.Rescan()
+}
+
+// pointsToLane reports whether a pointer is to a component of a vector, which has no address in WGSL.
+func pointsToLane(m *ir.Module, pointer ir.Value) bool {
+	if !isAccessChain(m.Code(pointer)) {
+		return false
+	}
+	args := m.Args(pointer)
+	t := m.Pointee(args[0])
+	for _, index := range args[1 : len(args)-1] {
+		member, _ := m.ScalarBits(index)
+		t = m.Part(t, uint32(member))
+	}
+	return m.Kind(t) == ir.KindVector
 }
 
 // localIndexParam returns the parameter of an entry function that is its local invocation index, adding it if need be.
