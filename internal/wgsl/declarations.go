@@ -1,0 +1,253 @@
+package wgsl
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+)
+
+func addressSpace(storage spirv.StorageClass) string {
+	switch storage {
+	case spirv.StorageClassFunction:
+		return "function"
+	case spirv.StorageClassPrivate:
+		return "private"
+	case spirv.StorageClassWorkgroup:
+		return "workgroup"
+	case spirv.StorageClassUniform:
+		return "uniform"
+	case spirv.StorageClassStorageBuffer:
+		return "storage"
+	case spirv.StorageClassPushConstant:
+		return "immediate"
+	}
+	return ""
+}
+
+// attribute writes an attribute with one number; start ends with its parenthesis.
+func (w *writer) attribute(start string, n uint32) {
+	w.text(start)
+	w.number(n)
+	w.text(") ")
+}
+
+func (w *writer) globals() {
+	for _, v := range w.u.Globals {
+		w.at = v
+		w.global(v)
+	}
+}
+
+func (w *writer) global(v ir.Value) {
+	m := w.m
+	storage, decorations := m.Storage(v), m.Decorations(v)
+	w.line("")
+	switch storage {
+	case spirv.StorageClassUniform, spirv.StorageClassStorageBuffer, spirv.StorageClassUniformConstant:
+		group, _ := decorations.Word(spirv.DecorationDescriptorSet)
+		binding, _ := decorations.Word(spirv.DecorationBinding)
+		w.attribute("@group(", group)
+		w.attribute("@binding(", binding)
+	}
+	switch space := addressSpace(storage); {
+	case storage == spirv.StorageClassUniformConstant:
+		w.text("var ")
+	case storage == spirv.StorageClassStorageBuffer && decorations.Has(spirv.DecorationNonWritable):
+		w.text("var<storage, read> ")
+	case storage == spirv.StorageClassStorageBuffer:
+		w.text("var<storage, read_write> ")
+	case space != "":
+		w.text("var<")
+		w.text(space)
+		w.text("> ")
+	default:
+		w.fail(diag.Unsupported, "WGSL has no address space like %s", storage)
+	}
+	w.name(w.values.Get(v).name)
+	w.text(": ")
+	w.typeName(m.Pointee(v))
+	if initial := m.Arg(v, 0); storage == spirv.StorageClassPrivate && !w.isZero(initial) {
+		w.text(" = ")
+		w.value(initial, anything)
+	}
+	w.text(";\n")
+}
+
+// isZero reports whether a variable that WGSL sets to zero needs nothing more to start as v.
+func (w *writer) isZero(v ir.Value) bool {
+	code := w.m.Code(v)
+	return v == 0 || code == spirv.OpConstantNull || code == spirv.OpUndef
+}
+
+func (w *writer) overrides() {
+	m := w.m
+	for _, o := range w.u.Overrides {
+		w.at = o.Value
+		w.line("")
+		if id, ok := m.Decorations(o.Value).Word(spirv.DecorationSpecId); ok {
+			w.attribute("@id(", id)
+		}
+		w.text("override ")
+		w.name(w.values.Get(o.Value).name)
+		w.text(": ")
+		w.typeName(m.Type(o.Value))
+		w.text(" = ")
+		w.literal(m.Type(o.Value), m.Bits(o.Value), false, anything)
+		w.text(";\n")
+	}
+}
+
+func (w *writer) functions() {
+	for i, function := range w.u.Functions {
+		if i > 0 {
+			w.char('\n')
+		}
+		w.function(function)
+	}
+	w.clock.function = moduleScope
+}
+
+func (w *writer) function(function ir.Op) {
+	m := w.m
+	w.planFunction(function)
+	w.at, w.temporaries = function, 0
+	entry := w.values.Get(function).stamp
+	if entry != 0 {
+		w.entryAttributes(&w.u.Entries[entry-1])
+	}
+	w.line("fn ")
+	w.name(w.values.Get(function).name)
+	w.parameters(m.Params(function), entry != 0)
+	if result := m.ReturnType(function); result != ir.Void {
+		w.text(" -> ")
+		w.typeName(result)
+		w.types.At(result).stageIO = w.types.Get(result).stageIO || entry != 0
+	}
+	w.open(1)
+	w.tree(m.FirstBlock(function), region{})
+	w.close(1)
+	w.char('\n')
+}
+
+func (w *writer) parameters(params []ir.Value, ofEntry bool) {
+	const maxParameters = 255 // section "Limits" of WGSL
+	if len(params) > maxParameters {
+		w.fail(diag.Limit, "it needs %d parameters, and WGSL allows %d; put some in a struct", len(params), maxParameters)
+	}
+	tall := ofEntry && len(params) > 1
+	w.char('(')
+	for i, v := range params {
+		if tall {
+			w.text("\n  ")
+		} else {
+			w.comma(i)
+		}
+		if ofEntry {
+			w.stageAttributes(w.m.Decorations(v))
+			w.types.At(w.m.Type(v)).stageIO = true
+		}
+		w.declareLocal(v)
+		w.text(": ")
+		w.typeName(w.m.Type(v))
+		if tall {
+			w.char(',')
+		}
+	}
+	if tall {
+		w.char('\n')
+	}
+	w.char(')')
+}
+
+func (w *writer) entryAttributes(entry *legalize.Entry) {
+	switch entry.Stage {
+	case legalize.Vertex:
+		w.text("@vertex\n")
+	case legalize.Fragment:
+		w.text("@fragment\n")
+	default:
+		w.text("@compute @workgroup_size(")
+		for i, size := range entry.WorkgroupSize {
+			w.comma(i)
+			if bits, ok := w.m.ScalarBits(size); ok {
+				w.number(uint32(bits))
+			} else {
+				w.valueAs(size, ir.U32, anything)
+			}
+		}
+		w.text(")\n")
+	}
+}
+
+func (w *writer) stageAttributes(decorations ir.Decorations) {
+	if builtIn, ok := decorations.BuiltIn(); ok {
+		w.text("@builtin(")
+		w.text(w.builtInName(builtIn))
+		w.text(") ")
+		if decorations.Has(spirv.DecorationInvariant) && (builtIn == spirv.BuiltInPosition || builtIn == spirv.BuiltInFragCoord) {
+			w.text("@invariant ")
+		}
+		return
+	}
+	location, ok := decorations.Word(spirv.DecorationLocation)
+	if !ok {
+		return
+	}
+	w.attribute("@location(", location)
+	if index, ok := decorations.Word(spirv.DecorationIndex); ok && w.u.Features&legalize.DualSourceBlending != 0 {
+		w.attribute("@blend_src(", index)
+	}
+	w.interpolation(decorations)
+}
+
+func (w *writer) interpolation(decorations ir.Decorations) {
+	kind, sampling := "perspective", ""
+	switch {
+	case decorations.Has(spirv.DecorationFlat):
+		w.text("@interpolate(flat) ")
+		return
+	case decorations.Has(spirv.DecorationSample):
+		sampling = ", sample"
+	case decorations.Has(spirv.DecorationCentroid):
+		sampling = ", centroid"
+	}
+	if decorations.Has(spirv.DecorationNoPerspective) {
+		kind = "linear"
+	} else if sampling == "" {
+		return
+	}
+	w.text("@interpolate(")
+	w.text(kind)
+	w.text(sampling)
+	w.text(") ")
+}
+
+var builtIns = [...]string{
+	spirv.BuiltInPosition:                  "position",
+	spirv.BuiltInClipDistance:              "clip_distances",
+	spirv.BuiltInPrimitiveId:               "primitive_index",
+	spirv.BuiltInFragCoord:                 "position",
+	spirv.BuiltInFrontFacing:               "front_facing",
+	spirv.BuiltInSampleId:                  "sample_index",
+	spirv.BuiltInSampleMask:                "sample_mask",
+	spirv.BuiltInFragDepth:                 "frag_depth",
+	spirv.BuiltInNumWorkgroups:             "num_workgroups",
+	spirv.BuiltInWorkgroupId:               "workgroup_id",
+	spirv.BuiltInLocalInvocationId:         "local_invocation_id",
+	spirv.BuiltInGlobalInvocationId:        "global_invocation_id",
+	spirv.BuiltInLocalInvocationIndex:      "local_invocation_index",
+	spirv.BuiltInSubgroupSize:              "subgroup_size",
+	spirv.BuiltInNumSubgroups:              "num_subgroups",
+	spirv.BuiltInSubgroupId:                "subgroup_id",
+	spirv.BuiltInSubgroupLocalInvocationId: "subgroup_invocation_id",
+	spirv.BuiltInVertexIndex:               "vertex_index",
+	spirv.BuiltInInstanceIndex:             "instance_index",
+}
+
+func (w *writer) builtInName(builtIn spirv.BuiltIn) string {
+	if int(builtIn) >= len(builtIns) || builtIns[builtIn] == "" {
+		w.fail(diag.Unsupported, "WGSL has no built-in like %s", builtIn)
+	}
+	return builtIns[builtIn]
+}

@@ -1,0 +1,365 @@
+package wgsl
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+)
+
+// form is how an op is written.
+type form uint8
+
+const (
+	dropped     form = iota // not at its own place, if at all
+	inline                  // as part of the expression that uses it
+	statement               // at its own place; a value gets a name
+	declaration             // a store that declares its variable
+	loopInit                // such a store, whose variable only the loop after it uses
+)
+
+// answer is a fact that is worked out when first asked for.
+type answer uint8
+
+const (
+	unknown answer = iota
+	no
+	yes
+)
+
+func answerOf(b bool) answer {
+	if b {
+		return yes
+	}
+	return no
+}
+
+type valueInfo struct {
+	name uint32 // index in writer.names
+	// stamp is the time at which the value's use is evaluated; of a variable, that of
+	// its last use. Of an entry function it is its index in Unit.Entries plus one.
+	stamp uint32
+	// link is, of a block argument or a result, the value whose variable it shares;
+	// of a variable, the store that declares it.
+	link ir.Value
+
+	form     form
+	uses     uint8 // 0, 1 or many
+	depth    uint8 // in the expression that it would be part of
+	optional bool  // that expression may skip it
+	writes   bool  // of a function: a call may change memory
+
+	folds      answer // see writer.folds
+	declarable answer // see writer.isConstExpression
+	spelled    bool   // a constant has been written out as part of another
+}
+
+const many = 2
+
+// maxExpressionDepth keeps clear of the parsers' limits, which count several levels for each of ours.
+const maxExpressionDepth = 20
+
+type blockInfo struct {
+	edges uint32 // how many lead here
+	size  uint32 // how much time the plan gives it and the blocks that only it leads to
+	ends  bool   // one of those has an edge to the end of its region
+}
+
+// clock orders the places of a function while it is planned. It runs backwards
+// through the text, and ticks at each write to memory and each brace.
+type clock struct {
+	function scope
+	now      uint32
+	brace    uint32 // when it last passed a brace
+	loop     uint32 // when it entered the loop that it left last
+	writes   bool   // it has passed a write that the caller can see
+}
+
+func (c *clock) passBrace() {
+	c.now++
+	c.brace = c.now
+}
+
+func (w *writer) planFunction(function ir.Op) {
+	w.clock.function, w.clock.writes = scope(function), false
+	w.planTree(w.m.FirstBlock(function), region{})
+	w.values.At(function).writes = w.clock.writes
+}
+
+// planTree plans b and the blocks that only b leads to.
+func (w *writer) planTree(b ir.Block, r region) {
+	m := w.m
+	w.clock.passBrace()
+	start, endsBefore := w.clock.now, w.blocks.Get(r.end).edges
+	last := m.LastOp(b)
+	edges := m.Successors(last)
+	for _, edge := range edges {
+		target := w.blocks.At(edge.Block)
+		if target.edges++; target.edges == 1 && w.isArm(edge.Block, r) {
+			w.planTree(edge.Block, r)
+			w.clock.passBrace()
+		}
+	}
+	for _, edge := range edges {
+		w.planEdge(last, edge)
+	}
+	for op := last; op != 0; op = m.Prev(op) {
+		w.planOp(op, start)
+	}
+	info := w.blocks.At(b)
+	info.size, info.ends = w.clock.now-start+1, w.blocks.Get(r.end).edges != endsBefore
+}
+
+func (w *writer) planEdge(branch ir.Op, edge ir.Successor) {
+	m := w.m
+	plain := m.Code(branch) == spirv.OpBranch
+	for i, v := range m.Passed(edge) {
+		target := m.BlockArgs(edge.Block)[i]
+		if w.values.Get(target).uses == 0 {
+			continue
+		}
+		w.use(v, site{stamp: w.clock.now, optional: !plain})
+		// A result that is only handed on is assigned to its destination in the first place.
+		if info := w.values.At(v); plain && m.Code(v) == spirv.OpResult && m.Definer(v) == m.Prev(branch) && !w.isLoopHeader(edge.Block) {
+			info.link = target
+		}
+	}
+}
+
+func (w *writer) planConstruct(op ir.Op) {
+	m := w.m
+	merge := m.LastBlock(op)
+	for i, v := range m.Results(op) {
+		result, arg := w.values.At(v), w.values.At(m.BlockArgs(merge)[i])
+		arg.link, arg.uses = v, result.uses
+		if result.uses == many {
+			result.link = 0
+		}
+	}
+	r := w.regionOf(op)
+	if m.Code(op) == spirv.OpSelection {
+		w.planTree(m.FirstBlock(op), r)
+		return
+	}
+	loop, start := m.Loop(op), w.clock.now+1
+	for _, v := range m.BlockArgs(loop.Header) {
+		w.values.At(v).uses = many
+	}
+	w.planTree(loop.Continue, r)
+	w.planTree(loop.Header, r)
+	w.shareLoopResults(loop)
+	w.planTree(loop.Entry, r)
+	w.clock.loop = start
+}
+
+// shareLoopResults reads results from the loop's own variables, if the test in its header is the only way out.
+func (w *writer) shareLoopResults(loop ir.Loop) {
+	m := w.m
+	for _, edge := range m.Successors(m.LastOp(loop.Header)) {
+		if edge.Block != loop.Merge || w.blocks.Get(loop.Merge).edges != 1 {
+			continue
+		}
+		for i, v := range m.Passed(edge) {
+			if m.Code(v) == spirv.OpArgument && m.BlockOf(v) == loop.Header {
+				w.values.At(m.Results(m.Owner(loop.Merge))[i]).link = v
+			}
+		}
+	}
+}
+
+// planOp decides on the form of op, given all its uses. Its block was entered at the time start.
+func (w *writer) planOp(op ir.Op, start uint32) {
+	m, info := w.m, w.values.At(op)
+	switch code := m.Code(op); code {
+	case spirv.OpUndef:
+	case spirv.OpSelection, spirv.OpLoop:
+		info.form = statement
+		w.planConstruct(op)
+	case spirv.OpVariable:
+		w.planVariable(op)
+	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
+		if info.uses > 0 {
+			info.form = inline
+			w.useAll(op, site{stamp: info.stamp, depth: info.depth, optional: info.optional, repeated: info.uses == many})
+		}
+	case spirv.OpStore:
+		w.planStore(op, start)
+	case spirv.OpLoad:
+		w.planLoad(op)
+	case spirv.OpFunctionCall:
+		// It stays even if its result is unused, and may hold derivatives.
+		if w.values.Get(m.Arg(op, 0)).writes || info.uses == 0 {
+			w.planEffect(op)
+		} else {
+			w.planValue(op, legalize.Reads|legalize.Derives)
+		}
+	case spirv.OpWGSLCall:
+		if effects := legalize.CallEffects(m, op); effects&legalize.Writes != 0 {
+			w.planEffect(op)
+		} else {
+			w.planValue(op, effects)
+		}
+	case spirv.OpDemoteToHelperInvocation:
+		w.planEffect(op)
+	case spirv.OpBranch, spirv.OpBranchConditional, spirv.OpSwitch, spirv.OpReturn, spirv.OpReturnValue, spirv.OpUnreachable:
+		info.form = statement
+		w.useAll(op, site{stamp: w.clock.now})
+	default:
+		w.planOperator(op, code)
+	}
+}
+
+func (w *writer) planOperator(op ir.Op, code spirv.Op) {
+	switch o := operatorOf(code); {
+	case o.syntax == none:
+		w.at = op
+		w.fail(diag.Unsupported, "WGSL has no instruction like it; remove it from the shader")
+	case o.traits&derivative != 0:
+		w.planValue(op, legalize.Derives)
+	default:
+		w.planValue(op, 0)
+	}
+}
+
+func (w *writer) planVariable(v ir.Value) {
+	if info := w.values.At(v); info.link == 0 && info.uses > 0 {
+		info.form = statement
+		w.useAll(v, site{stamp: w.clock.now})
+	} else if info.link != 0 && w.values.Get(info.link).form != loopInit {
+		w.values.At(info.link).form = declaration
+	}
+}
+
+func (w *writer) planStore(op ir.Op, start uint32) {
+	m := w.m
+	pointer := m.Arg(op, 0)
+	w.clock.now++
+	w.clock.writes = w.clock.writes || m.Code(w.root(pointer)) != spirv.OpVariable
+	w.values.At(op).form = statement
+	w.useAll(op, site{stamp: w.clock.now})
+	if variable := w.values.At(pointer); m.Code(pointer) == spirv.OpVariable && variable.stamp >= start {
+		variable.link = op // unless an earlier use turns up
+		if m.Code(m.Next(op)) == spirv.OpLoop && variable.stamp >= w.clock.loop {
+			w.values.At(op).form = loopInit
+		}
+	}
+}
+
+func (w *writer) planLoad(op ir.Op) {
+	m := w.m
+	switch m.Storage(m.Arg(op, 0)) {
+	case spirv.StorageClassUniformConstant:
+		w.values.At(op).form = inline // a handle cannot be given another name
+	case spirv.StorageClassUniform, spirv.StorageClassPushConstant:
+		w.planValue(op, 0)
+	default:
+		w.planValue(op, legalize.Reads)
+	}
+}
+
+// root returns the variable or parameter that a pointer leads into.
+func (w *writer) root(pointer ir.Value) ir.Value {
+	for code := w.m.Code(pointer); code == spirv.OpAccessChain || code == spirv.OpInBoundsAccessChain; code = w.m.Code(pointer) {
+		pointer = w.m.Arg(pointer, 0)
+	}
+	return pointer
+}
+
+// planEffect plans an op that must stay in order. It joins the statement right after it, if that is its one user.
+func (w *writer) planEffect(op ir.Op) {
+	m, info := w.m, w.values.At(op)
+	info.form = statement
+	switch next := m.Next(op); m.Code(next) {
+	case spirv.OpStore, spirv.OpReturnValue, spirv.OpBranchConditional:
+		if args := m.Args(next); info.uses == 1 && args[len(args)-1] == op {
+			info.form = inline
+		}
+	}
+	w.clock.now++
+	w.clock.writes = true
+	w.useAll(op, site{stamp: w.clock.now})
+}
+
+// planValue plans an op that does nothing but give a value. One that is used
+// once moves to its user, unless that crosses a brace or could change what it reads.
+func (w *writer) planValue(op ir.Op, effects legalize.Effects) {
+	m, info := w.m, w.values.At(op)
+	if info.uses == 0 {
+		return
+	}
+	moves := info.uses == 1 && info.stamp >= w.clock.brace && info.depth < maxExpressionDepth &&
+		operatorOf(m.Code(op)).syntax != update && m.Name(op) == ""
+	if effects != 0 {
+		moves = moves && info.stamp == w.clock.now && (!info.optional || effects == legalize.Reads)
+	}
+	here := site{stamp: w.clock.now}
+	if info.form = statement; moves {
+		info.form, here = inline, site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}
+	}
+
+	switch args := m.Args(op); m.Code(op) {
+	case spirv.OpLogicalAnd, spirv.OpLogicalOr:
+		w.use(args[0], here)
+		here.optional = true
+		w.use(args[1], here)
+	case spirv.OpVectorShuffle:
+		for s := range w.swizzles(op) {
+			w.use(s.vector, here)
+		}
+	case spirv.OpCompositeConstruct:
+		for _, v := range w.constructorArgs(op) {
+			w.use(v, here)
+		}
+	default:
+		w.useAll(op, here)
+	}
+}
+
+// site is the place at which an operand is written.
+type site struct {
+	stamp    uint32
+	depth    uint8
+	optional bool
+	repeated bool
+}
+
+func (w *writer) useAll(op ir.Op, at site) {
+	for _, v := range w.m.Args(op) {
+		w.use(v, at)
+	}
+}
+
+func (w *writer) use(v ir.Value, at site) {
+	info := w.values.At(v)
+	switch w.m.Code(v) {
+	case spirv.OpFunction:
+		return
+	case spirv.OpVariable:
+		if info.uses == 0 {
+			info.stamp = w.clock.now
+		}
+		if info.link != 0 {
+			w.values.At(info.link).form, info.link = statement, 0
+		}
+	default:
+		info.stamp, info.depth, info.optional = at.stamp, at.depth, at.optional
+	}
+	if info.uses == 0 && !at.repeated {
+		info.uses = 1
+	} else {
+		info.uses = many
+	}
+}
+
+// mentions reports whether the text for v has a name in it for which is returns true.
+func (w *writer) mentions(v ir.Value, is func(ir.Value) bool) bool {
+	if w.values.Get(v).form != inline {
+		return is(v)
+	}
+	for _, arg := range w.m.Args(v) {
+		if w.mentions(arg, is) {
+			return true
+		}
+	}
+	return false
+}

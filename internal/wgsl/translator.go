@@ -1,0 +1,185 @@
+// Package wgsl translates a module to WGSL. Package legalize closes the gaps
+// between the languages; this one writes what is left, for people to read.
+//
+// Each function takes two walks. The plan goes backwards, and decides which
+// values are dropped, which get a name, and which are written where they are
+// used. The text is then appended going forwards. Types and constants are
+// declared only if the text mentions them.
+package wgsl
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+)
+
+// Translator turns modules into WGSL. The zero Translator is ready to use, and
+// keeps its memory between modules.
+type Translator struct {
+	// Unit describes the module that was translated last, and holds its warnings.
+	Unit legalize.Unit
+
+	w writer
+}
+
+// Translate appends the WGSL for m to dst. The module must be verified and in
+// the direct form, and is changed.
+func (t *Translator) Translate(dst []byte, m *ir.Module, o *legalize.Options) (_ []byte, err error) {
+	if err := t.Unit.Run(m, o); err != nil {
+		return nil, err
+	}
+	defer diag.Catch(&err)
+	t.w.reset(&t.Unit)
+	return t.w.module(dst), nil
+}
+
+// Name returns what the last translation calls a function, a global or an override.
+func (t *Translator) Name(v ir.Value) string {
+	return string(t.w.names[t.w.values.Get(v).name].appendTo(nil))
+}
+
+type writer struct {
+	m *ir.Module
+	u *legalize.Unit
+
+	out    []byte
+	limit  int
+	indent int
+	depth  int   // of statements, as Dawn counts it
+	at     ir.Op // what is being written, for messages
+
+	values ir.Table[ir.Value, valueInfo]
+	blocks ir.Table[ir.Block, blockInfo]
+	types  ir.Table[ir.Type, typeInfo]
+	clock  clock
+
+	names       []name
+	identifiers namespace
+	members     namespace
+	temporaries uint32
+
+	// What the text so far has mentioned, and is yet to be declared.
+	structs      []ir.Type
+	constants    []ir.Value
+	runtimeTypes []ir.Type
+
+	cases []switchCase
+}
+
+func (w *writer) reset(u *legalize.Unit) {
+	m := u.M
+	w.m, w.u, w.out, w.limit = m, u, w.out[:0], diag.MaxOutput(m.InputSize)
+	w.indent, w.depth, w.at, w.clock = 0, 0, 0, clock{}
+	w.values.Reset(m.NumOps())
+	w.blocks.Reset(m.NumBlocks())
+	w.types.Reset(m.NumTypes())
+	w.names = append(w.names[:0], name{})
+	w.identifiers, w.members = ir.EmptyMap(w.identifiers), ir.EmptyMap(w.members)
+	w.structs, w.constants, w.runtimeTypes, w.cases = w.structs[:0], w.constants[:0], w.runtimeTypes[:0], w.cases[:0]
+}
+
+// module writes the sections last to first, since each finds out what those
+// above it must declare, and appends them to dst in order.
+func (w *writer) module(dst []byte) []byte {
+	w.nameModuleScope()
+	sections := [...]func(*writer){
+		(*writer).functions, (*writer).helpers, (*writer).globals, (*writer).overrides,
+		(*writer).constantDeclarations, (*writer).structDeclarations, (*writer).directives,
+	}
+	var starts [len(sections) + 1]int
+	for i, section := range sections {
+		section(w)
+		if starts[i+1] = len(w.out); starts[i+1] > starts[i] && i > 0 {
+			w.endParagraph()
+			starts[i+1] = len(w.out)
+		}
+	}
+	dst = slices.Grow(dst, len(w.out))
+	for i := len(sections) - 1; i >= 0; i-- {
+		dst = append(dst, w.out[starts[i]:starts[i+1]]...)
+	}
+	return dst
+}
+
+var extensions = [...]struct {
+	feature    legalize.Features
+	directives string
+}{
+	{legalize.ShaderF16, "enable f16;\n"},
+	{legalize.Subgroups, "enable subgroups;\n"},
+	{legalize.ClipDistances, "enable clip_distances;\n"},
+	{legalize.DualSourceBlending, "enable dual_source_blending;\n"},
+	{legalize.PrimitiveIndex, "enable primitive_index;\n"},
+	// SPIR-V allows a subgroup operation anywhere: it acts on the invocations that are there.
+	{legalize.Subgroups, "diagnostic(off, subgroup_uniformity);\n"},
+}
+
+func (w *writer) directives() {
+	for _, e := range extensions {
+		if w.u.Features&e.feature != 0 {
+			w.text(e.directives)
+		}
+	}
+	if w.u.FilterDerivatives {
+		w.text("diagnostic(off, derivative_uniformity);\n")
+	}
+}
+
+func (w *writer) helpers() {
+	for _, op := range w.u.Helpers {
+		w.literalString(w.m.Lits(op))
+		w.endParagraph()
+	}
+	w.runtimeFunctions(w.runtimeTypes)
+}
+
+func (w *writer) text(s string)   { w.out = append(w.out, s...) }
+func (w *writer) char(c byte)     { w.out = append(w.out, c) }
+func (w *writer) number(n uint32) { w.out = strconv.AppendUint(w.out, uint64(n), 10) }
+
+// comma separates the item at index i of a list from the one before.
+func (w *writer) comma(i int) {
+	if i > 0 {
+		w.out = append(w.out, ',', ' ')
+	}
+}
+
+func (w *writer) literalString(words []uint32) {
+	for _, word := range words[:spirv.StringWords(words)] {
+		for ; byte(word) != 0; word >>= 8 {
+			w.char(byte(word))
+		}
+	}
+}
+
+// line starts a line with s.
+func (w *writer) line(s string) {
+	w.checkSize()
+	for range w.indent {
+		w.out = append(w.out, ' ', ' ')
+	}
+	w.text(s)
+}
+
+// endParagraph ends the text so far with exactly one empty line.
+func (w *writer) endParagraph() {
+	for w.out[len(w.out)-1] == '\n' {
+		w.out = w.out[:len(w.out)-1]
+	}
+	w.text("\n\n")
+}
+
+func (w *writer) checkSize() {
+	if len(w.out) > w.limit {
+		w.fail(diag.Limit, "the WGSL would be longer than %d bytes; make the shader's constants smaller", w.limit)
+	}
+}
+
+// fail ends the translation with an error at the op that is being written.
+func (w *writer) fail(cause diag.Cause, format string, args ...any) {
+	diag.Abort(append(w.u.Diagnostics, w.m.Diagnose(diag.Error, cause, w.at, format, args...)))
+}

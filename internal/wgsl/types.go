@@ -1,0 +1,158 @@
+package wgsl
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+)
+
+type typeInfo struct {
+	name, members uint32 // indexes in writer.names
+	size, align   uint32
+	stageIO       bool // its members have the attributes of stage inputs or outputs
+	runtime       bool // it is in writer.runtimeTypes
+}
+
+func (w *writer) typeName(t ir.Type) {
+	if name := legalize.NumericTypeName(t); name != "" {
+		if t >= ir.F16 {
+			w.u.Features |= legalize.ShaderF16
+		}
+		w.text(name)
+		return
+	}
+	switch info := w.m.Info(t); {
+	case info.Kind == ir.KindStruct:
+		w.structName(t)
+	case info.Kind == ir.KindMatrix && info.Elem > ir.F32 && info.Elem < ir.F16+4 && info.Len <= 4:
+		w.text("mat")
+		w.number(info.Len)
+		w.char('x')
+		column := len(w.out)
+		w.typeName(info.Elem)
+		w.out = append(w.out[:column], w.out[column+len("vec"):]...)
+	case info.Kind == ir.KindArray || info.Kind == ir.KindRuntimeArray:
+		w.arrayType(info)
+	case info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassFunction || info.Storage == spirv.StorageClassPrivate):
+		w.text("ptr<")
+		w.text(addressSpace(info.Storage))
+		w.text(", ")
+		w.typeName(info.Elem)
+		w.char('>')
+	case info.Kind == ir.KindImage:
+		w.out = legalize.AppendTextureType(w.out, w.m, t)
+	case t == ir.Sampler:
+		w.text("sampler")
+	case info.Kind == ir.KindSampler:
+		w.text("sampler_comparison")
+	case legalize.IsAtomic(info):
+		w.text("atomic<")
+		w.typeName(info.Elem)
+		w.char('>')
+	default:
+		w.fail(diag.Unsupported, "WGSL has no type like %s; use 32-bit numbers, and vectors and matrices of at most 4", w.m.TypeString(t))
+	}
+}
+
+func (w *writer) arrayType(info *ir.TypeInfo) {
+	w.text("array<")
+	w.typeName(info.Elem)
+	switch {
+	case info.LenValue != 0:
+		w.text(", ")
+		w.value(info.LenValue, primary)
+	case info.Kind == ir.KindArray:
+		w.text(", ")
+		w.number(info.Len)
+	}
+	w.char('>')
+}
+
+func (w *writer) structName(t ir.Type) {
+	info := w.types.At(t)
+	if info.name == 0 {
+		info.name = w.declare(w.m.Struct(t).Name, "Struct", moduleScope)
+		w.structs = append(w.structs, t)
+	}
+	w.name(info.name)
+}
+
+func (w *writer) structDeclarations() {
+	for i := 0; i < len(w.structs); i++ { // one struct may bring in others
+		w.structDeclaration(w.structs[i])
+	}
+}
+
+func (w *writer) structDeclaration(t ir.Type) {
+	w.line("struct ")
+	w.structName(t)
+	w.text(" {\n")
+	members := w.m.Members(t)
+	for i, member := range members {
+		w.line("  ")
+		if w.types.Get(t).stageIO {
+			w.stageAttributes(member.Decorations)
+		}
+		if size, padded := w.memberSize(members, i); padded {
+			w.attribute("@size(", size)
+		}
+		w.member(t, uint32(i))
+		w.text(": ")
+		w.typeName(member.Type)
+		w.text(",\n")
+	}
+	if len(members) == 0 {
+		w.text("  unused: u32,\n") // WGSL has no empty struct
+	}
+	w.text("}\n\n")
+}
+
+// memberSize returns the bytes that a member takes, and whether that is more
+// than its type does, so that the next member lands on its offset.
+func (w *writer) memberSize(members []ir.Member, i int) (size uint32, padded bool) {
+	member := &members[i]
+	size, _ = w.footprint(member.Type)
+	if i+1 < len(members) && member.HasOffset && members[i+1].HasOffset {
+		next := &members[i+1]
+		if _, align := w.footprint(next.Type); next.Offset > roundUp(member.Offset+size, align) {
+			return next.Offset - member.Offset, true
+		}
+	}
+	return size, false
+}
+
+// footprint returns the size and alignment that WGSL gives to t as it is written.
+func (w *writer) footprint(t ir.Type) (size, align uint32) {
+	if known := w.types.Get(t); known.align != 0 {
+		return known.size, known.align
+	}
+	switch info := w.m.Info(t); info.Kind {
+	case ir.KindFloat:
+		size, align = info.Width/8, info.Width/8
+	case ir.KindVector:
+		lane, _ := w.footprint(info.Elem)
+		size, align = lane*info.Len, lane*roundUp(info.Len, 2)
+	case ir.KindMatrix, ir.KindArray, ir.KindRuntimeArray:
+		size, align = w.footprint(info.Elem)
+		size = roundUp(size, align) * info.Len
+	case ir.KindStruct:
+		members := w.m.Members(t)
+		for i := range members {
+			_, memberAlign := w.footprint(members[i].Type)
+			memberSize, _ := w.memberSize(members, i)
+			size, align = roundUp(size, memberAlign)+memberSize, max(align, memberAlign)
+		}
+	}
+	if align == 0 {
+		size, align = 4, 4
+	}
+	if w.m.Kind(t) == ir.KindStruct {
+		size = roundUp(size, align)
+	}
+	known := w.types.At(t)
+	known.size, known.align = size, align
+	return size, align
+}
+
+func roundUp(n, multiple uint32) uint32 { return (n + multiple - 1) / multiple * multiple }
