@@ -14,7 +14,9 @@ var barriers = [...]struct {
 	{"workgroupBarrier", spirv.MemorySemanticsWorkgroupMemory},
 }
 
-func isBarrier(code spirv.Op) bool { return code == spirv.OpControlBarrier || code == spirv.OpMemoryBarrier }
+func isBarrier(code spirv.Op) bool {
+	return code == spirv.OpControlBarrier || code == spirv.OpMemoryBarrier
+}
 
 // barrier lowers a row of barriers. Each of WGSL's makes the whole workgroup
 // wait, and orders one kind of memory for it.

@@ -116,7 +116,9 @@ func (f *flowLowering) isSwitch(region ir.Op) bool {
 	return m.Code(region) == spirv.OpSelection && m.Code(m.FirstOp(m.FirstBlock(region))) == spirv.OpSwitch
 }
 
-func (f *flowLowering) isIf(op ir.Op) bool { return f.m.Code(op) == spirv.OpSelection && !f.isSwitch(op) }
+func (f *flowLowering) isIf(op ir.Op) bool {
+	return f.m.Code(op) == spirv.OpSelection && !f.isSwitch(op)
+}
 
 func (f *flowLowering) isMerge(b ir.Block) bool { return f.m.Code(f.m.LastOp(b)) == spirv.OpMerge }
 

@@ -35,9 +35,9 @@ var passes = []pass{
 
 	{name: "lower-memory", run: lowerMemory, gate: true},
 
-	// lower-arithmetic
+	{name: "lower-arithmetic", run: lowerArithmetic, gate: true},
 
-	// lower-control-flow
+	{name: "lower-control-flow", run: lowerControlFlow, gate: true},
 
 	{name: "check-uniformity", run: checkUniformity},
 
