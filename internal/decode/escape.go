@@ -59,9 +59,10 @@ func (d *Decoder) bringHere(v ir.Value, depth int) ir.Value {
 	switch {
 	case b.regions[d.home(v)].isOpen():
 		return v
-	case b.orphaned && m.BlockOf(v) < b.firstOrphan:
-		return m.Undef(m.Type(v))
-	case !d.isRecomputed(v) || depth > diag.MaxControlNesting:
+	case d.isRecomputed(v) && depth <= diag.MaxControlNesting:
+	case !b.reached:
+		return m.Undef(m.Type(v)) // in dead code a use need not be dominated
+	default:
 		return d.visible(v, b.region, ir.Op(m.NumOps()))
 	}
 	args := slices.Clone(m.Args(v))

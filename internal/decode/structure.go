@@ -98,6 +98,12 @@ func (d *Decoder) newTarget(b *block) ir.Block {
 func (d *Decoder) nameBlock(target ir.Block, b *block) {
 	if e := d.entry(d.words[b.label+1]); e.notes != 0 {
 		d.m.SetBlockName(target, d.nameOf(e))
+		for _, i := range d.notesOf(e) {
+			if n := &d.notes.list[i]; !n.isName || n.member != 0 {
+				d.at = int(n.at)
+				d.failf("%s is a label, which takes only a name", d.label(n.target))
+			}
+		}
 	}
 }
 
