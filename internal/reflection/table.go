@@ -68,7 +68,7 @@ func (t *table) row(cells ...string) {
 }
 
 func printable(text string) string {
-	return strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(diag.Printable(text))
+	return strings.ReplaceAll(diag.Printable(text), "\t", `\t`)
 }
 
 // flush writes the rows so far. Later ones get columns of their own.
