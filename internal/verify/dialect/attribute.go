@@ -1,0 +1,89 @@
+package dialect
+
+import (
+	"strings"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// dialectAttributes checks the attributes of the op at hand whose names start with "spirv.".
+func (c *checker) dialectAttributes() {
+	for _, a := range c.m.Attrs(c.op) {
+		switch {
+		case !strings.HasPrefix(a.Name, "spirv."):
+		case a.Name == "spirv.entry_point_abi":
+			if !c.isOwn(a.Value, a.Name) {
+				c.errorf("'%v' attribute must be an entry point ABI attribute", a.Name)
+			}
+		case a.Name == "spirv.target_env":
+			if !c.isOwn(a.Value, a.Name) {
+				c.errorf("'%v' must be a spirv::TargetEnvAttr", a.Name)
+			}
+		default:
+			c.errorf("found unsupported '%v' attribute on operation", a.Name)
+		}
+	}
+}
+
+// isOwn reports whether a is the dialect's record or enum with the given name.
+func (c *checker) isOwn(a ir.Attr, name string) bool {
+	info := c.m.AttrInfo(a)
+	return (info.Kind == ir.AttrRecord || info.Kind == ir.AttrEnum) && info.Text == name
+}
+
+// entry returns the value that a dictionary has for a name, or zero.
+func (c *checker) entry(dict ir.Attr, name string) ir.Attr {
+	for pairs := c.m.Elems(dict); len(pairs) >= 2; pairs = pairs[2:] {
+		if c.m.AttrInfo(pairs[0]).Text == name {
+			return pairs[1]
+		}
+	}
+	return 0
+}
+
+// signatureAttributes checks the dictionaries of a function's arguments or results.
+func (c *checker) signatureAttributes(role string, list ir.Attr, types []ir.Type) {
+	m := c.m
+	dicts := m.Elems(list)
+	if list != 0 && len(dicts) != len(types) {
+		c.opErrorf("expects %v attribute array to have the same number of elements as the number of function %[1]ss, got %d, but expected %d", role, len(dicts), len(types))
+	}
+	for i, dict := range dicts {
+		for pairs := m.Elems(dict); len(pairs) >= 2; pairs = pairs[2:] {
+			switch name := m.AttrInfo(pairs[0]).Text; {
+			case !strings.Contains(name, "."):
+				c.opErrorf("%vs may only have dialect attributes", role)
+			case !strings.HasPrefix(name, "spirv."):
+			case role == "result" && m.Code(c.op) != spirv.OpGraphARM:
+				c.errorf("cannot attach SPIR-V attributes to region result which is not part of a spirv::GraphARMOp type")
+			default:
+				c.interfaceAttribute(name, pairs[1], types[i])
+			}
+		}
+	}
+}
+
+func (c *checker) interfaceAttribute(name string, value ir.Attr, t ir.Type) {
+	switch name {
+	case "spirv.interface_var_abi":
+		if !c.isOwn(value, name) {
+			c.errorf("'%v' must be a spirv::InterfaceVarABIAttr", name)
+		}
+		if c.m.Field(value, "storage_class") != 0 && !c.isIntOrFloat(t) && c.m.TypeString(t) != "index" {
+			c.errorf("'%v' attribute cannot specify storage class when attaching to a non-scalar value", name)
+		}
+	case "spirv.decoration":
+		if !c.isOwn(value, name) {
+			c.errorf("'%v' must be a spirv::DecorationAttr", name)
+		}
+	default:
+		c.errorf("found unsupported '%v' attribute on region argument", name)
+	}
+}
+
+// isIntOrFloat reports whether t is a scalar to MLIR, which has more widths than SPIR-V.
+func (c *checker) isIntOrFloat(t ir.Type) bool {
+	kind := c.m.Kind(t)
+	return kind == ir.KindBool || kind == ir.KindInt || kind == ir.KindFloat
+}
