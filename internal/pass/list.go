@@ -31,6 +31,7 @@ func passes() []pass {
 		{name: "spirv-promote-to-replicated-constants", summary: "State once the part that a constant repeats", on: spirv.OpModule, run: promoteToReplicated},
 		{name: "spirv-rewrite-inserts", summary: "Turn chains of inserts into one construct", on: spirv.OpModule, run: rewriteInserts},
 		{name: "spirv-unify-aliased-resource", summary: "Access aliased buffers through one of them", on: spirv.OpModule, run: unifyAliasedResources},
+		{name: "spirv-update-vce", summary: "Deduce the version, capabilities and extensions that a module needs", on: spirv.OpModule, run: updateVCE},
 		{name: "spirv-webgpu-prepare", summary: "Expand carries and wide products; assume no NaN or infinity", on: spirv.OpModule, run: prepareForWebGPU},
 	}
 }
