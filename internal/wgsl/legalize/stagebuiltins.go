@@ -190,6 +190,13 @@ func (io *stageIO) subgroupCount(b ir.Builder, leaf *ioLeaf) ir.Value {
 	return b.Op(spirv.OpUDiv, ir.U32, b.Op(spirv.OpISub, ir.U32, b.Op(spirv.OpIAdd, ir.U32, total, size), m.ConstU32(1)), size)
 }
 
+func isAllZero(m *ir.Module, constant ir.Value) bool {
+	if m.Kind(m.Type(constant)) != ir.KindArray {
+		return isZero(m, constant)
+	}
+	return !slices.ContainsFunc(m.Args(constant), func(part ir.Value) bool { return !isZero(m, part) })
+}
+
 // builtInOutput adds the slot of a built-in that the shader writes.
 func (io *stageIO) builtInOutput(b ir.Builder, leaf *ioLeaf) {
 	m, u, v := io.m, io.u, leaf.variable
@@ -199,7 +206,7 @@ func (io *stageIO) builtInOutput(b ir.Builder, leaf *ioLeaf) {
 		initial = m.ConstantPart(initial, int(m.Bits(index)))
 	}
 	// Compilers give a whole block a zero initializer, which sets nothing that matters.
-	if v.used&leaf.member == 0 && (initial == 0 || len(leaf.path) > 0 && isZero(m, initial)) {
+	if v.used&leaf.member == 0 && (initial == 0 || len(leaf.path) > 0 && isAllZero(m, initial)) {
 		return
 	}
 	switch {

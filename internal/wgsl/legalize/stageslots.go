@@ -148,7 +148,8 @@ func (io *stageIO) addLeaf(leaf ioLeaf, name string) {
 		io.slots = append(io.slots, ioSlot{ioPlace: leaf.ioPlace, name: name, typ: scalar})
 	}
 	slot, bits := &io.slots[leaf.slot], uint8(1<<end-1<<leaf.component)
-	isTarget := io.output && io.entry.Stage == Fragment
+	isTarget, common := io.output && io.entry.Stage == Fragment, m.Scalar(slot.typ)
+	mixed := m.Kind(scalar) != m.Kind(common)
 	switch {
 	case io.entry.Stage == Compute:
 		io.refuse(global, "a compute shader has no inputs or outputs but built-ins; pass the value in a buffer")
@@ -158,7 +159,7 @@ func (io *stageIO) addLeaf(leaf ioLeaf, name string) {
 		io.refuse(global, tooManyLocations)
 	case m.Kind(scalar) != ir.KindInt && m.Kind(scalar) != ir.KindFloat || end > 4:
 		io.refuse(global, "a location cannot hold %s at component %d; use up to four numbers", m.TypeString(leaf.typ), leaf.component)
-	case io.output && slot.taken&bits != 0 || m.Info(scalar).Width != m.Info(m.Scalar(slot.typ)).Width || m.Kind(scalar) != m.Kind(m.Scalar(slot.typ)):
+	case io.output && slot.taken&bits != 0 || m.Info(scalar).Width != m.Info(common).Width || mixed && !io.isBetweenStages():
 		io.refuse(global, "it clashes with another variable at location %d; give it a location of its own", leaf.location)
 	case leaf.index != 0 && (!isTarget || leaf.index > 1):
 		io.refuse(global, "only a fragment output can have an Index, of 0 or 1; remove it")
@@ -166,7 +167,10 @@ func (io *stageIO) addLeaf(leaf ioLeaf, name string) {
 		if isTarget {
 			end = 4 // WebGPU wants every channel of the target written
 		}
-		slot.typ, slot.taken = m.Vector(m.Scalar(slot.typ), max(end, m.Lanes(slot.typ))), slot.taken|bits
+		if mixed {
+			common = ir.U32 // a location with an integer is flat, so floats can travel as their bits
+		}
+		slot.typ, slot.taken = m.Vector(common, max(end, m.Lanes(slot.typ))), slot.taken|bits
 		io.leaves = append(io.leaves, leaf)
 	}
 }
@@ -191,8 +195,8 @@ func (io *stageIO) attributes(slot *ioSlot) ir.Decorations {
 		if io.m.Kind(io.m.Scalar(slot.typ)) == ir.KindInt {
 			qualifiers |= flatQualifier
 		}
-		if qualifiers &^= invariantQualifier; io.output != (io.entry.Stage == Vertex) {
-			qualifiers = 0 // nothing is interpolated here
+		if qualifiers &^= invariantQualifier; !io.isBetweenStages() {
+			qualifiers = 0
 		}
 		if io.output && io.isDualSource() {
 			add(spirv.DecorationIndex, slot.index)
@@ -205,6 +209,9 @@ func (io *stageIO) attributes(slot *ioSlot) ir.Decorations {
 	}
 	return io.decorations[start:]
 }
+
+// isBetweenStages reports whether the slots in hand are interpolated: vertex outputs or fragment inputs.
+func (io *stageIO) isBetweenStages() bool { return io.output == (io.entry.Stage == Vertex) }
 
 func (io *stageIO) isDualSource() bool {
 	return slices.ContainsFunc(io.slots, func(s ioSlot) bool { return s.index != 0 })

@@ -1,0 +1,71 @@
+package spvkit_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/spvkit/spvkit"
+)
+
+func ExampleConvert() {
+	shader, err := os.ReadFile("examples/shade.frag.spv")
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := spvkit.Convert(shader, spvkit.Options{WGSL: spvkit.WGSLOptions{Layout: true}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// result.Output is the WGSL.
+	for _, b := range result.Layout.Bindings {
+		fmt.Println(b.Group, b.Binding, b.Name)
+	}
+	// Output:
+	// 0 0 albedo
+	// 0 150 albedo_sampler
+	// 0 999 material
+}
+
+const kernel = `
+spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Float64], []> {
+  spirv.GlobalVariable @total : !spirv.ptr<f64, Private>
+  spirv.func @main() "None" {
+    %total = spirv.mlir.addressof @total : !spirv.ptr<f64, Private>
+    %one = spirv.Constant 1.0 : f64
+    spirv.Store "Private" %total, %one : f64
+    spirv.Return
+  }
+  spirv.EntryPoint "GLCompute" @main
+  spirv.ExecutionMode @main "LocalSize", 1, 1, 1
+}`
+
+func ExampleConvert_binary() {
+	result, err := spvkit.Convert([]byte(kernel), spvkit.Options{To: spvkit.Binary, Passes: "canonicalize,cse"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("% x\n", result.Output[:4])
+	// Output: 03 02 23 07
+}
+
+func ExampleError() {
+	_, err := spvkit.Convert([]byte(kernel), spvkit.Options{Name: "kernel.mlir"})
+	fmt.Println(errors.Is(err, spvkit.ErrInvalid), errors.Is(err, spvkit.ErrUnsupported))
+	if refusal, ok := errors.AsType[*spvkit.Error](err); ok {
+		d := refusal.Diagnostics[0]
+		fmt.Println(d.Line, d.Message)
+	}
+	// Output:
+	// false true
+	// 3 OpVariable "total": WGSL has no 64-bit floats; use 32-bit ones
+}
+
+func ExampleVerify() {
+	fmt.Println(spvkit.Verify([]byte(kernel), spvkit.Options{TargetEnv: "vulkan1.1"}))
+	fmt.Println(spvkit.Verify([]byte("#version 450"), spvkit.Options{Name: "sky.frag"}))
+	// Output:
+	// <nil>
+	// sky.frag: error: this is GLSL source, not SPIR-V; compile it first, with glslang -V or glslc
+}
