@@ -19,6 +19,7 @@ func commands() []*cli.Command {
 		convertCommand(),
 		verifyCommand(),
 
+		reflectCommand(),
 		asCommand(),
 		disCommand(),
 

@@ -1,4 +1,5 @@
-package reflection
+// Package reflector builds the description that package reflection declares.
+package reflector
 
 import (
 	"cmp"
@@ -10,6 +11,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/reflection"
 )
 
 type reflector struct {
@@ -26,7 +28,7 @@ type reflector struct {
 }
 
 // Of describes a verified module in the direct form. The result shares no memory that m reuses.
-func Of(m *ir.Module) (_ Module, err error) {
+func Of(m *ir.Module) (_ *reflection.Module, err error) {
 	defer diag.Catch(&err)
 	r := reflector{m: m, budget: diag.MaxOutput(m.InputSize), modes: map[ir.Op][]ir.Op{}}
 	module := r.requirements()
@@ -51,7 +53,7 @@ func Of(m *ir.Module) (_ Module, err error) {
 			}
 		}
 	}
-	slices.SortStableFunc(module.SpecConstants, func(a, b SpecConstant) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(module.SpecConstants, func(a, b reflection.SpecConstant) int { return cmp.Compare(a.ID, b.ID) })
 	for _, op := range entries {
 		module.EntryPoints = append(module.EntryPoints, r.entryPoint(m.EntryPoint(op)))
 	}
@@ -59,7 +61,7 @@ func Of(m *ir.Module) (_ Module, err error) {
 	for i := 0; i < len(r.pointees); i++ { // the list grows meanwhile
 		module.Pointees = append(module.Pointees, r.describe(analysis.Layout{Type: r.pointees[i]}, true))
 	}
-	return module, nil
+	return &module, nil
 }
 
 // spend accounts for one more thing in the result, and its text. A struct is
@@ -75,15 +77,15 @@ func (r *reflector) work(amount int) {
 	}
 }
 
-func (r *reflector) requirements() Module {
+func (r *reflector) requirements() reflection.Module {
 	m := r.m
 	header := m.Header(m.Root)
-	module := Module{
+	module := reflection.Module{
 		Version: header.Version.String(), Generator: header.Generator,
 		AddressingModel: spirv.AddressingModel(m.Lit(m.Root, 0)).String(), MemoryModel: spirv.MemoryModel(m.Lit(m.Root, 1)).String(),
 		// Empty lists are [] in JSON.
-		Capabilities: []string{}, Extensions: append([]string{}, header.Extensions...), EntryPoints: []EntryPoint{},
-		Sets: []DescriptorSet{}, PushConstants: []Block{}, SpecConstants: []SpecConstant{},
+		Capabilities: []string{}, Extensions: append([]string{}, header.Extensions...), EntryPoints: []reflection.EntryPoint{},
+		Sets: []reflection.DescriptorSet{}, PushConstants: []reflection.Block{}, SpecConstants: []reflection.SpecConstant{},
 	}
 	for _, c := range header.Capabilities {
 		module.Capabilities = append(module.Capabilities, c.String())
@@ -91,24 +93,24 @@ func (r *reflector) requirements() Module {
 	return module
 }
 
-func (r *reflector) source(op ir.Op) *Source {
+func (r *reflector) source(op ir.Op) *reflection.Source {
 	file, _ := spirv.DecodeString(r.m.Lits(r.m.Arg(op, 0)))
 	r.spend(len(file))
-	return &Source{spirv.SourceLanguage(r.m.Lit(op, 0)).String(), r.m.Lit(op, 1), file}
+	return &reflection.Source{spirv.SourceLanguage(r.m.Lit(op, 0)).String(), r.m.Lit(op, 1), file}
 }
 
-func (r *reflector) specConstant(id uint32, v ir.Value) SpecConstant {
+func (r *reflector) specConstant(id uint32, v ir.Value) reflection.SpecConstant {
 	info, bits := r.m.Info(r.m.Type(v)), r.m.Bits(v)
-	c := SpecConstant{ID: id, Name: r.m.Name(v), Size: info.Width / 8, Bits: bits, Type: r.describe(analysis.Layout{Type: r.m.Type(v)}, false)}
+	c := reflection.SpecConstant{ID: id, Name: r.m.Name(v), Size: info.Width / 8, Bits: bits, Type: r.describe(analysis.Layout{Type: r.m.Type(v)}, false)}
 	switch c.Type.Kind {
-	case KindBool:
-		c.Size, c.Default = 4, Literal(strconv.FormatBool(bits != 0))
-	case KindInt:
-		c.Default = Literal(strconv.FormatInt(ir.SignExtend(bits, info.Width), 10))
-	case KindFloat:
-		c.Default = Literal(strconv.FormatFloat(floatValue(info, bits), 'g', -1, int(max(32, info.Width))))
+	case reflection.KindBool:
+		c.Size, c.Default = 4, reflection.Literal(strconv.FormatBool(bits != 0))
+	case reflection.KindInt:
+		c.Default = reflection.Literal(strconv.FormatInt(ir.SignExtend(bits, info.Width), 10))
+	case reflection.KindFloat:
+		c.Default = reflection.Literal(strconv.FormatFloat(floatValue(info, bits), 'g', -1, int(max(32, info.Width))))
 	default:
-		c.Default = Literal(strconv.FormatUint(bits, 10))
+		c.Default = reflection.Literal(strconv.FormatUint(bits, 10))
 	}
 	return c
 }

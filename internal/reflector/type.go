@@ -1,4 +1,4 @@
-package reflection
+package reflector
 
 import (
 	"fmt"
@@ -8,14 +8,15 @@ import (
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/reflection"
 )
 
 // describe returns a type. It has sizes and offsets if its layout is explicit.
-func (r *reflector) describe(l analysis.Layout, explicit bool) Type {
+func (r *reflector) describe(l analysis.Layout, explicit bool) reflection.Type {
 	m, info := r.m, *r.m.Info(l.Type)
 	r.depth++
 	defer func() { r.depth-- }()
-	var t Type
+	var t reflection.Type
 	switch info.Kind {
 	case ir.KindBool, ir.KindInt, ir.KindFloat, ir.KindVector, ir.KindMatrix:
 		t = r.numeric(l, explicit)
@@ -24,20 +25,20 @@ func (r *reflector) describe(l analysis.Layout, explicit bool) Type {
 	case ir.KindStruct:
 		t = r.structure(l.Type, explicit)
 	case ir.KindPointer:
-		t = Type{Kind: KindPointer, Name: "ptr", Size: 8, Stride: info.Stride, Pointee: r.pointee(l.Type)}
+		t = reflection.Type{Kind: reflection.KindPointer, Name: "ptr", Size: 8, Stride: info.Stride, Pointee: r.pointee(l.Type)}
 		if name := m.Struct(info.Elem).Name; name != "" {
 			t.Name += "<" + name + ">"
 		}
 	case ir.KindImage:
-		t = r.image(KindImage, l.Type)
+		t = r.image(reflection.KindImage, l.Type)
 	case ir.KindSampledImage:
-		t = r.image(KindSampledImage, info.Elem)
+		t = r.image(reflection.KindSampledImage, info.Elem)
 	case ir.KindSampler:
-		t = Type{Kind: KindSampler, Name: string(KindSampler)}
+		t = reflection.Type{Kind: reflection.KindSampler, Name: string(reflection.KindSampler)}
 	default:
-		t = Type{Kind: KindOther, Name: strings.TrimPrefix(info.Op.String(), "OpType")}
+		t = reflection.Type{Kind: reflection.KindOther, Name: strings.TrimPrefix(info.Op.String(), "OpType")}
 		if info.Op == spirv.OpTypeAccelerationStructureKHR {
-			t = Type{Kind: KindAccelerationStructure, Name: string(KindAccelerationStructure)}
+			t = reflection.Type{Kind: reflection.KindAccelerationStructure, Name: string(reflection.KindAccelerationStructure)}
 		}
 	}
 	if !explicit {
@@ -47,16 +48,16 @@ func (r *reflector) describe(l analysis.Layout, explicit bool) Type {
 	return t
 }
 
-func (r *reflector) numeric(l analysis.Layout, explicit bool) Type {
+func (r *reflector) numeric(l analysis.Layout, explicit bool) reflection.Type {
 	m := r.m
 	info, scalar := m.Info(l.Type), m.Info(m.Scalar(l.Type))
-	t := Type{Kind: scalarKind(scalar), Name: scalarName(scalar), Scalar: scalarKind(scalar), Width: scalar.Width, Size: uint64(scalar.Width / 8)}
+	t := reflection.Type{Kind: scalarKind(scalar), Name: scalarName(scalar), Scalar: scalarKind(scalar), Width: scalar.Width, Size: uint64(scalar.Width / 8)}
 	switch info.Kind {
 	case ir.KindVector:
-		t.Kind, t.Rows, t.Size = KindVector, info.Len, t.Size*uint64(info.Len)
+		t.Kind, t.Rows, t.Size = reflection.KindVector, info.Len, t.Size*uint64(info.Len)
 		t.Name = fmt.Sprintf("vec%d<%s>", t.Rows, t.Name)
 	case ir.KindMatrix:
-		t.Kind, t.Rows, t.Columns = KindMatrix, uint32(m.Lanes(info.Elem)), info.Len
+		t.Kind, t.Rows, t.Columns = reflection.KindMatrix, uint32(m.Lanes(info.Elem)), info.Len
 		t.Name = fmt.Sprintf("mat%dx%d<%s>", t.Columns, t.Rows, t.Name)
 		t.Stride, t.RowMajor, t.Size = l.MatrixStride, l.RowMajor && explicit, uint64(l.MatrixStride)*uint64(t.Columns)
 		if t.RowMajor {
@@ -70,7 +71,7 @@ func scalarName(info *ir.TypeInfo) string {
 	switch kind := scalarKind(info); {
 	case kind == "":
 		return "void"
-	case kind == KindBool:
+	case kind == reflection.KindBool:
 		return "bool"
 	case info.Encoding != ir.IEEE:
 		return [...]string{ir.BFloat: "bf16", ir.Float8E4M3: "f8e4m3", ir.Float8E5M2: "f8e5m2"}[info.Encoding]
@@ -79,12 +80,12 @@ func scalarName(info *ir.TypeInfo) string {
 	}
 }
 
-func (r *reflector) array(l analysis.Layout, explicit bool) Type {
+func (r *reflector) array(l analysis.Layout, explicit bool) reflection.Type {
 	layout, stride := l.Element(r.m)
 	element := r.describe(layout, explicit)
-	t := Type{Kind: KindArray, Name: "array<" + element.Name + ">", Stride: stride, Element: &element}
+	t := reflection.Type{Kind: reflection.KindArray, Name: "array<" + element.Name + ">", Stride: stride, Element: &element}
 	if info := r.m.Info(l.Type); info.Kind == ir.KindArray {
-		if t.Length = (&Extent{Value: info.Len}); info.LenValue != 0 {
+		if t.Length = (&reflection.Extent{Value: info.Len}); info.LenValue != 0 {
 			*t.Length = r.extent(info.LenValue)
 		}
 		t.Name = fmt.Sprintf("array<%s, %d>", element.Name, t.Length.Value)
@@ -93,14 +94,14 @@ func (r *reflector) array(l analysis.Layout, explicit bool) Type {
 	return t
 }
 
-func (r *reflector) structure(s ir.Type, explicit bool) Type {
-	t := Type{Kind: KindStruct, Name: r.m.Struct(s).Name}
+func (r *reflector) structure(s ir.Type, explicit bool) reflection.Type {
+	t := reflection.Type{Kind: reflection.KindStruct, Name: r.m.Struct(s).Name}
 	if t.Name == "" {
 		t.Name = "struct"
 	}
 	for _, from := range r.m.Members(s) {
 		r.spend(len(from.Name))
-		member := Member{Name: from.Name, Placement: r.placement(from.Decorations)}
+		member := reflection.Member{Name: from.Name, Placement: r.placement(from.Decorations)}
 		member.Type = r.describe(analysis.MemberLayout(r.m, &from), explicit)
 		if explicit && from.HasOffset {
 			member.Offset = new(from.Offset)
@@ -111,9 +112,9 @@ func (r *reflector) structure(s ir.Type, explicit bool) Type {
 	return t
 }
 
-func (r *reflector) image(kind Kind, image ir.Type) Type {
+func (r *reflector) image(kind reflection.Kind, image ir.Type) reflection.Type {
 	shape, texel := r.m.Info(image).Image, r.m.Info(r.m.Elem(image))
-	described := Image{Dim: shape.Dim.String(), Arrayed: shape.Arrayed, Multisampled: shape.Multisampled, Depth: shape.Depth == ir.IsDepth}
+	described := reflection.Image{Dim: shape.Dim.String(), Arrayed: shape.Arrayed, Multisampled: shape.Multisampled, Depth: shape.Depth == ir.IsDepth}
 	name, parameter := string(kind)+described.Dim, scalarName(texel)
 	if shape.Multisampled {
 		name += "MS"
@@ -125,7 +126,7 @@ func (r *reflector) image(kind Kind, image ir.Type) Type {
 		described.Format = shape.Format.String()
 		parameter = described.Format
 	}
-	return Type{Kind: kind, Name: name + "<" + parameter + ">", Scalar: scalarKind(texel), Width: texel.Width, Image: &described}
+	return reflection.Type{Kind: kind, Name: name + "<" + parameter + ">", Scalar: scalarKind(texel), Width: texel.Width, Image: &described}
 }
 
 // pointee returns the index in Module.Pointees of what a pointer type points to.
@@ -142,13 +143,13 @@ func (r *reflector) pointee(pointer ir.Type) *int {
 }
 
 // extent returns the value of an integer constant.
-func (r *reflector) extent(v ir.Value) Extent {
+func (r *reflector) extent(v ir.Value) reflection.Extent {
 	bits, _ := r.m.ScalarBits(r.constants.Value(r.m, v))
-	return Extent{Value: uint32(bits), Specialized: r.m.Traits(v).Has(ir.SpecConstant), SpecID: word(r.m.Decorations(v), spirv.DecorationSpecId)}
+	return reflection.Extent{Value: uint32(bits), Specialized: r.m.Traits(v).Has(ir.SpecConstant), SpecID: word(r.m.Decorations(v), spirv.DecorationSpecId)}
 }
 
-func (r *reflector) placement(list ir.Decorations) Placement {
-	p := Placement{Location: word(list, spirv.DecorationLocation), Semantic: r.text(list, spirv.DecorationUserSemantic)}
+func (r *reflector) placement(list ir.Decorations) reflection.Placement {
+	p := reflection.Placement{Location: word(list, spirv.DecorationLocation), Semantic: r.text(list, spirv.DecorationUserSemantic)}
 	p.Component, _ = list.Word(spirv.DecorationComponent)
 	p.Index, _ = list.Word(spirv.DecorationIndex)
 	if builtIn, ok := list.BuiltIn(); ok {
@@ -187,4 +188,18 @@ func (r *reflector) text(list ir.Decorations, kind spirv.Decoration) string {
 		r.spend(len(text))
 	}
 	return text
+}
+
+func scalarKind(info *ir.TypeInfo) reflection.Kind {
+	switch {
+	case info.Kind == ir.KindBool:
+		return reflection.KindBool
+	case info.Kind == ir.KindFloat:
+		return reflection.KindFloat
+	case info.Kind != ir.KindInt:
+		return ""
+	case info.Sign == ir.Signed:
+		return reflection.KindInt
+	}
+	return reflection.KindUint
 }

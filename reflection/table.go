@@ -11,9 +11,9 @@ import (
 )
 
 // String lays the description out for people. It is safe to print to a terminal.
-func (m Module) String() string {
+func (m *Module) String() string {
 	var t table
-	t.requirements(&m)
+	t.requirements(m)
 	for i := range m.EntryPoints {
 		t.entryPoint(&m.EntryPoints[i])
 	}
@@ -133,6 +133,7 @@ func (t *table) requirements(m *Module) {
 	t.fact("model", m.AddressingModel, m.MemoryModel)
 	t.fact("capabilities", m.Capabilities...)
 	t.fact("extensions", m.Extensions...)
+	t.fact("heaps", m.Heaps...)
 }
 
 func (t *table) entryPoint(e *EntryPoint) {
@@ -160,7 +161,7 @@ func (t *table) variables(list []Variable) {
 	}
 	for _, v := range list {
 		t.row(v.StorageClass, v.place(), v.Name, v.Type.Name, notes(optional("binding %d", v.Binding), v.notes()))
-		for _, member := range v.Type.innermost().Members {
+		for _, member := range v.Type.Innermost().Members {
 			t.row("", member.place(), "  "+member.Name, member.Type.Name, member.notes())
 		}
 	}
@@ -184,7 +185,7 @@ func (t *table) set(set DescriptorSet) {
 			notes(string(b.Access), optional("attachment %d", b.InputAttachmentIndex), counter, b.UserType))
 	}
 	for _, b := range set.Bindings {
-		if block := b.Type.innermost(); block.Kind == KindStruct {
+		if block := b.Type.Innermost(); block.Kind == KindStruct {
 			t.heading("set %d, binding %d: %s, %s", set.Set, b.Binding, cmp.Or(b.Name, block.Name), block.bytes())
 			t.layout(block)
 		}
@@ -221,7 +222,7 @@ func (t *table) layout(block *Type) {
 
 // members adds the members of a struct, or of the first element of an array, with offsets from the start of the block.
 func (t *table) members(of *Type, start uint64, indent string) {
-	for _, member := range of.innermost().Members {
+	for _, member := range of.Innermost().Members {
 		offset, typ := start+uint64(*cmp.Or(member.Offset, new(uint32))), &member.Type
 		var strides []string
 		for ; typ.Element != nil; typ = typ.Element {

@@ -1,13 +1,9 @@
 package reflection
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/spirv"
 )
 
 // Stage is the place of a shader in a pipeline.
@@ -32,50 +28,16 @@ const (
 	StageKernel                 Stage = "kernel"
 )
 
-// stages is in the order of Vulkan's bits.
-var stages = [...]struct {
-	Stage
-	model spirv.ExecutionModel
-}{
-	{StageVertex, spirv.ExecutionModelVertex},
-	{StageTessellationControl, spirv.ExecutionModelTessellationControl},
-	{StageTessellationEvaluation, spirv.ExecutionModelTessellationEvaluation},
-	{StageGeometry, spirv.ExecutionModelGeometry},
-	{StageFragment, spirv.ExecutionModelFragment},
-	{StageCompute, spirv.ExecutionModelGLCompute},
-	{StageTask, spirv.ExecutionModelTaskEXT},
-	{StageMesh, spirv.ExecutionModelMeshEXT},
-	{StageRayGeneration, spirv.ExecutionModelRayGenerationKHR},
-	{StageAnyHit, spirv.ExecutionModelAnyHitKHR},
-	{StageClosestHit, spirv.ExecutionModelClosestHitKHR},
-	{StageMiss, spirv.ExecutionModelMissKHR},
-	{StageIntersection, spirv.ExecutionModelIntersectionKHR},
-	{StageCallable, spirv.ExecutionModelCallableKHR},
-}
-
 // Vulkan returns the VkShaderStageFlagBits of s, or 0 for a kernel.
 func (s Stage) Vulkan() uint32 {
-	for bit, row := range stages {
-		if row.Stage == s {
-			return 1 << bit
-		}
+	bit := slices.Index([]Stage{
+		StageVertex, StageTessellationControl, StageTessellationEvaluation, StageGeometry, StageFragment, StageCompute,
+		StageTask, StageMesh, StageRayGeneration, StageAnyHit, StageClosestHit, StageMiss, StageIntersection, StageCallable,
+	}, s)
+	if bit < 0 {
+		return 0
 	}
-	return 0
-}
-
-func stageOf(model spirv.ExecutionModel) Stage {
-	switch model {
-	case spirv.ExecutionModelTaskNV:
-		return StageTask
-	case spirv.ExecutionModelMeshNV:
-		return StageMesh
-	}
-	for _, row := range stages {
-		if row.model == model {
-			return row.Stage
-		}
-	}
-	return StageKernel
+	return 1 << bit
 }
 
 // DescriptorType is the type of descriptor that a resource takes. Whether a
@@ -147,28 +109,16 @@ const (
 // Format is a VkFormat without its prefix, such as "R32G32_SFLOAT".
 type Format string
 
-// formatOf returns the format of a scalar or a vector, or "".
-func formatOf(scalar Kind, width, lanes uint32) Format {
-	suffix := slices.Index([]Kind{KindUint, KindInt, KindFloat}, scalar)
-	if suffix < 0 || lanes > 4 || width != 16 && width != 32 && width != 64 {
-		return ""
-	}
-	name := ""
-	for _, channel := range "RGBA"[:lanes] {
-		name += fmt.Sprintf("%c%d", channel, width)
-	}
-	return Format(name + [...]string{"_UINT", "_SINT", "_SFLOAT"}[suffix])
-}
-
 // Vulkan returns the VkFormat of f, or 0.
 func (f Format) Vulkan() uint32 {
+	channels, numeric, _ := strings.Cut(string(f), "_")
+	offset := slices.Index([]string{"UINT", "SINT", "SFLOAT"}, numeric)
 	// The formats of one width follow each other at even steps, from R16_UINT and so on.
-	for _, family := range [...]struct{ width, first, step uint32 }{{16, 74, 7}, {32, 98, 3}, {64, 110, 3}} {
-		for i, scalar := range [...]Kind{KindUint, KindInt, KindFloat} {
-			for lane := range uint32(4) {
-				if formatOf(scalar, family.width, lane+1) == f {
-					return family.first + lane*family.step + uint32(i)
-				}
+	for _, family := range [...]struct{ width, first, step int }{{16, 74, 7}, {32, 98, 3}, {64, 110, 3}} {
+		name := ""
+		for lane, channel := range "RGBA" {
+			if name += string(channel) + strconv.Itoa(family.width); name == channels && offset >= 0 {
+				return uint32(family.first + lane*family.step + offset)
 			}
 		}
 	}
@@ -191,18 +141,4 @@ func (l Literal) MarshalJSON() ([]byte, error) {
 func (l *Literal) UnmarshalJSON(text []byte) error {
 	*l = Literal(strings.Trim(string(text), `"`))
 	return nil
-}
-
-func scalarKind(info *ir.TypeInfo) Kind {
-	switch {
-	case info.Kind == ir.KindBool:
-		return KindBool
-	case info.Kind == ir.KindFloat:
-		return KindFloat
-	case info.Kind != ir.KindInt:
-		return ""
-	case info.Sign == ir.Signed:
-		return KindInt
-	}
-	return KindUint
 }

@@ -1,15 +1,16 @@
-package reflection
+package reflector
 
 import (
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/reflection"
 )
 
 // usage records which entry points use each global variable, and which of its members.
 type usage struct {
 	references map[ir.Op][]ir.Op // of each function seen: the functions and variables that it names
 	visitor    ir.Table[ir.Op, ir.Op]
-	users      ir.Table[ir.Value, []User]
+	users      ir.Table[ir.Value, []reflection.User]
 	members    map[memberOf]bool
 }
 
@@ -22,7 +23,7 @@ const everyMember = -1
 
 // markUses makes an entry point a user of the variables that it lists or that
 // its functions name, and returns them.
-func (r *reflector) markUses(entry ir.EntryPoint, user User) (variables []ir.Value) {
+func (r *reflector) markUses(entry ir.EntryPoint, user reflection.User) (variables []ir.Value) {
 	u := &r.usage
 	if u.references == nil {
 		u.references, u.members = map[ir.Op][]ir.Op{}, map[memberOf]bool{}
@@ -84,13 +85,13 @@ func (r *reflector) memberUsed(op ir.Op, variable ir.Value) int {
 	return everyMember
 }
 
-func (r *reflector) usersOf(variable ir.Value) []User {
-	return append([]User{}, r.usage.users.Get(variable)...)
+func (r *reflector) usersOf(variable ir.Value) []reflection.User {
+	return append([]reflection.User{}, r.usage.users.Get(variable)...)
 }
 
 // markUnused marks the members of a block that no entry point uses.
-func (r *reflector) markUnused(variable ir.Value, t *Type) {
-	members := t.innermost().Members
+func (r *reflector) markUnused(variable ir.Value, t *reflection.Type) {
+	members := t.Innermost().Members
 	for i := range members {
 		members[i].Unused = !r.usage.members[memberOf{variable, i}] && !r.usage.members[memberOf{variable, everyMember}]
 	}

@@ -1,7 +1,7 @@
 // Package reflection tells an application what a module needs from it: entry
 // points, stage inputs and outputs, descriptors, buffer layouts and
-// specialization constants. Its types are public API, and as JSON they are the
-// output of "spvkit reflect --json".
+// specialization constants. spvkit.Reflect returns a [Module], which as JSON is
+// the output of "spvkit reflect --json".
 //
 // Enumerants of SPIR-V are spelled as in its specification. Whatever depends on
 // a specialization constant is given at the constant's default.
@@ -23,6 +23,8 @@ type Module struct {
 	// Sets is sorted by number.
 	Sets          []DescriptorSet `json:"sets"`
 	PushConstants []Block         `json:"pushConstants"`
+	// Heaps has the built-ins through which it reads descriptor heaps, such as "ResourceHeapEXT".
+	Heaps []string `json:"heaps,omitempty"`
 	// ShaderRecords has the blocks that ray tracing stages read from the shader binding table.
 	ShaderRecords []Block `json:"shaderRecords,omitempty"`
 	// Uniforms has what only OpenGL allows: uniforms outside blocks, and atomic counters.
@@ -181,6 +183,14 @@ type Type struct {
 	Image   *Image   `json:"image,omitempty"`
 	// Pointee is an index of Module.Pointees, or nil if the pointer has no type.
 	Pointee *int `json:"pointee,omitempty"`
+}
+
+// Innermost returns t without the arrays around it.
+func (t *Type) Innermost() *Type {
+	for t.Element != nil {
+		t = t.Element
+	}
+	return t
 }
 
 // Member is one member of a struct.

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/spvkit/spvkit"
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/reflection"
+)
+
+func reflectCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "reflect",
+		Usage:       "show a module's entry points, inputs and outputs, resources, buffer layouts and requirements",
+		ArgsUsage:   "[INPUT]",
+		Description: "Examples:\n\n   spvkit reflect sky.frag.spv\n   spvkit reflect --json -o sky.json sky.frag.spv",
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "json", Usage: "write JSON instead of a table"},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`", DefaultText: "standard output", TakesFile: true},
+			overwriteFlag(), maxInputFlag(),
+		},
+		Action: runReflect,
+	}
+}
+
+func runReflect(_ context.Context, command *cli.Command) error {
+	return filter(command, false, func(source *diag.Source, content []byte) ([]byte, error) {
+		module, err := spvkit.Reflect(content, spvkit.Options{Name: source.Name, MaxInputSize: maxInput(command)})
+		switch {
+		case err != nil:
+			return nil, err
+		case command.Bool("json"):
+			return printableJSON(module)
+		}
+		return []byte(module.String()), nil
+	})
+}
+
+// printableJSON leaves the angle brackets of type names as they are, and
+// escapes the control characters that JSON itself allows in a string.
+func printableJSON(module *reflection.Module) ([]byte, error) {
+	var plain, safe bytes.Buffer
+	encoder := json.NewEncoder(&plain)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(module); err != nil {
+		return nil, err
+	}
+	for _, c := range plain.String() {
+		if c == '\n' || unicode.IsGraphic(c) {
+			safe.WriteRune(c)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, c) {
+			fmt.Fprintf(&safe, `\u%04x`, unit)
+		}
+	}
+	return safe.Bytes(), nil
+}

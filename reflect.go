@@ -1,0 +1,17 @@
+package spvkit
+
+import (
+	"github.com/spvkit/spvkit/internal/reflector"
+	"github.com/spvkit/spvkit/reflection"
+)
+
+// Reflect verifies a module and describes what it needs from an application:
+// its entry points, their inputs and outputs, resources, buffer layouts and constants.
+func Reflect(input []byte, options Options) (*reflection.Module, error) {
+	var module *reflection.Module
+	err := run(input, &options, func(w *worker) (err error) {
+		module, err = reflector.Of(&w.module)
+		return err
+	})
+	return module, err
+}
