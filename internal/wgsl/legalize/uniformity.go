@@ -1,8 +1,6 @@
 package legalize
 
 import (
-	"strings"
-
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -49,11 +47,15 @@ func needOf(m *ir.Module, op ir.Op) uniformNeeds {
 	case effects&NeedsUniform == 0:
 		return 0
 	}
-	name, _ := spirv.DecodeString(m.Lits(op)[1:])
-	if strings.HasSuffix(name, "Barrier") || name == uniformLoad {
+	if m.Type(op) == ir.Void {
 		return barrierNeed
 	}
 	return 0 // a subgroup operation
+}
+
+func calledName(m *ir.Module, call ir.Op) string {
+	name, _ := spirv.DecodeString(m.Lits(call)[1:])
+	return name
 }
 
 // A uniformityGlance doubts all control flow but what is plainly uniform.
@@ -99,13 +101,16 @@ func (g *uniformityGlance) look(region ir.Op, divergent int) {
 
 // leavesRegion reports whether a terminator goes anywhere but to a block of its own region, or on from a merge block.
 func leavesRegion(m *ir.Module, terminator ir.Op) bool {
-	edges := m.Successors(terminator)
-	for _, edge := range edges {
+	for _, edge := range m.Successors(terminator) {
 		if m.Owner(edge.Block) != m.Parent(terminator) {
 			return true
 		}
 	}
-	return len(edges) == 0 && m.Code(terminator) != spirv.OpMerge
+	return endsFunction(m, terminator)
+}
+
+func endsFunction(m *ir.Module, op ir.Op) bool {
+	return m.Traits(op).Has(ir.Terminator) && m.Code(op) != spirv.OpMerge && len(m.Successors(op)) == 0
 }
 
 const maxGlanceDepth = 5

@@ -15,6 +15,7 @@ const maxParameters = 255
 // localizePrivate turns a Private variable into a variable of each entry
 // function. A function that writes it is passed a pointer, and one that only
 // reads it a value, since a call in non-uniform flow taints what it could write.
+// It reports false, and leaves the module unfit for use, if a function has no room for a parameter.
 //
 //	var<private> id: vec3u;              fn f(id: vec3u) { ... id.x ... }
 //	fn f() { ... id.x ... }
@@ -27,7 +28,6 @@ func localizePrivate(u *Unit, global ir.Value) bool {
 			continue
 		}
 		if len(m.Params(function)) >= maxParameters {
-			u.Refuse(function, "too many global variables decide whether a barrier is reached; pass them in a struct")
 			return false
 		}
 		locals[function] = declareLocal(u, function, global, written)
