@@ -202,6 +202,8 @@ func (c *imageCheck) extension(bit spirv.ImageOperands) string {
 		return "it is invalid to set both the SignExtend and ZeroExtend bits"
 	case !c.is(c.texelType(), ir.KindInt):
 		return c.found(bit.String()+" needs a texel of integers", c.texelType())
+	case bit == spirv.ImageOperandsZeroExtend && c.m.Info(c.m.Scalar(c.texelType())).Sign == ir.Signed:
+		return c.found("ZeroExtend needs a texel of unsigned integers", c.texelType())
 	}
 	return ""
 }
