@@ -30,10 +30,12 @@ type noteTable struct {
 	bytes     []byte
 	ordered   []noteIndex
 	collected ir.Decorations
+	// applied has each decoration so far, once the module has applied a group.
+	applied map[note]bool
 }
 
 func (t *noteTable) reset() {
-	t.list, t.names, t.files = append(t.list[:0], note{}), "", ir.EmptyMap(t.files)
+	t.list, t.names, t.files, t.applied = append(t.list[:0], note{}), "", ir.EmptyMap(t.files), nil
 }
 
 // note records an instruction of the sections of names and decorations.
@@ -67,7 +69,18 @@ func (d *Decoder) memberNumber(index uint32) uint32 {
 	return index + 1
 }
 
+// repeats reports whether a target has a decoration already, which groups may cause and the IR must not show.
+func (t *noteTable) repeats(n note) bool {
+	n.at, n.previous = 0, 0
+	seen := t.applied[n]
+	t.applied[n] = true
+	return seen
+}
+
 func (d *Decoder) addNote(n note) {
+	if d.notes.applied != nil && d.notes.repeats(n) {
+		return
+	}
 	e := d.entry(n.target)
 	if e.kind == isValue { // an import, a string or a group
 		d.annotateWith(ir.Value(e.handle), &n)
@@ -139,6 +152,12 @@ func (d *Decoder) applyGroup(code spirv.Op, operands []uint32) {
 	if d.m.Code(group) != spirv.OpDecorationGroup {
 		d.failf("%s is no OpDecorationGroup", d.label(operands[0]))
 	}
+	if d.notes.applied == nil {
+		d.notes.applied = map[note]bool{}
+		for _, n := range d.notes.list {
+			d.notes.repeats(n)
+		}
+	}
 	for targets := operands[1:]; len(targets) > 0; targets = targets[1:] {
 		n := note{at: uint32(d.at), target: targets[0]}
 		if code == spirv.OpGroupMemberDecorate {
@@ -151,7 +170,8 @@ func (d *Decoder) applyGroup(code spirv.Op, operands []uint32) {
 		for _, n.decoration = range d.m.Decorations(group) {
 			d.addNote(n)
 		}
-		d.checkGrowth(len(d.notes.list))
+		d.body.escapes.work += len(d.m.Decorations(group))
+		d.checkGrowth(d.body.escapes.work)
 	}
 }
 

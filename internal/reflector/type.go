@@ -116,6 +116,9 @@ func (r *reflector) image(kind reflection.Kind, image ir.Type) reflection.Type {
 	shape, texel := r.m.Info(image).Image, r.m.Info(r.m.Elem(image))
 	described := reflection.Image{Dim: shape.Dim.String(), Arrayed: shape.Arrayed, Multisampled: shape.Multisampled, Depth: shape.Depth == ir.IsDepth}
 	name, parameter := string(kind)+described.Dim, scalarName(texel)
+	if kind == reflection.KindSampledImage {
+		name = "sampler" + described.Dim
+	}
 	if shape.Multisampled {
 		name += "MS"
 	}

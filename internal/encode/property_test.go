@@ -1,0 +1,78 @@
+package encode_test
+
+import (
+	"flag"
+	"os"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/spvkit/spvkit/internal/asm"
+	"github.com/spvkit/spvkit/internal/decode"
+	"github.com/spvkit/spvkit/internal/encode"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/verify"
+)
+
+// TestMain fixes the seed; -rapid.seed=0 draws another on each run.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func encoded(e *encode.Encoder, m *ir.Module) []uint32 { return must(e.Encode(nil, m, m.Root)) }
+
+func listing(code []uint32) string {
+	return string(must(asm.Disassemble(nil, code, asm.PrintOptions{NoHeader: true})))
+}
+
+func decoded(t rapid.TB, code []uint32) *ir.Module {
+	t.Helper()
+	m := ir.NewModule()
+	err := new(decode.Decoder).Decode(m, code)
+	if err == nil {
+		err = new(verify.Verifier).Verify(m).Err()
+	}
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, listing(code))
+	}
+	return m
+}
+
+func checkSameBehaviour(t *rapid.T, want, got *ir.Module) {
+	for a := range uint32(8) {
+		if before, after := interpret(want, a, 7*a+3), interpret(got, a, 7*a+3); !slices.Equal(before, after) {
+			t.Fatalf("for %d it gave %v, and now gives %v:\n%s", a, before, after, listing(encoded(new(encode.Encoder), got)))
+		}
+	}
+}
+
+func TestRandomModulesSurviveTheBinary(t *testing.T) {
+	var e encode.Encoder
+	rapid.Check(t, func(t *rapid.T) {
+		m := randomModule(t)
+		checkSameBehaviour(t, m, decoded(t, encoded(&encode.Encoder{AsMLIR: true}, m)))
+
+		first := encoded(&e, m)
+		if !slices.Equal(first, encoded(new(encode.Encoder), m)) {
+			t.Fatal("a used encoder and a new one differ")
+		}
+		once := decoded(t, first)
+		checkSameBehaviour(t, m, once)
+		// Decoding puts OpUndef into dead code, which takes one more round to settle.
+		second := encoded(&e, decoded(t, encoded(&e, once)))
+		if third := encoded(&e, decoded(t, second)); !slices.Equal(second, third) {
+			t.Fatalf("the binary keeps changing:\n%s\n%s", listing(second), listing(third))
+		}
+	})
+}
