@@ -58,6 +58,13 @@ func TestMatchesKhronosTools(t *testing.T) {
 	}
 }
 
+func TestNesting(t *testing.T) {
+	got := disassemble(t, assemble(t, read(t, "flow.spvasm"), Options{}), PrintOptions{NoHeader: true, Nested: true, Reorder: true})
+	if diff := cmp.Diff(read(t, "flow.nested.txt"), got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestWords(t *testing.T) {
 	for _, c := range []struct {
 		text    string

@@ -26,6 +26,9 @@ func (p *printer) heading() {
 	}
 	switch class := p.op.Info().Class; {
 	case p.op == spirv.OpFunction:
+		if p.Nested {
+			p.text("\n")
+		}
 		section(new(bool), "; Function ")
 		p.out = append(p.ids.appendName(p.out, p.result), '\n')
 	case class == spirv.ClassAnnotation && p.op != spirv.OpDecorationGroup:
@@ -65,8 +68,9 @@ func (p *printer) comment() {
 	for range column - width {
 		p.text(" ")
 	}
+	p.text("; ")
 	p.paint(grey)
-	p.out = append(append(p.out, ';'), note[1:]...)
+	p.out = append(p.out, note[len(", "):]...)
 	p.paint(reset)
 }
 

@@ -17,6 +17,8 @@ type PrintOptions struct {
 	NoIndent    bool
 	Offsets     bool // the byte offset of each instruction, as a comment
 	Comments    bool // headings for sections, and decorations beside what they decorate
+	Nested      bool // indent blocks by their place in structured control flow
+	Reorder     bool // print blocks in the order of structured control flow
 	Color       bool
 	KeepUnknown bool // OpUnknown(opcode, word count) in place of an error
 	// Terminal shows control characters in strings as \xNN, which does not assemble to the same.
@@ -28,6 +30,8 @@ type printer struct {
 	PrintOptions
 	out      []byte
 	line     int // where the current line starts in out
+	limit    int // of len(out)
+	nesting  int // the level of the current block plus one, or 0
 	comments comments
 }
 
@@ -41,23 +45,27 @@ func Disassemble(dst []byte, module []uint32, o PrintOptions) (_ []byte, err err
 	}
 	const bytesPerWord = 12 // of a typical disassembly
 	p := printer{PrintOptions: o, out: slices.Grow(dst, bytesPerWord*len(module))}
-	limit := diag.MaxOutput(4 * len(module))
-	p.survey(module, limit)
+	p.limit = len(dst) + diag.MaxOutput(4*len(module))
+	p.survey(module)
 	if !o.NoHeader {
 		p.header(module)
 	}
-	for at := words.HeaderSize; at < len(module); at += len(p.words) {
-		p.parse(module, at)
-		p.print(len(dst) + limit)
+	for at := words.HeaderSize; at < len(module); {
+		if p.parse(module, at); p.op == spirv.OpLabel && (o.Nested || o.Reorder) {
+			at = p.function(module, at)
+		} else {
+			p.print()
+			at += len(p.words)
+		}
 	}
 	return p.out, nil
 }
 
 // survey checks the shape of each instruction, and learns the types and names of ids.
-func (p *printer) survey(module []uint32, limit int) {
+func (p *printer) survey(module []uint32) {
 	p.keepUnknown = p.KeepUnknown
 	p.ids = idTable{make([]idEntry, min(uint64(module[words.Bound]), uint64(len(module)))), map[uint32]*idEntry{}}
-	names := namer{ids: &p.ids, taken: map[string]int{}, budget: limit}
+	names := namer{ids: &p.ids, taken: map[string]int{}, budget: p.limit}
 	for at := words.HeaderSize; at < len(module); at += len(p.words) {
 		p.parse(module, at)
 		p.define()
@@ -73,14 +81,12 @@ func (p *printer) header(module []uint32) {
 	if int(tool) < len(generators) {
 		name = generators[tool]
 	}
-	p.paint(grey)
 	p.out = fmt.Appendf(p.out, "; SPIR-V\n; Version: %s\n; Generator: %s; %d\n; Bound: %d\n; Schema: %d\n",
 		spirv.Version(module[words.Version]), name, toolVersion, module[words.Bound], module[words.Schema])
-	p.paint(reset)
 }
 
-// print writes the current instruction, and refuses to let p.out grow far beyond limit.
-func (p *printer) print(limit int) {
+// print writes the current instruction.
+func (p *printer) print() {
 	if p.op == spirv.OpNone {
 		p.unknownInstruction()
 		return
@@ -88,8 +94,15 @@ func (p *printer) print(limit int) {
 	if p.Comments {
 		p.heading()
 	}
+	if p.nesting > 0 && p.op == spirv.OpLabel {
+		p.text("\n")
+		p.nesting--
+	}
 	p.line = len(p.out)
 	p.resultID()
+	for range p.nesting {
+		p.text("  ")
+	}
 	p.text(p.op.String())
 	if p.typ != 0 {
 		p.text(" ")
@@ -99,14 +112,14 @@ func (p *printer) print(limit int) {
 	for _, f := range p.fields {
 		p.text(" ")
 		p.field(f, rest)
-		if rest = rest[f.size:]; len(p.out) > limit {
+		if rest = rest[f.size:]; len(p.out) > p.limit {
 			break
 		}
 	}
 	if p.Offsets || p.Comments {
 		p.comment()
 	}
-	if p.text("\n"); len(p.out) > limit {
+	if p.text("\n"); len(p.out) > p.limit {
 		diag.Abort(diag.Errorf(diag.Limit, p.pos, "the text grows too large for the module's size; use --raw-id"))
 	}
 }

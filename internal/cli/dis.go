@@ -26,6 +26,8 @@ func disCommand() *cli.Command {
 			&cli.BoolFlag{Name: "no-indent", Destination: &options.NoIndent, Usage: "start each instruction at the margin"},
 			&cli.BoolFlag{Name: "offsets", Destination: &options.Offsets, Usage: "show the byte offset of each instruction"},
 			&cli.BoolFlag{Name: "comment", Destination: &options.Comments, Usage: "add headings, and show decorations beside what they decorate"},
+			&cli.BoolFlag{Name: "nested-indent", Destination: &options.Nested, Usage: "indent blocks by their place in structured control flow"},
+			&cli.BoolFlag{Name: "reorder-blocks", Destination: &options.Reorder, Usage: "print blocks in the order of structured control flow"},
 			&cli.BoolFlag{Name: "handle-unknown-opcodes", Destination: &options.KeepUnknown, Usage: "print an unknown instruction as OpUnknown and its words"},
 			&cli.BoolFlag{Name: "color", Destination: &options.Color, Usage: "print in colour", DefaultText: "on a terminal"},
 			&cli.BoolFlag{Name: "no-color", Usage: "print without colour"},
