@@ -90,8 +90,6 @@ func (l *imageLowering) scan(op ir.Op) {
 	switch code := m.Code(op); {
 	case code == spirv.OpSampledImage, code == spirv.OpImage, code == spirv.OpLoad && m.IsHandle(m.Type(op)):
 		l.plumbing = append(l.plumbing, op)
-	case code == spirv.OpImageTexelPointer:
-		l.refuse(op, "WGSL has no atomic operations on images; keep the values in a storage buffer")
 	case code.Info().Class == spirv.ClassImage:
 		l.scanUse(op)
 	}
@@ -99,13 +97,7 @@ func (l *imageLowering) scan(op ir.Op) {
 
 func (l *imageLowering) scanUse(op ir.Op) {
 	m, traits := l.m, l.m.Traits(op)
-	switch code := m.Code(op); {
-	case traits.Has(ir.Sparse):
-		l.refuse(op, "WebGPU has no sparse textures; use the form that gives no residency code")
-		return
-	case code == spirv.OpImageSparseTexelsResident:
-		return // what gave its operand is refused
-	case !traits.Has(ir.ImageAccess|ir.Query) || code == spirv.OpImageQueryFormat || code == spirv.OpImageQueryOrder:
+	if code := m.Code(op); !traits.Has(ir.ImageAccess|ir.Query) || code == spirv.OpImageQueryFormat || code == spirv.OpImageQueryOrder {
 		l.refuse(op, "WGSL has no such operation on textures; remove it")
 		return
 	}
