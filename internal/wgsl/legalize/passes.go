@@ -19,8 +19,8 @@ var passes = []pass{
 	{name: "select-entry-points", run: selectEntryPoints, gate: true},
 
 	{name: "refuse-instructions", run: refuseInstructions},
-	{name: "refuse-images", run: refuseImages},
 	{name: "refuse-types-and-stages", run: refuseTypesAndStages, gate: true},
+	{name: "refuse-images", run: refuseImages, gate: true},
 
 	{name: "fix-spec-constants", run: fixSpecConstants, gate: true},
 
