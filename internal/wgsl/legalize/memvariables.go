@@ -55,7 +55,8 @@ func (l *memoryLowering) collect() {
 			v.memory.alone = global
 		case spirv.StorageClassWorkgroup:
 			l.dropInitializer(global)
-			if v.memory.storage = v.storage; !block.Has(spirv.DecorationBlock) {
+			explicit := slices.Contains(m.Header(m.Root).Capabilities, spirv.CapabilityWorkgroupMemoryExplicitLayoutKHR)
+			if v.memory.storage = v.storage; !explicit || !block.Has(spirv.DecorationBlock) {
 				v.memory.alone = global
 			}
 		default:

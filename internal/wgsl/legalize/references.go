@@ -34,7 +34,9 @@ func (s *specializer) recipeOf(user ir.Op, sameFunction bool, values ...ir.Value
 			return r, true
 		}
 		if s.expose(obstacle); s.m.Code(obstacle) != spirv.OpCopyObject {
-			s.u.Refuse(user, untraceable)
+			if !s.stopped() {
+				s.u.Refuse(user, untraceable)
+			}
 			return nil, false
 		}
 	}
@@ -76,133 +78,6 @@ func (s *specializer) stand(op ir.Op, v ir.Value) {
 	s.m.Rewrite(op, spirv.OpCopyObject, s.m.Type(op), []ir.Value{v}, nil)
 }
 
-// A referenceSlot stands for a variable or a result that holds a reference.
-type referenceSlot struct {
-	choices []slotChoice
-	chosen  ir.Value // the variable that says which choice is held, if there are several
-}
-
-type slotChoice struct {
-	recipe *recipe
-	inputs []ir.Value // variables
-}
-
-// fillSlot inserts, before each op that writes a reference as its last
-// operand, stores of that reference's inputs to variables that it makes beside home.
-func (s *specializer) fillSlot(home ir.Op, storage spirv.StorageClass, writes []ir.Op) *referenceSlot {
-	m, slot := s.m, new(referenceSlot)
-	byKey := map[string]int{}
-	choices := make([]int, len(writes))
-	for i, write := range writes {
-		r, ok := s.recipeOf(write, storage == spirv.StorageClassFunction, m.Arg(write, len(m.Args(write))-1))
-		if !ok {
-			return nil
-		}
-		if slices.ContainsFunc(r.inputs, func(v ir.Value) bool { return isWholeLocal(m, v) }) {
-			s.u.Refuse(write, "a pointer to a Function variable cannot leave its function in WGSL; pass the value instead")
-			return nil
-		}
-		choice, known := byKey[r.key()]
-		if !known {
-			choice, byKey[r.key()] = len(slot.choices), len(slot.choices)
-			slot.choices = append(slot.choices, slotChoice{recipe: r})
-			for _, input := range r.inputs {
-				slot.choices[choice].inputs = append(slot.choices[choice].inputs, m.Before(home).Variable(m.Name(home)+"_index", m.Type(input), storage))
-			}
-		}
-		choices[i] = choice
-		for j, input := range r.inputs {
-			m.Before(write).Store(slot.choices[choice].inputs[j], input)
-		}
-	}
-	if len(slot.choices) > 1 {
-		slot.chosen = m.Before(home).Variable(m.Name(home)+"_choice", ir.U32, storage)
-		for i, write := range writes {
-			m.Before(write).Store(slot.chosen, m.ConstU32(uint32(choices[i])))
-		}
-	}
-	return slot
-}
-
-// readSlot makes op stand for the reference that a slot holds just before it.
-func (s *specializer) readSlot(slot *referenceSlot, op ir.Op) {
-	m, b, t := s.m, s.m.Before(op), s.m.Type(op)
-	result := m.Undef(t)
-	for i, choice := range slot.choices {
-		if !s.u.WithinLimit(op, uint64(2*len(choice.recipe.steps))) {
-			return
-		}
-		var inputs []ir.Value
-		for _, variable := range choice.inputs {
-			inputs = append(inputs, b.Load(variable))
-		}
-		v := choice.recipe.follow(b, inputs)[0]
-		if i > 0 {
-			v = b.Op(spirv.OpSelect, t, b.Op(spirv.OpIEqual, ir.Bool, b.Load(slot.chosen), m.ConstU32(uint32(i))), v, result)
-		}
-		result = v
-	}
-	s.stand(op, result)
-}
-
-// exposeVariable replaces a variable that holds a reference, if it is only loaded and stored whole.
-func (s *specializer) exposeVariable(variable ir.Value) {
-	m := s.m
-	if code := m.Code(variable); code != spirv.OpVariable && code != spirv.OpGlobalVariable || !s.first(variable) {
-		return
-	}
-	if initial := m.Arg(variable, 0); initial != 0 && m.Code(initial) != spirv.OpConstantNull {
-		if m.Code(variable) == spirv.OpGlobalVariable {
-			return
-		}
-		m.After(variable).Store(variable, initial)
-	}
-	var loads, stores []ir.Op
-	for use := range m.Uses(variable) {
-		switch code := m.Code(use.Op); {
-		case code == spirv.OpLoad:
-			loads = append(loads, use.Op)
-		case code == spirv.OpStore && m.ArgIndex(use) == 0:
-			stores = append(stores, use.Op)
-		case code != spirv.OpExtInst && code != spirv.OpEntryPoint:
-			return
-		}
-	}
-	slices.Sort(stores)
-	slot := s.fillSlot(variable, m.Storage(variable), stores)
-	if slot == nil {
-		return
-	}
-	for _, load := range loads {
-		s.readSlot(slot, load)
-	}
-	for _, store := range stores {
-		m.Erase(store)
-	}
-}
-
-// exposeResult makes the callee leave the reference that it returns in Private variables.
-func (s *specializer) exposeResult(call ir.Op) {
-	m, callee := s.m, s.m.Arg(call, 0)
-	if m.ReturnType(callee) != ir.Void {
-		var returns []ir.Op
-		for op := range m.Walk(callee) {
-			if m.Code(op) == spirv.OpReturnValue {
-				returns = append(returns, op)
-			}
-		}
-		s.returned[callee] = s.fillSlot(callee, spirv.StorageClassPrivate, returns)
-		for _, op := range returns {
-			m.Rewrite(op, spirv.OpReturn, 0, nil, nil)
-		}
-		retypeFunction(m, callee, ir.Void)
-	}
-	if slot := s.returned[callee]; slot != nil {
-		s.first(m.Before(call).Op(spirv.OpFunctionCall, ir.Void, m.Args(call)...))
-		s.readSlot(slot, call)
-	}
-}
-
 // settle removes the copies and selections of references from a function, and refuses what WGSL still cannot say.
 func (s *specializer) settle(function ir.Op) {
 	m := s.m
@@ -225,7 +100,7 @@ func (s *specializer) settle(function ir.Op) {
 		if m.Code(op) == spirv.OpPtrAccessChain {
 			s.foldElement(op)
 		}
-		if s.u.Diagnostics.Err() == nil && !usesReferencesPlainly(m, op) {
+		if !s.stopped() && !usesReferencesPlainly(m, op) {
 			s.u.Refuse(op, untraceable)
 		}
 	}
@@ -306,7 +181,7 @@ func (s *specializer) foldElement(op ir.Op) {
 	m.Replace(op, b.Access(base, rest...))
 }
 
-// usesReferencesPlainly reports whether op neither stores, compares nor passes on a reference, nor uses an unknown one.
+// usesReferencesPlainly reports whether op neither stores, compares nor yields a reference, nor uses an unknown one.
 func usesReferencesPlainly(m *ir.Module, op ir.Op) bool {
 	code := m.Code(op)
 	if code == spirv.OpExtInst || code == spirv.OpReturnValue {
@@ -317,7 +192,7 @@ func usesReferencesPlainly(m *ir.Module, op ir.Op) bool {
 			continue
 		}
 		switch source := m.Code(v); {
-		case m.Traits(op).Has(ir.Terminator), code.Info().Class == spirv.ClassComposite, code == spirv.OpStore && m.ArgIndex(use) == 1,
+		case code == spirv.OpMerge, code.Info().Class == spirv.ClassComposite, code == spirv.OpStore && m.ArgIndex(use) == 1,
 			code == spirv.OpPtrEqual, code == spirv.OpPtrNotEqual, code == spirv.OpPtrDiff, code == spirv.OpPtrAccessChain,
 			source == spirv.OpUndef, source == spirv.OpConstantNull, source == spirv.OpCompositeExtract, source == spirv.OpCompositeConstruct,
 			m.Kind(m.Type(v)) == ir.KindPointer && holdsReference(m, v):

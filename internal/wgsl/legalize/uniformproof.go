@@ -151,10 +151,11 @@ func (p *barrierProof) newSearch() *uniformSearch {
 func (p *barrierProof) require(function ir.Op) {
 	m, s := p.m, p.newSearch()
 	for op := range m.Walk(function) {
-		switch callee := p.demands[m.Arg(op, 0)]; {
+		switch {
 		case p.failed:
 			return
-		case m.Code(op) == spirv.OpFunctionCall && callee != nil:
+		case m.Code(op) == spirv.OpFunctionCall && p.demands[m.Arg(op, 0)] != nil:
+			callee := p.demands[m.Arg(op, 0)]
 			p.barrier = callee.cause
 			s.needCall(op, callee)
 		case needOf(m, op) == barrierNeed:
