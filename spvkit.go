@@ -6,11 +6,13 @@
 // gives an [*Error].
 package spvkit
 
+import "github.com/spvkit/spvkit/layout"
+
 // Result is a converted module.
 type Result struct {
 	Output []byte
 	// Layout tells a host how to bind the WGSL. It is set if WGSLOptions.Layout asks for it.
-	Layout *Layout
+	Layout *layout.File
 	// Warnings lists each approximation, and each choice that the host must know of.
 	Warnings []Diagnostic
 }

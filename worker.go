@@ -17,7 +17,7 @@ import (
 	"github.com/spvkit/spvkit/internal/verify"
 	"github.com/spvkit/spvkit/internal/verify/dialect"
 	"github.com/spvkit/spvkit/internal/wgsl"
-	"github.com/spvkit/spvkit/internal/wgsl/layout"
+	"github.com/spvkit/spvkit/internal/wgsl/hostlayout"
 	"github.com/spvkit/spvkit/internal/words"
 )
 
@@ -203,7 +203,7 @@ func (w *worker) translate() (Result, error) {
 	w.text = text
 	result := Result{Output: bytes.Clone(text), Warnings: w.diagnostics(unit.Diagnostics)}
 	if w.options.WGSL.Layout {
-		result.Layout = new(layout.Of(unit, w.translator.Name))
+		result.Layout = new(hostlayout.Of(unit, w.translator.Name))
 	}
 	return result, nil
 }

@@ -297,7 +297,10 @@ func (s *arraySplitter) element(array ir.Value, indexes []ir.Value) ir.Value {
 	t := m.Pointee(array)
 	for _, index := range indexes {
 		value, _ := s.known(index)
-		length := s.length(array, t)
+		length := m.Info(t).Len
+		if _, constant := m.ScalarBits(index); !constant {
+			length = s.length(array, t) // --array-size does not move what the shader names outright
+		}
 		if length > 0 {
 			value = min(value, length-1)
 		}

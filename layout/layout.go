@@ -1,4 +1,4 @@
-// Package layout makes the layout file, which tells a host how to bind a
+// Package layout declares the layout file, which tells a host how to bind a
 // translated shader. Hosts store these files, so fields are never renamed or dropped.
 package layout
 

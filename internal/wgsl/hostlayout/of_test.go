@@ -1,4 +1,4 @@
-package layout_test
+package hostlayout_test
 
 import (
 	"bytes"
@@ -11,8 +11,9 @@ import (
 	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/wgsl/layout"
+	"github.com/spvkit/spvkit/internal/wgsl/hostlayout"
 	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+	"github.com/spvkit/spvkit/layout"
 )
 
 func must[T any](v T, err error) T {
@@ -32,7 +33,7 @@ func layoutOf(t *testing.T, source []byte) layout.File {
 	if err := u.Run(m, new(legalize.Options)); err != nil {
 		t.Fatal(err)
 	}
-	return layout.Of(&u, m.Name)
+	return hostlayout.Of(&u, m.Name)
 }
 
 // The sample has no -update: hosts store layout files, so a difference is a broken promise.

@@ -1,9 +1,11 @@
-package layout
+// Package hostlayout makes the layout file of a legalized module.
+package hostlayout
 
 import (
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+	"github.com/spvkit/spvkit/layout"
 )
 
 var featureNames = [...]struct {
@@ -27,15 +29,15 @@ var accessNames = [...]string{legalize.ReadOnly: "read-only", legalize.WriteOnly
 
 // Of returns the layout of a legalized module. The function name gives what the
 // WGSL calls an entry function, a global or an override.
-func Of(u *legalize.Unit, name func(ir.Value) string) File {
+func Of(u *legalize.Unit, name func(ir.Value) string) layout.File {
 	m := u.M
-	f := File{
-		EntryPoints: make([]EntryPoint, 0, len(u.Entries)), RequiredFeatures: []string{},
-		Overrides: make([]Override, 0, len(u.Overrides)), Bindings: make([]Binding, 0, len(u.Globals)),
+	f := layout.File{
+		EntryPoints: make([]layout.EntryPoint, 0, len(u.Entries)), RequiredFeatures: []string{},
+		Overrides: make([]layout.Override, 0, len(u.Overrides)), Bindings: make([]layout.Binding, 0, len(u.Globals)),
 	}
 	for i := range u.Entries {
 		entry := &u.Entries[i]
-		f.EntryPoints = append(f.EntryPoints, EntryPoint{name(entry.Function), entry.Name, stageNames[entry.Stage]})
+		f.EntryPoints = append(f.EntryPoints, layout.EntryPoint{Name: name(entry.Function), Source: entry.Name, Stage: stageNames[entry.Stage]})
 	}
 	for _, row := range featureNames {
 		if u.Features&row.feature != 0 {
@@ -43,7 +45,7 @@ func Of(u *legalize.Unit, name func(ir.Value) string) File {
 		}
 	}
 	for _, o := range u.Overrides {
-		override := Override{Name: name(o.Value), Type: scalarNames[m.Type(o.Value)], Source: o.BuiltIn}
+		override := layout.Override{Name: name(o.Value), Type: scalarNames[m.Type(o.Value)], Source: o.BuiltIn}
 		if id, ok := m.Decorations(o.Value).Word(spirv.DecorationSpecId); ok {
 			override.ID = &id
 		}
@@ -51,14 +53,14 @@ func Of(u *legalize.Unit, name func(ir.Value) string) File {
 	}
 	for _, global := range u.Globals {
 		if legalize.IsResource(m, global) {
-			f.add(bindingOf(u, global, name(global)))
+			add(&f, bindingOf(u, global, name(global)))
 		}
 	}
 	return f
 }
 
 // add lists a binding. The push constant blocks of several entry points make one entry.
-func (f *File) add(b Binding) {
+func add(f *layout.File, b layout.Binding) {
 	if n := len(f.Bindings); n > 0 && b.Source.PushConstants && f.Bindings[n-1].Source.PushConstants {
 		last := &f.Bindings[n-1]
 		last.Visibility |= b.Visibility
@@ -68,33 +70,35 @@ func (f *File) add(b Binding) {
 	f.Bindings = append(f.Bindings, b)
 }
 
-func bindingOf(u *legalize.Unit, global ir.Value, name string) Binding {
+func bindingOf(u *legalize.Unit, global ir.Value, name string) layout.Binding {
 	m := u.M
 	slot, _ := legalize.SlotOf(m, global)
-	b := Binding{Group: slot.Set, Binding: slot.Binding, Name: name, Visibility: uint32(u.Stages(global)), Source: sourceOf(m, global)}
+	b := layout.Binding{Group: slot.Set, Binding: slot.Binding, Name: name, Visibility: uint32(u.Stages(global)), Source: sourceOf(m, global)}
 	switch t := m.Info(m.Pointee(global)); {
 	case t.Kind == ir.KindSampler:
-		b.Sampler = &Sampler{samplerType(m, global)}
+		b.Sampler = &layout.Sampler{Type: samplerType(m, global)}
 	case t.Kind != ir.KindImage:
-		b.Buffer = &Buffer{bufferType(m, global), legalize.SizeOf(m, m.Pointee(global))}
+		b.Buffer = &layout.Buffer{Type: bufferType(m, global), MinBindingSize: legalize.SizeOf(m, m.Pointee(global))}
 	case t.Image.Usage == ir.NoSampler:
-		b.StorageTexture = &StorageTexture{accessNames[t.Image.Access], legalize.FormatName(t.Image.Format), legalize.ViewDimension(t.Image)}
+		b.StorageTexture = &layout.StorageTexture{
+			Access: accessNames[t.Image.Access], Format: legalize.FormatName(t.Image.Format), ViewDimension: legalize.ViewDimension(t.Image),
+		}
 	default:
-		b.Texture = &Texture{sampleType(m, global), legalize.ViewDimension(t.Image), t.Image.Multisampled}
+		b.Texture = &layout.Texture{SampleType: sampleType(m, global), ViewDimension: legalize.ViewDimension(t.Image), Multisampled: t.Image.Multisampled}
 	}
 	return b
 }
 
-func sourceOf(m *ir.Module, global ir.Value) Source {
+func sourceOf(m *ir.Module, global ir.Value) layout.Source {
 	source := legalize.SourceOf(m, global)
 	if source.PushConstants {
-		return Source{PushConstants: true}
+		return layout.Source{PushConstants: true}
 	}
-	descriptor := &Descriptor{Set: source.Set, Binding: source.Binding}
+	descriptor := &layout.Descriptor{Set: source.Set, Binding: source.Binding}
 	if legalize.IsElement(m, global) {
 		descriptor.Element = new(source.Element)
 	}
-	return Source{Descriptor: descriptor}
+	return layout.Source{Descriptor: descriptor}
 }
 
 func bufferType(m *ir.Module, global ir.Value) string {
