@@ -79,13 +79,14 @@ func builtInRuleOf(b spirv.BuiltIn) builtInRule {
 
 // builtInTarget checks what a BuiltIn decoration is on.
 func (v *Verifier) builtInTarget(b spirv.BuiltIn, on target) {
-	switch {
-	case on.kind == onCompositeConstant && b != spirv.BuiltInWorkgroupSize:
+	switch constant := on.kind&onCompositeConstant != 0; {
+	case constant && b != spirv.BuiltInWorkgroupSize:
 		v.fail("a constant can be the built-in WorkgroupSize, but not %s", b)
-	case on.kind == onCompositeConstant:
+	case constant:
 		v.expectResult(intVector | lanes3)
-		for _, size := range v.args {
-			v.workgroupDimension(size)
+		v.hasSizeConstant = true
+		for i := range 3 {
+			v.workgroupDimension(v.m.ConstantPart(v.op, i))
 		}
 	case b == spirv.BuiltInWorkgroupSize && v.shader:
 		v.fail("%s is the built-in WorkgroupSize, which in a shader only a constant may be", v.targetName(on))

@@ -67,6 +67,7 @@ func (v *Verifier) constituents() {
 func (v *Verifier) replicate() {
 	v.sized(v.result)
 	v.expectType(0, v.m.Part(v.result, 0))
+	v.spend(len(v.m.Members(v.result)))
 	for _, member := range v.m.Members(v.result) {
 		v.expectType(0, member.Type)
 	}
@@ -108,8 +109,7 @@ func (v *Verifier) copyLogical() {
 
 // matchLogically reports whether two types differ in their decorations alone.
 func (v *Verifier) matchLogically(a, b ir.Type) bool {
-	// Remembering matches keeps this linear where a struct holds another twice.
-	if a == b || v.types[a].matches == b {
+	if v.spend(1); a == b {
 		return true
 	}
 	x, y := v.m.Info(a), v.m.Info(b)
@@ -126,6 +126,5 @@ func (v *Verifier) matchLogically(a, b ir.Type) bool {
 			return false
 		}
 	}
-	v.types[a].matches = b
 	return true
 }

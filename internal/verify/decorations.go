@@ -52,7 +52,7 @@ func targetsOf(d spirv.Decoration) (allowed targets, inWords string) {
 		return onMemory | onMember, "a variable, a pointer parameter or a member"
 	case spirv.DecorationAliased, spirv.DecorationRestrictPointer, spirv.DecorationAliasedPointer:
 		return onMemory, "a variable or a pointer parameter"
-	case spirv.DecorationInvariant, spirv.DecorationLocation, spirv.DecorationOffset:
+	case spirv.DecorationInvariant, spirv.DecorationLocation:
 		return onVariable | onMember, "a variable or a member"
 	case spirv.DecorationConstant, spirv.DecorationIndex, spirv.DecorationBinding, spirv.DecorationDescriptorSet, spirv.DecorationInputAttachmentIndex:
 		return onVariable, "a variable"
@@ -91,8 +91,10 @@ func (v *Verifier) kindOfTarget(op ir.Op) targets {
 			return onStridedType
 		}
 		return onOtherType
-	case spirv.OpIAdd, spirv.OpISub, spirv.OpIMul, spirv.OpShiftLeftLogical, spirv.OpSNegate, spirv.OpExtInst, spirv.OpSpecConstantOp:
+	case spirv.OpIAdd, spirv.OpISub, spirv.OpIMul, spirv.OpShiftLeftLogical, spirv.OpSNegate, spirv.OpExtInst:
 		return onWrapping
+	case spirv.OpSpecConstantOp:
+		return onWrapping | onCompositeConstant
 	default:
 		if code.Info().Set > spirv.SetCore {
 			return onWrapping

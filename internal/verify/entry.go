@@ -65,6 +65,7 @@ func (v *Verifier) entryPoint() {
 func (v *Verifier) enter(e *entry, function ir.Op) {
 	m, f := v.m, v.factsOf(function)
 	v.values[function].mark, f.running = e.op, true
+	v.spend(f.reached.end - f.reached.start)
 	for _, limit := range v.limits[f.limits.start:f.limits.end] {
 		if limit.allowed&e.stage == 0 {
 			v.failAt(limit.op, "the %s entry point %q reaches it, but that stage cannot run it", e.model, m.EntryPoint(e.op).Name)

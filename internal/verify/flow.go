@@ -71,11 +71,10 @@ func (v *Verifier) block(b ir.Block) {
 			v.nested(b)
 			continue
 		}
-		if ir.IsTerminator(v.code) {
+		if v.ordinary(); v.forms[v.code].terminator {
 			v.fail("it must be the last instruction of its block")
 		}
-		v.ordinary()
-		if m.Type(op) > ir.Void {
+		if v.result > ir.Void {
 			v.values[op].home = b
 		}
 	}

@@ -82,6 +82,8 @@ func (v *Verifier) stageVariable(e *entry, storage spirv.StorageClass) {
 	if isArrayed(e, storage, decorations) && v.isArray(t) {
 		t = m.Elem(t)
 	}
+	const stepsToSort = 64
+	v.spend(stepsToSort * len(m.Members(t)))
 	if v.types[t].holds&holdsBuiltIn != 0 {
 		if m.Kind(t) != ir.KindStruct {
 			v.fail("built-ins must be the members of one struct, but found %s", v.show(t))
@@ -95,7 +97,9 @@ func (v *Verifier) stageVariable(e *entry, storage spirv.StorageClass) {
 	if v.types[t].holds&holdsOpaque != 0 && !v.declares(spirv.CapabilityBindlessTextureNV) {
 		v.fail("an input or output must be made of numbers, but is %s", v.show(t))
 	}
-	v.locate(t, decorations, locationSpace(storage))
+	if e.stage&(vertex|laterVertices|fragment) != 0 {
+		v.locate(t, decorations, locationSpace(storage))
+	}
 }
 
 func (v *Verifier) isArray(t ir.Type) bool { return v.types[t].is&array != 0 }

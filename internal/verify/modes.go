@@ -77,6 +77,7 @@ func (v *Verifier) executionModes(e *entry, function ir.Op) {
 			break
 		}
 		v.focus(op)
+		v.spend(1)
 		mode := spirv.ExecutionMode(v.lits[0])
 		allowed, question := modeRule(mode)
 		switch {
@@ -106,7 +107,7 @@ func (v *Verifier) modeOperands(mode spirv.ExecutionMode) {
 	}
 	switch mode {
 	case spirv.ExecutionModeLocalSize:
-		if slices.Contains(v.lits[1:], 0) {
+		if slices.Contains(v.lits[1:], 0) && !v.hasSizeConstant {
 			v.fail("the workgroup size %v must not be 0 in any dimension", v.lits[1:])
 		}
 	case spirv.ExecutionModeLocalSizeId:

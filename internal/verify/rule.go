@@ -85,7 +85,8 @@ func (v *Verifier) apply(r *rule) {
 		v.expectResult(r.result)
 	}
 	for i, w := range r.operands[:min(len(r.operands), len(v.args))] {
-		if w != same || v.m.Type(v.args[i]) != v.result {
+		// Most operands need no more than a glance.
+		if t := v.m.Type(v.args[i]); (w != same || t != v.result) && (w&^classes != 0 || w&v.types[t].is == 0) {
 			v.expectOperand(i, w)
 		}
 	}

@@ -12,7 +12,6 @@ type typeFacts struct {
 	scalar   ir.Type // of a vector or a matrix, its component; otherwise the type itself
 	lanes    uint32  // 1 for a scalar; 0 if the type does not say
 	width    uint32  // of the scalar
-	matches  ir.Type // the last struct that it was found to match logically
 	holds    content
 	depth    uint16
 	progress progress

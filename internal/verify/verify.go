@@ -23,6 +23,8 @@ type Verifier struct {
 	instruction
 	environment
 
+	modules    uint64 // how many it has seen, this one included
+	work       int    // see spend
 	forms      [spirv.NumOps]form
 	cursor     spirv.Cursor
 	types      []typeFacts
@@ -31,6 +33,7 @@ type Verifier struct {
 	blockCount uint32
 	// decorationWords has the operands met so far in a list of decorations, by kind.
 	decorationWords [64]uint32
+	extents         []extent
 	// pointees are the types that physical pointers lead to, yet to be checked.
 	pointees []ir.Type
 
@@ -51,7 +54,8 @@ type Verifier struct {
 	modes     []ir.Op
 	stageIO   []ir.Value
 	slots     []slot
-	extents   []extent
+	// hasSizeConstant says that a constant is the built-in WorkgroupSize, which overrides LocalSize.
+	hasSizeConstant bool
 }
 
 // instruction is the op that the rules are looking at.
@@ -95,7 +99,7 @@ func (v *Verifier) run(m *ir.Module) (err error) {
 func (v *Verifier) reset(m *ir.Module) {
 	v.m, v.body, v.function, v.blockCount = m, m.Body(), 0, 0
 	v.focus(m.Root)
-	clear(v.forms[:])
+	v.modules, v.work, v.hasSizeConstant = v.modules+1, 0, false
 	v.types = zeroed(v.types, m.NumTypes())
 	v.values = zeroed(v.values, m.NumOps())
 	v.blocks = zeroed(v.blocks, m.NumBlocks())
@@ -165,15 +169,15 @@ func (v *Verifier) focus(op ir.Op) {
 
 // ordinary checks the op in focus, which has no region and no successors.
 func (v *Verifier) ordinary() {
-	op := v.op
-	v.shape()
+	op, r := v.op, v.shape().rule
 	if v.result != 0 {
 		v.useType(v.result)
 	}
 	if v.code == spirv.OpSpecConstantOp {
 		v.enterSpecOperation()
+		r = rules[v.code]
 	}
-	if r := ruleOf(v.code); r != nil {
+	if r != nil {
 		for _, arg := range v.args[r.skip:] {
 			v.useValue(arg)
 		}
@@ -196,6 +200,13 @@ func (v *Verifier) failAt(op ir.Op, format string, args ...any) {
 // exceed reports that the op in focus is beyond a stated limit, and does not return.
 func (v *Verifier) exceed(what string, limit int) {
 	diag.Abort(diag.List{v.m.Diagnose(diag.Error, diag.Limit, v.op, "%s more than %d deep, which is the limit", what, limit)})
+}
+
+// spend counts steps of the few rules that are not linear in the module, and stops if they get out of hand.
+func (v *Verifier) spend(steps int) {
+	if v.work += steps; v.work > diag.MaxOutput(v.m.InputSize) {
+		diag.Abort(diag.List{v.m.Diagnose(diag.Error, diag.Limit, v.op, "checking it takes too many steps for a module of this size")})
+	}
 }
 
 // show spells a type for a message.
