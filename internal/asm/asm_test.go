@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -197,6 +198,34 @@ func TestEveryFloatSurvivesText(t *testing.T) {
 			t.Fatalf("%#x is printed as %s, and read as %#x, %v", want, text, got, err)
 		}
 	})
+}
+
+// Whatever is printed must assemble, and print the same again.
+func TestDamagedModules(t *testing.T) {
+	sound := assemble(t, read(t, "operands.spvasm")+read(t, "flow.spvasm"), Options{})
+	options := PrintOptions{RawIDs: true, NoHeader: true, Comments: true, Nested: true}
+	printed := 0
+	for at := words.HeaderSize; at < len(sound); at++ {
+		for _, word := range []uint32{0, 1, sound[at] + 1<<16, 1<<32 - 2} {
+			module := slices.Clone(sound)
+			module[at] = word
+			if _, err := Disassemble(nil, module, PrintOptions{}); err != nil {
+				continue
+			}
+			printed++
+			text := disassemble(t, module, options)
+			if again, err := Assemble([]byte(text), Options{PreserveNumericIDs: true}); err != nil {
+				if !strings.Contains(err.Error(), "does not fit") { // a narrow integer with stray high bits
+					t.Fatalf("word %d = %#x: %v", at, word, err)
+				}
+			} else if diff := cmp.Diff(text, disassemble(t, again.Words, options)); diff != "" {
+				t.Fatalf("word %d = %#x:\n%s", at, word, diff)
+			}
+		}
+	}
+	if printed == 0 {
+		t.Error("no damaged module was printed")
+	}
 }
 
 func largeText() string {

@@ -42,8 +42,9 @@ func (r Result) Pos(binary diag.Pos) diag.Pos {
 type assembler struct {
 	scanner
 	Result
-	ids    idNames
-	cursor spirv.Cursor
+	ids       idNames
+	cursor    spirv.Cursor
+	recentOps [256]spirv.Op // by a hash of the name: a module uses few, and a search takes long
 
 	// The current instruction.
 	op       spirv.Op
@@ -61,9 +62,9 @@ func Assemble(text []byte, o Options) (_ Result, err error) {
 	const bytesPerWord, bytesPerLine = 10, 40 // of a typical disassembly
 	a.Words = make([]uint32, words.HeaderSize, words.HeaderSize+len(text)/bytesPerWord)
 	a.places = make([]place, 0, len(text)/bytesPerLine)
-	a.ids.start(len(text) / bytesPerLine / 2)
+	a.ids = newIDNames(source, len(text)/bytesPerLine)
 	if o.PreserveNumericIDs {
-		a.ids.preserve(source)
+		a.ids.preserve()
 	}
 	if o.Version == 0 {
 		o.Version = commentedVersion(source[:a.next.offset])
@@ -140,9 +141,17 @@ func (a *assembler) opcode() (result token) {
 }
 
 func (a *assembler) coreOp(name, result token) spirv.Op {
+	var recent *spirv.Op
+	if word := name.text; len(word) > 3 {
+		recent = &a.recentOps[byte(len(word))*29+word[2]*7+word[3]*3+word[len(word)-1]]
+		if recent.String() == word {
+			return *recent
+		}
+	}
 	op := spirv.SetCore.OpNamed(name.text)
 	switch {
 	case op != spirv.OpNone:
+		*recent = op
 	case strings.HasPrefix(name.text, "Op"):
 		fail(name.pos(), "unknown instruction %s", name)
 	case result.text != "":
@@ -214,13 +223,13 @@ func (a *assembler) expect(punctuation string) {
 func (a *assembler) define(result token, operands []uint32) {
 	switch info := a.op.Info(); {
 	case info.HasType && a.numIDs >= 2:
-		a.ids.at(a.operands[1]).valueOf = a.ids.at(a.operands[0]).declares
+		a.ids.at(a.operands[1]).number = a.ids.at(a.operands[0]).declares()
 	case info.Class == spirv.ClassTypeDeclaration:
 		id := a.ids.at(a.operands[0])
 		if id.isType {
 			fail(result.pos(), "the type %s is declared twice", result)
 		}
-		id.isType, id.declares = true, declaredNumber(a.op, operands)
+		id.isType, id.number = true, declaredNumber(a.op, operands)
 	case a.op == spirv.OpExtInstImport:
 		name, _ := spirv.DecodeString(operands)
 		id := a.ids.at(a.operands[0])

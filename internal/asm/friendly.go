@@ -56,7 +56,7 @@ func (n *namer) spell(in *instruction) bool {
 	case spirv.OpConstantFalse:
 		n.add("false")
 	case spirv.OpTypeInt, spirv.OpTypeFloat:
-		n.add(n.ids.at(in.result).declares.friendlyName())
+		n.add(n.ids.at(in.result).declares().friendlyName())
 	case spirv.OpTypeVector:
 		n.add("v").number(operands[1]).id(operands[0])
 	case spirv.OpTypeMatrix:
@@ -81,7 +81,7 @@ func (n *namer) spell(in *instruction) bool {
 		n.add(in.op.String()[len("OpType"):])
 	case spirv.OpConstant:
 		value := len(n.id(in.typ).add("_").name)
-		n.name = n.ids.at(in.typ).declares.appendLiteral(n.name, operands)
+		n.name = n.ids.at(in.typ).declares().appendLiteral(n.name, operands)
 		for i, c := range n.name[value:] {
 			if c == '-' {
 				n.name[value+i] = 'n'

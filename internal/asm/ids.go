@@ -1,75 +1,106 @@
 package asm
 
 import (
+	"hash/maphash"
 	"math"
 	"strconv"
 )
 
-// idIndex tells the ids of a text apart. It is dense even if their numbers are not.
+// idIndex tells the ids of a text apart. It is dense even if their numbers are not. Zero is none.
 type idIndex uint32
 
 // idFacts is what the operands of later instructions depend on.
 type idFacts struct {
-	declares numberType // if the id is a type
-	valueOf  numberType // if it is a value
-	imports  imported
+	number  numberType // that the id declares, or else that it is a value of
+	isType  bool
+	imports imported
+}
+
+// declares returns the number type that the id is, if it is one.
+func (f *idFacts) declares() numberType {
+	if !f.isType {
+		return numberType{}
+	}
+	return f.number
+}
+
+// valueOf returns the number type that the id has, if it has one.
+func (f *idFacts) valueOf() numberType {
+	if f.isType {
+		return numberType{}
+	}
+	return f.number
 }
 
 type namedID struct {
 	idFacts
-	number uint32
-	isType bool
+	id         uint32
+	start, end uint32 // of its name in the text
 }
 
 // idNames numbers the ids of a text in the order in which they first occur.
+// Finding them is most of the assembler's work, and with a Go map it would take twice as long.
 type idNames struct {
+	text      string
 	all       []namedID
-	byName    map[string]idIndex
+	byNumber  []idIndex // for names like %12, which mostly come in order
+	byHash    []slot    // for the others: open addressing, a power of two long
+	hashed    int
+	seed      maphash.Seed
 	preserved map[uint32]idIndex
-	last      uint32 // the last number given to a name
+	last      uint32 // the last id given to a name
 	largest   uint32
 }
 
-func (n *idNames) start(expected int) {
-	n.all, n.byName = make([]namedID, 0, expected), make(map[string]idIndex, expected)
+type slot struct {
+	hash  uint32
+	index idIndex
+}
+
+func newIDNames(text string, expected int) idNames {
+	return idNames{text: text, all: make([]namedID, 1, 1+expected), byHash: make([]slot, 256), seed: maphash.MakeSeed()}
 }
 
 func (n *idNames) at(i idIndex) *namedID { return &n.all[i] }
 
-// preserve gives each id of text that is spelled as a number that number.
-func (n *idNames) preserve(text string) {
+// preserve gives each id of the text that is spelled as a number that number.
+func (n *idNames) preserve() {
 	n.preserved = map[uint32]idIndex{}
-	for s := newScanner(text); s.next.text != ""; {
+	for s := newScanner(n.text); s.next.text != ""; {
 		t := s.take()
-		if len(t.text) < 2 || t.text[0] != '%' || t.text[1] < '0' || t.text[1] > '9' {
-			continue
-		}
-		value, err := wordType.parse(t.text[1:])
-		if err != nil {
-			continue
-		}
-		if value == math.MaxUint32 {
+		id, ok := numericID(t.text)
+		if id == math.MaxUint32 {
 			fail(t.pos(), "the id %s leaves no room for the header's bound", t)
 		}
-		index, ok := n.preserved[uint32(value)]
-		if !ok {
-			index = n.add(uint32(value))
-			n.preserved[uint32(value)] = index
+		if ok && n.preserved[id] == 0 {
+			n.preserved[id] = n.add(id, t)
 		}
-		n.byName[t.text] = index
 	}
 }
 
-func (n *idNames) add(number uint32) idIndex {
-	n.all, n.largest = append(n.all, namedID{number: number}), max(n.largest, number)
+func numericID(word string) (uint32, bool) {
+	if len(word) < 2 || word[0] != '%' || word[1] < '0' || word[1] > '9' {
+		return 0, false
+	}
+	value, err := wordType.parse(word[1:])
+	return uint32(value), err == nil
+}
+
+func (n *idNames) add(id uint32, t token) idIndex {
+	n.all, n.largest = append(n.all, namedID{id: id, start: uint32(t.offset), end: uint32(t.offset + len(t.text))}), max(n.largest, id)
 	return idIndex(len(n.all) - 1)
 }
 
 // find returns the id that a word starting with % names.
 func (n *idNames) find(t token) idIndex {
-	index, ok := n.byName[t.text]
-	if ok {
-		return index
+	if n.preserved != nil {
+		if id, ok := numericID(t.text); ok {
+			return n.preserved[id]
+		}
+	}
+	place := n.placeOf(t.text)
+	if *place != 0 {
+		return *place
 	}
 	valid := len(t.text) > 1
 	for i := 1; i < len(t.text); i++ {
@@ -78,13 +109,63 @@ func (n *idNames) find(t token) idIndex {
 	if !valid {
 		fail(t.pos(), "%s is not an id: after the %% come letters, digits and underscores", t)
 	}
-	for taken := true; taken; {
+	for n.last++; n.preserved[n.last] != 0; {
 		n.last++
-		_, taken = n.preserved[n.last]
 	}
-	index = n.add(n.last)
-	n.byName[t.text] = index
-	return index
+	*place = n.add(n.last, t)
+	return *place
+}
+
+// placeOf returns where the index of a name is kept. The caller fills it if it is zero.
+func (n *idNames) placeOf(word string) *idIndex {
+	if number := smallNumber(word[1:], len(n.text)/4); number > 0 {
+		if number >= len(n.byNumber) {
+			n.byNumber = append(n.byNumber, make([]idIndex, number+1-len(n.byNumber))...)
+		}
+		return &n.byNumber[number]
+	}
+	if 2*n.hashed >= len(n.byHash) {
+		n.grow()
+	}
+	hash := uint32(maphash.String(n.seed, word))
+	for at := hash; ; at++ {
+		s := &n.byHash[int(at)&(len(n.byHash)-1)]
+		if s.index == 0 {
+			s.hash = hash
+			n.hashed++
+			return &s.index
+		}
+		if id := n.at(s.index); s.hash == hash && n.text[id.start:id.end] == word {
+			return &s.index
+		}
+	}
+}
+
+func (n *idNames) grow() {
+	old := n.byHash
+	n.byHash = make([]slot, 4*len(old))
+	for _, s := range old {
+		for at := s.hash; s.index != 0; at++ {
+			free := &n.byHash[int(at)&(len(n.byHash)-1)]
+			if free.index == 0 {
+				*free, s = s, slot{}
+			}
+		}
+	}
+}
+
+// smallNumber returns the number up to limit that digits is the plain spelling of, or 0.
+func smallNumber(digits string, limit int) (number int) {
+	if len(digits) > 9 {
+		return 0
+	}
+	for i := range len(digits) {
+		digit := int(digits[i]) - '0'
+		if number = 10*number + digit; digit < 0 || digit > 9 || number == 0 || number > limit {
+			return 0
+		}
+	}
+	return number
 }
 
 // String quotes t for a message.

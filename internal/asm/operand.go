@@ -28,7 +28,7 @@ func (a *assembler) operand(kind spirv.Kind, t token) {
 
 func (a *assembler) id(t token) {
 	index := a.ids.find(t)
-	a.Words = append(a.Words, a.ids.at(index).number)
+	a.Words = append(a.Words, a.ids.at(index).id)
 	if a.numIDs < len(a.operands) {
 		a.operands[a.numIDs] = index
 		a.numIDs++
@@ -51,13 +51,13 @@ func (a *assembler) literal(kind spirv.Kind, t token) {
 		a.Words = append(a.Words, uint32(op.Info().Code))
 		a.cursor.Start(op.Info().Operands)
 	case kind == spirv.KindLiteralContextDependentNumber:
-		typ := a.ids.at(a.operands[0]).declares
+		typ := a.ids.at(a.operands[0]).declares()
 		if typ.kind == notNumber {
 			fail(t.pos(), "the type of %s must be an integer or float type that is declared before it", a.op)
 		}
 		a.number(typ, t)
 	case a.op == spirv.OpSwitch:
-		typ := a.ids.at(a.operands[0]).valueOf
+		typ := a.ids.at(a.operands[0]).valueOf()
 		if typ.kind != signed && typ.kind != unsigned {
 			fail(t.pos(), "the selector of OpSwitch must be an integer that is defined before it")
 		}

@@ -163,11 +163,11 @@ func (p *parser) measureLiteral(f *field, rest []uint32) {
 	case f.kind == spirv.KindLiteralFloat:
 		f.number = float32Type
 	case f.kind == spirv.KindLiteralContextDependentNumber:
-		if f.number = p.ids.at(p.typ).declares; f.number.width == 0 {
+		if f.number = p.ids.at(p.typ).declares(); f.number.width == 0 {
 			fail(p.pos, "the type of %s must be an integer or float type that is declared before it", p.op)
 		}
 	case p.op == spirv.OpSwitch:
-		if f.number = p.ids.at(p.operands[0]).valueOf; f.number.width == 0 || f.number.kind == float {
+		if f.number = p.ids.at(p.operands[0]).valueOf(); f.number.width == 0 || f.number.kind == float {
 			fail(p.pos, "the selector of OpSwitch must be an integer that is defined before it")
 		}
 	default:
@@ -191,13 +191,13 @@ func (p *parser) define() {
 	entry.defined = true
 	switch {
 	case p.typ != 0:
-		entry.valueOf = p.ids.at(p.typ).declares
+		entry.number = p.ids.at(p.typ).declares()
 	case p.op == spirv.OpExtInstImport:
 		name, _ := spirv.DecodeString(p.operands)
 		if entry.imports = importOf(name); !entry.imports.exists() {
 			fail(p.pos, "unknown extended instruction set %s", token{text: name})
 		}
 	default:
-		entry.declares = declaredNumber(p.op, p.operands)
+		entry.isType, entry.number = true, declaredNumber(p.op, p.operands)
 	}
 }
