@@ -42,6 +42,9 @@ func (w *writer) globals() {
 func (w *writer) global(v ir.Value) {
 	m := w.m
 	storage, decorations := m.Storage(v), m.Decorations(v)
+	if storage != spirv.StorageClassStorageBuffer {
+		w.checkVariable(m.Pointee(v))
+	}
 	w.line("")
 	switch storage {
 	case spirv.StorageClassUniform, spirv.StorageClassStorageBuffer, spirv.StorageClassUniformConstant:

@@ -6,6 +6,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/legalize"
 )
 
 func (w *writer) openIf(needed bool) bool {
@@ -90,7 +91,7 @@ func (w *writer) expression(op ir.Op, context precedence) {
 		w.arguments(args[1:], false)
 	case spirv.OpWGSLCall:
 		w.literalString(m.Lits(op)[1:])
-		w.arguments(args, len(args) > 0 && w.allFold(args))
+		w.arguments(args, len(args) > 0 && w.allFold(args) && !legalize.IsHelperCall(m, op))
 	case spirv.OpCompositeConstruct:
 		w.typeName(m.Type(op))
 		w.arguments(w.constructorArgs(op), false)
@@ -127,18 +128,13 @@ func (w *writer) arguments(args []ir.Value, atRuntime bool) {
 			w.pointer(v)
 		case i == 0 && atRuntime:
 			w.operand(v, t, true, anything)
-		case i+1 < len(args) && w.mentionsLessThan(v):
-			w.value(v, primary) // or "a < b, c > d" would read as a template list
+		case i+1 < len(args) && t >= ir.Bool && t < ir.U32:
+			w.value(v, unary) // or "a < b, c > d" would read as a template list
 		default:
 			w.value(v, anything)
 		}
 	}
 	w.char(')')
-}
-
-func (w *writer) mentionsLessThan(v ir.Value) bool {
-	text := operatorOf(w.m.Code(v)).text
-	return w.values.Get(v).form == inline && (text == "<" || text == "&&" || text == "||")
 }
 
 func (w *writer) constructorArgs(op ir.Op) []ir.Value {

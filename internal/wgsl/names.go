@@ -78,7 +78,11 @@ func identifier(text, fallback string) name {
 	for start > 0 && isDigit(text[start-1]) {
 		start--
 	}
-	if digits := text[start:]; digits != "" && len(digits) <= maxSuffixDigits && digits[0] != '0' && text[start-1] == '_' {
+	switch digits := text[start:]; {
+	case digits == "" || digits[0] == '0' || text[start-1] != '_':
+	case len(digits) > maxSuffixDigits:
+		n.base += "_"
+	default:
 		suffix, _ := strconv.Atoi(digits)
 		n = name{text[:start-1], uint32(suffix)}
 	}
@@ -177,14 +181,19 @@ func (w *writer) nameModuleScope() {
 	}
 	for _, v := range w.u.Globals {
 		text := m.Name(v)
-		if block := m.Struct(m.Pointee(v)).Name; text == "" && block != "" {
-			text = strings.ToLower(block[:1]) + block[1:] // GLSL's blocks need no name of their own
+		if text == "" { // GLSL's blocks need no name of their own
+			text = uncapitalized(m.Struct(m.Pointee(v)).Name)
 		}
 		give(v, text, "global")
 	}
 	for _, function := range w.u.Functions {
 		give(function, m.Name(function), "func")
 	}
+}
+
+func uncapitalized(text string) string {
+	rest := strings.TrimLeftFunc(text, unicode.IsUpper)
+	return strings.ToLower(text[:len(text)-len(rest)]) + rest
 }
 
 // member writes the name of a member of the struct t.

@@ -42,6 +42,8 @@ type valueInfo struct {
 	// link is, of a block argument or a result, the value whose variable it shares;
 	// of a variable, the store that declares it.
 	link ir.Value
+	// stored is, of a function or private variable, when the plan last passed a store to it.
+	stored uint32
 
 	form     form
 	uses     uint8 // 0, 1 or many
@@ -71,6 +73,8 @@ type clock struct {
 	function scope
 	now      uint32
 	brace    uint32 // when it last passed a brace
+	effect   uint32 // when it last passed a call or the like, which may write anything
+	store    uint32 // when it last passed a store to memory that has other names too
 	loop     uint32 // when it entered the loop that it left last
 	writes   bool   // it has passed a write that the caller can see
 }
@@ -191,13 +195,13 @@ func (w *writer) planOp(op ir.Op, start uint32) {
 		if w.values.Get(m.Arg(op, 0)).writes || info.uses == 0 {
 			w.planEffect(op)
 		} else {
-			w.planValue(op, legalize.Reads|legalize.Derives)
+			w.planValue(op, w.reachOf(legalize.Derives))
 		}
 	case spirv.OpWGSLCall:
 		if effects := legalize.CallEffects(m, op); effects&legalize.Writes != 0 {
 			w.planEffect(op)
 		} else {
-			w.planValue(op, effects)
+			w.planValue(op, w.reachOf(effects))
 		}
 	case spirv.OpDemoteToHelperInvocation:
 		w.planEffect(op)
@@ -215,9 +219,9 @@ func (w *writer) planOperator(op ir.Op, code spirv.Op) {
 		w.at = op
 		w.fail(diag.Unsupported, "WGSL has no instruction like it; remove it from the shader")
 	case o.traits&derivative != 0:
-		w.planValue(op, legalize.Derives)
+		w.planValue(op, w.reachOf(legalize.Derives))
 	default:
-		w.planValue(op, 0)
+		w.planValue(op, reach{})
 	}
 }
 
@@ -234,7 +238,9 @@ func (w *writer) planStore(op ir.Op, start uint32) {
 	m := w.m
 	pointer := m.Arg(op, 0)
 	w.clock.now++
-	w.clock.writes = w.clock.writes || m.Code(w.root(pointer)) != spirv.OpVariable
+	root := w.root(pointer)
+	*w.lastStore(root) = w.clock.now
+	w.clock.writes = w.clock.writes || m.Code(root) != spirv.OpVariable
 	w.values.At(op).form = statement
 	w.useAll(op, site{stamp: w.clock.now})
 	if variable := w.values.At(pointer); m.Code(pointer) == spirv.OpVariable && variable.stamp >= start {
@@ -251,10 +257,31 @@ func (w *writer) planLoad(op ir.Op) {
 	case spirv.StorageClassUniformConstant:
 		w.values.At(op).form = inline // a handle cannot be given another name
 	case spirv.StorageClassUniform, spirv.StorageClassPushConstant:
-		w.planValue(op, 0)
+		w.planValue(op, reach{})
 	default:
-		w.planValue(op, legalize.Reads)
+		w.planValue(op, reach{changed: max(w.clock.effect, *w.lastStore(w.root(m.Arg(op, 0))))})
 	}
+}
+
+// lastStore returns when the plan last passed a store that may change what root points to.
+func (w *writer) lastStore(root ir.Value) *uint32 {
+	if w.m.Code(root) == spirv.OpVariable || w.m.Storage(root) == spirv.StorageClassPrivate {
+		return &w.values.At(root).stored
+	}
+	return &w.clock.store
+}
+
+// reach says how far down the text a value may move.
+type reach struct {
+	changed  uint32 // the time of the next write that could change it
+	required bool   // it must not come under && or the like, where control flow is no longer uniform
+}
+
+func (w *writer) reachOf(effects legalize.Effects) reach {
+	if effects == 0 {
+		return reach{}
+	}
+	return reach{w.clock.now, effects&(legalize.Derives|legalize.NeedsUniform) != 0}
 }
 
 // root returns the variable or parameter that a pointer leads into.
@@ -276,22 +303,19 @@ func (w *writer) planEffect(op ir.Op) {
 		}
 	}
 	w.clock.now++
-	w.clock.writes = true
+	w.clock.effect, w.clock.writes = w.clock.now, true
 	w.useAll(op, site{stamp: w.clock.now})
 }
 
 // planValue plans an op that does nothing but give a value. One that is used
 // once moves to its user, unless that crosses a brace or could change what it reads.
-func (w *writer) planValue(op ir.Op, effects legalize.Effects) {
+func (w *writer) planValue(op ir.Op, r reach) {
 	m, info := w.m, w.values.At(op)
 	if info.uses == 0 {
 		return
 	}
-	moves := info.uses == 1 && info.stamp >= w.clock.brace && info.depth < maxExpressionDepth &&
-		operatorOf(m.Code(op)).syntax != update && m.Name(op) == ""
-	if effects != 0 {
-		moves = moves && info.stamp == w.clock.now && (!info.optional || effects == legalize.Reads)
-	}
+	moves := info.uses == 1 && info.stamp >= max(w.clock.brace, r.changed) && (!r.required || !info.optional) &&
+		info.depth < maxExpressionDepth && operatorOf(m.Code(op)).syntax != update && m.Name(op) == ""
 	here := site{stamp: w.clock.now}
 	if info.form = statement; moves {
 		info.form, here = inline, site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}

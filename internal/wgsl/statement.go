@@ -78,6 +78,7 @@ func (w *writer) let(v ir.Value) {
 
 // variable declares v. Its initial value may be none.
 func (w *writer) variable(v ir.Value, t ir.Type, initial ir.Value) {
+	w.checkVariable(t)
 	w.text("var ")
 	w.declareLocal(v)
 	if w.isZero(initial) {

@@ -10,6 +10,7 @@ import (
 type typeInfo struct {
 	name, members uint32 // indexes in writer.names
 	size, align   uint32
+	checked       bool // see checkVariable
 	stageIO       bool // its members have the attributes of stage inputs or outputs
 	runtime       bool // it is in writer.runtimeTypes
 }
@@ -88,7 +89,12 @@ func (w *writer) structDeclaration(t ir.Type) {
 	w.line("struct ")
 	w.structName(t)
 	w.text(" {\n")
+	const maxMembers = 16383 // Dawn's
 	members := w.m.Members(t)
+	if len(members) > maxMembers {
+		w.at = w.m.Root
+		w.fail(diag.Limit, "the struct %q has %d members, and WGSL compilers take at most %d; split it", w.m.Struct(t).Name, len(members), maxMembers)
+	}
 	for i, member := range members {
 		w.line("  ")
 		if w.types.Get(t).stageIO {
@@ -122,37 +128,31 @@ func (w *writer) memberSize(members []ir.Member, i int) (size uint32, padded boo
 	return size, false
 }
 
-// footprint returns the size and alignment that WGSL gives to t as it is written.
 func (w *writer) footprint(t ir.Type) (size, align uint32) {
 	if known := w.types.Get(t); known.align != 0 {
 		return known.size, known.align
 	}
-	switch info := w.m.Info(t); info.Kind {
-	case ir.KindFloat:
-		size, align = info.Width/8, info.Width/8
-	case ir.KindVector:
-		lane, _ := w.footprint(info.Elem)
-		size, align = lane*info.Len, lane*roundUp(info.Len, 2)
-	case ir.KindMatrix, ir.KindArray, ir.KindRuntimeArray:
-		size, align = w.footprint(info.Elem)
-		size = roundUp(size, align) * info.Len
-	case ir.KindStruct:
-		members := w.m.Members(t)
-		for i := range members {
-			_, memberAlign := w.footprint(members[i].Type)
-			memberSize, _ := w.memberSize(members, i)
-			size, align = roundUp(size, memberAlign)+memberSize, max(align, memberAlign)
-		}
-	}
-	if align == 0 {
-		size, align = 4, 4
-	}
-	if w.m.Kind(t) == ir.KindStruct {
-		size = roundUp(size, align)
-	}
+	size, align = legalize.Footprint(w.m, t)
 	known := w.types.At(t)
 	known.size, known.align = size, align
 	return size, align
+}
+
+// checkVariable refuses a variable outside buffers whose type Dawn would.
+func (w *writer) checkVariable(t ir.Type) {
+	const maxElements = 65535
+	info := w.m.Info(t)
+	if info.Kind < ir.KindArray || info.Kind > ir.KindStruct || w.types.Get(t).checked {
+		return
+	}
+	w.types.At(t).checked = true
+	if info.Kind == ir.KindRuntimeArray || info.Len > maxElements {
+		w.fail(diag.Limit, "WGSL compilers take arrays of at most %d elements outside storage buffers; put it in one", maxElements)
+	}
+	w.checkVariable(info.Elem)
+	for _, member := range w.m.Members(t) {
+		w.checkVariable(member.Type)
+	}
 }
 
 func roundUp(n, multiple uint32) uint32 { return (n + multiple - 1) / multiple * multiple }

@@ -37,8 +37,9 @@ type arithmetic struct {
 	m  *ir.Module
 	op ir.Op // the one being lowered
 
-	builtIns map[spirv.BuiltIn]ir.Value
-	shared   spirv.MemorySemantics // see sharedMemory
+	builtIns     map[spirv.BuiltIn]ir.Value
+	shared       spirv.MemorySemantics // see sharedMemory
+	checkedScope bool                  // see warnOfDeviceScope
 }
 
 func (a *arithmetic) before() ir.Builder { return a.m.Before(a.op) }

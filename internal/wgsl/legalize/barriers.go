@@ -33,11 +33,16 @@ func (a *arithmetic) barrier() {
 		orders = spirv.MemorySemanticsWorkgroupMemory
 	}
 
+	effects := Reads | Writes | NeedsUniform
+	if !waits {
+		effects |= Fence
+	}
+
 	switch {
 	case a.u.Stages(m.Function(first)) == Compute:
 		for _, barrier := range barriers {
 			if orders&barrier.orders != 0 {
-				a.u.Call(a.before(), barrier.function, Reads|Writes|NeedsUniform, ir.Void)
+				a.u.Call(a.before(), barrier.function, effects, ir.Void)
 			}
 		}
 	case orders&^spirv.MemorySemanticsWorkgroupMemory != 0:
@@ -53,13 +58,31 @@ func (a *arithmetic) barrier() {
 // barrierOrders returns the kinds of memory that a barrier orders for other invocations.
 func (a *arithmetic) barrierOrders(op ir.Op) spirv.MemorySemantics {
 	args := a.m.Args(op)
-	if scope, ok := a.m.ScalarBits(args[len(args)-2]); ok && spirv.Scope(scope) == spirv.ScopeInvocation {
+	scopeBits, _ := a.m.ScalarBits(args[len(args)-2])
+	scope, orders := spirv.Scope(scopeBits), ^spirv.MemorySemantics(0)
+	if bits, ok := a.m.ScalarBits(args[len(args)-1]); ok {
+		orders = spirv.MemorySemantics(bits)
+	}
+	if scope == spirv.ScopeInvocation {
 		return 0
 	}
-	if bits, ok := a.m.ScalarBits(args[len(args)-1]); ok {
-		return spirv.MemorySemantics(bits)
+	if scope != spirv.ScopeWorkgroup && scope != spirv.ScopeSubgroup && orders&spirv.MemorySemanticsUniformMemory != 0 && !a.checkedScope {
+		a.checkedScope = true
+		a.warnOfDeviceScope(op)
 	}
-	return ^spirv.MemorySemantics(0)
+	return orders
+}
+
+// warnOfDeviceScope warns if workgroups could rely on a barrier between them,
+// which they can only by signalling with atomics on a buffer.
+func (a *arithmetic) warnOfDeviceScope(barrier ir.Op) {
+	m := a.m
+	for op := range m.All() {
+		if m.Code(op) == spirv.OpWGSLCall && m.Storage(m.Arg(op, 0)) == spirv.StorageClassStorageBuffer {
+			a.u.Warn(barrier, "WGSL orders writes to buffers only within a workgroup; if another workgroup reads them, split the dispatch in two")
+			return
+		}
+	}
 }
 
 // sharedMemory returns the kinds of memory that one invocation can write and another read.

@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -40,6 +41,19 @@ func (a *arithmetic) lowerOther(code spirv.Op, t ir.Type, args []ir.Value) ir.Va
 		if isSubgroupOperation(code) {
 			return a.subgroup(code, t, args)
 		}
+		return a.foldIntegers(code, t, args)
+	}
+	return 0
+}
+
+// foldIntegers evaluates arithmetic on two constants, which WGSL would fold too but might reject.
+func (a *arithmetic) foldIntegers(code spirv.Op, t ir.Type, args []ir.Value) ir.Value {
+	m := a.m
+	if t != ir.U32 && t != ir.S32 || len(args) != 2 || m.Code(args[0]) != spirv.OpConstant || m.Code(args[1]) != spirv.OpConstant {
+		return 0
+	}
+	if bits, outcome := analysis.Fold(m, code, t, m.Type(args[0]), m.Bits(args[0]), m.Bits(args[1])); outcome == analysis.Defined {
+		return m.Constant(t, bits)
 	}
 	return 0
 }
