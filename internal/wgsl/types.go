@@ -62,12 +62,26 @@ func (w *writer) arrayType(info *ir.TypeInfo) {
 	switch {
 	case info.LenValue != 0:
 		w.text(", ")
-		w.value(info.LenValue, primary)
+		w.length(info.LenValue, anything)
 	case info.Kind == ir.KindArray:
 		w.text(", ")
 		w.number(info.Len)
 	}
 	w.char('>')
+}
+
+// length writes the length of an array that depends on overrides, as a u32.
+func (w *writer) length(v ir.Value, context precedence) {
+	operator, a, b := legalize.LengthOperation(w.m, v)
+	if operator == "" {
+		w.valueAs(a, ir.U32, context)
+		return
+	}
+	opened := w.openIf(context != anything)
+	w.length(a, primary)
+	w.text(" " + operator + " ")
+	w.length(b, primary)
+	w.closeIf(opened)
 }
 
 func (w *writer) structName(t ir.Type) {

@@ -21,6 +21,7 @@
 //   - A pointer parameter is to a whole Function variable that no other argument
 //     aliases. Pointers are never stored, selected or passed to a block.
 //   - Image, atomic and subgroup instructions are OpWGSLCall; see Unit.Call.
-//   - Specialization constants that remain are in Unit.Overrides.
+//   - Specialization constants that remain are in Unit.Overrides, or make up
+//     the length of an array in workgroup memory; see LengthOperation.
 //   - Control flow is what if, switch, loop, break and continue can say.
 package legalize

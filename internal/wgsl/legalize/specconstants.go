@@ -173,7 +173,9 @@ func (f *specFixer) findDemands() {
 		}
 	}
 	for _, v := range u.Globals {
-		f.useType(m.Type(v))
+		if !f.keepsLengthOpen(v) {
+			f.useType(m.Type(v))
+		}
 		f.use(m.Arg(v, 0))
 	}
 	for _, function := range u.Functions {
@@ -186,6 +188,9 @@ func (f *specFixer) findDemands() {
 			}
 			f.useType(m.Type(op))
 			for use, v := range m.Operands(op) {
+				if m.Code(v) == spirv.OpGlobalVariable && (!isAccessChain(m.Code(op)) || len(m.Args(op)) == 1) {
+					f.useType(m.Type(v))
+				}
 				if f.use(v); f.isOpen(v) && needsLiteral(m, op, m.ArgIndex(use)) {
 					f.fix(v, "WGSL needs a constant where "+m.Code(op).String()+" uses it")
 				}

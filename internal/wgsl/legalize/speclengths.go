@@ -4,9 +4,63 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// fixArrayLengths gives a plain length to each array type whose length was a specialization constant.
+// keepsLengthOpen reports whether a global is an array whose length may depend on
+// overrides. WGSL allows that in workgroup memory, as long as only elements are used.
+func (f *specFixer) keepsLengthOpen(global ir.Value) bool {
+	m := f.u.M
+	array := m.Info(m.Pointee(global))
+	if m.Storage(global) != spirv.StorageClassWorkgroup || !isLengthExpression(m, array.LenValue, 0) {
+		return false
+	}
+	f.use(array.LenValue)
+	f.useType(array.Elem)
+	return true
+}
+
+// LengthOperation takes apart an array length that depends on overrides. It returns
+// an operator and its operands, or no operator and what v stands for.
+func LengthOperation(m *ir.Module, v ir.Value) (operator string, a, b ir.Value) {
+	if m.Code(v) != spirv.OpSpecConstantOp {
+		return "", v, 0
+	}
+	switch spirv.CoreOp(m.Lit(v, 0)) {
+	case spirv.OpIAdd:
+		operator = "+"
+	case spirv.OpISub:
+		operator = "-"
+	case spirv.OpIMul:
+		operator = "*"
+	case spirv.OpUDiv:
+		operator = "/"
+	case spirv.OpCompositeExtract:
+		if part := m.Arg(m.Arg(v, 0), int(m.Lit(v, 1))); m.Code(m.Arg(v, 0)) == spirv.OpSpecConstantComposite && len(m.Lits(v)) == 2 {
+			return "", part, 0
+		}
+		fallthrough
+	default:
+		return "", v, 0
+	}
+	return operator, m.Arg(v, 0), m.Arg(v, 1)
+}
+
+func isLengthExpression(m *ir.Module, v ir.Value, depth int) bool {
+	const maxDepth = 6
+	operator, a, b := LengthOperation(m, v)
+	switch t := m.Type(v); {
+	case t != ir.U32 && t != ir.S32 || depth > maxDepth:
+		return false
+	case operator == "":
+		return m.Code(a) == spirv.OpSpecConstant || m.Code(a) == spirv.OpConstant
+	case operator == "/" && (m.Code(b) != spirv.OpConstant || m.Bits(b) == 0):
+		return false
+	}
+	return isLengthExpression(m, a, depth+1) && isLengthExpression(m, b, depth+1)
+}
+
+// fixArrayLengths gives a plain length to each array type whose length has become a constant.
 func (f *specFixer) fixArrayLengths() {
 	m := f.u.M
 	found := false
@@ -30,10 +84,12 @@ func (f *specFixer) plainType(t ir.Type) ir.Type {
 	plain := t
 	switch info := *m.Info(t); info.Kind {
 	case ir.KindArray, ir.KindRuntimeArray, ir.KindPointer:
-		if length, ok := f.evaluator.ArrayLength(m, t); ok {
-			info.Len, info.LenValue = length, 0
-		} else if info.LenValue != 0 && f.types.Get(t).used {
+		switch length, ok := f.evaluator.ArrayLength(m, t); {
+		case info.LenValue == 0:
+		case !ok && (f.types.Get(t).used || f.states.Get(info.LenValue).used):
 			f.u.Refuse(info.LenValue, "it is the length of an array, and is not above zero; give it a value with --spec")
+		case ok && !m.Traits(info.LenValue).Has(ir.SpecConstant):
+			info.Len, info.LenValue = length, 0
 		}
 		info.Elem = f.plainType(info.Elem)
 		plain = m.Intern(info)
