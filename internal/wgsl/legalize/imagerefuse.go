@@ -5,8 +5,8 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// refuseImages refuses the kinds of image and of access that WebGPU lacks. It
-// runs with the other refusals, so that one report has all of a module's causes.
+// refuseImages refuses the kinds of image and of access that WebGPU lacks,
+// before any pass has to handle them.
 func refuseImages(u *Unit) {
 	m := u.M
 	for _, v := range u.Globals {

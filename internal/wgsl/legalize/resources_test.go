@@ -27,12 +27,13 @@ var slot01 = legalize.Slot{Binding: 1}
 
 // resourceOptions is the options of the cases that have any.
 var resourceOptions = map[string]legalize.Options{
-	"depth-texture":  {DepthTextures: map[legalize.Slot]bool{slot01: true}},
-	"unfilterable":   {Unfilterable: map[legalize.Slot]bool{slot01: true}},
-	"storage-format": {StorageFormats: map[legalize.Slot]spirv.ImageFormat{slot01: spirv.ImageFormatRgba8}},
-	"lossy":          {Lossy: true},
-	"array-size":     {ArraySizes: map[legalize.Slot]uint32{slot01: 3}},
-	"bases":          {SamplerBase: 20, ElementBase: 100, AddedGroups: map[uint32]uint32{1: 3}},
+	"depth-texture":            {DepthTextures: map[legalize.Slot]bool{slot01: true}},
+	"unfilterable":             {Unfilterable: map[legalize.Slot]bool{slot01: true}},
+	"storage-format":           {StorageFormats: map[legalize.Slot]spirv.ImageFormat{slot01: spirv.ImageFormatRgba8}},
+	"lossy":                    {Lossy: true},
+	"array-size":               {ArraySizes: map[legalize.Slot]uint32{slot01: 3}},
+	"constant-past-array-size": {ArraySizes: map[legalize.Slot]uint32{slot01: 3}},
+	"bases":                    {SamplerBase: 20, ElementBase: 100, AddedGroups: map[uint32]uint32{1: 3}},
 	"moved": {Groups: map[uint32]uint32{1: 2}, Bindings: map[legalize.Source]legalize.Slot{
 		{PushConstants: true}:                     {Set: 3},
 		{Slot: legalize.Slot{Set: 1, Binding: 3}}: {Binding: 7},
@@ -75,7 +76,7 @@ func TestResources(t *testing.T) {
 
 func translateResourceCase(t *testing.T, name, source string) (output []byte) {
 	t.Helper()
-	assembled, err := asm.Assemble([]byte(source), asm.Options{Version: 0x10300})
+	assembled, err := asm.Assemble([]byte(source), asm.Options{Version: 0x10400})
 	m := ir.NewModule()
 	if err == nil {
 		err = new(decode.Decoder).Decode(m, assembled.Words)
@@ -110,6 +111,7 @@ func resourceShader(frame, lines string) string {
 		frame = strings.Replace(frame, "; "+section+"\n", fmt.Sprintf(format, args...)+"\n; "+section+"\n", 1)
 	}
 	declare := func(id, name, slot, storage, t string) {
+		add("interface", "%%%s", id)
 		add("names", "OpName %%%s %q", id, name)
 		add("globals", "%%%[1]s_pointer = OpTypePointer %[2]s %[3]s\n%%%[1]s = OpVariable %%%[1]s_pointer %[2]s", id, storage, t)
 		if set, binding, ok := strings.Cut(slot, "."); ok {
