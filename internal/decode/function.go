@@ -17,6 +17,8 @@ type body struct {
 	sources []phiSource
 	edges   []edge
 	queue   []blockIndex
+	// markers is the words of the debug scopes and lines that stand outside any block, as spirv-opt leaves them.
+	markers []int
 
 	regions []region // of all functions so far
 	region  regionIndex
@@ -93,6 +95,9 @@ func (d *Decoder) function(operands []uint32) int {
 	}
 	d.parameters(b.start+1+len(operands), head)
 	if len(b.blocks) > 0 {
+		for _, at := range b.markers { // the IR has no place between blocks
+			d.instruction(d.read(at))
+		}
 		d.linkPhis()
 		d.structure()
 	}
@@ -109,6 +114,9 @@ func (d *Decoder) parameters(at, end int) {
 		code, operands := d.read(at)
 		if code == spirv.OpLine || code == spirv.OpNoLine {
 			d.line(code, operands)
+			continue
+		}
+		if d.isDebugMarker(at) {
 			continue
 		}
 		if code != spirv.OpFunctionParameter {
@@ -131,7 +139,7 @@ func (d *Decoder) parameters(at, end int) {
 // OpFunction is at a word. It returns where the blocks start and the word after the function.
 func (d *Decoder) scan(at int) (head, end int) {
 	b := &d.body
-	b.blocks, b.phis = b.blocks[:0], b.phis[:0]
+	b.blocks, b.phis, b.markers = b.blocks[:0], b.phis[:0], b.markers[:0]
 	var current *block
 	for ; at < len(d.words); at += words.Size(d.words[at]) {
 		switch code := words.Op(d.words[at]); {
@@ -153,7 +161,9 @@ func (d *Decoder) scan(at int) (head, end int) {
 			b.blocks = append(b.blocks, block{label: at, firstPhi: len(b.phis), endPhi: len(b.phis)})
 			current = &b.blocks[len(b.blocks)-1]
 		case current == nil:
-			if head != 0 && code != spirv.OpLine && code != spirv.OpNoLine {
+			if d.isDebugMarker(at) {
+				b.markers = append(b.markers, at)
+			} else if head != 0 && code != spirv.OpLine && code != spirv.OpNoLine {
 				d.read(at)
 				d.failf("it follows its block's terminator")
 			}
@@ -171,6 +181,20 @@ func (d *Decoder) scan(at int) (head, end int) {
 	d.at = b.start
 	d.failf("the module is cut short: OpFunctionEnd is missing")
 	return 0, 0
+}
+
+// isDebugMarker reports whether the instruction at a word begins or ends a debug scope or line.
+func (d *Decoder) isDebugMarker(at int) bool {
+	if words.Op(d.words[at]) != spirv.OpExtInst {
+		return false
+	}
+	_, operands := d.read(at)
+	d.need(operands, 4, len(operands))
+	switch d.imports.Get(d.value(operands[2])).set.Op(operands[3]).String() {
+	case "DebugScope", "DebugNoScope", "DebugLine", "DebugNoLine":
+		return true
+	}
+	return false
 }
 
 // blockOf returns the block of the current function that a label operand names.
