@@ -29,7 +29,7 @@ OpName %main "main"
 OpFunctionEnd`
 }
 
-func assemble(t *testing.T, text string) []uint32 {
+func assemble(t testing.TB, text string) []uint32 {
 	t.Helper()
 	assembled, err := asm.Assemble([]byte(text), asm.Options{})
 	if err != nil {
