@@ -97,7 +97,7 @@ func TestRefusals(t *testing.T) {
 		"vce_triple":                func(m *ir.Module, _ ir.Builder) { m.Header(m.Root).Version = 0 },
 		"no such instruction":       func(_ *ir.Module, b ir.Builder) { b.Op(spirv.OpFuncCall, 0) },
 		"type that a binary cannot": func(m *ir.Module, b ir.Builder) { b.Op(spirv.OpUndef, m.Intern(ir.TypeInfo{Kind: ir.KindForeign})) },
-		"an instruction can have": func(m *ir.Module, b ir.Builder) {
+		"an instruction can have": func(_ *ir.Module, b ir.Builder) {
 			b.Variable(strings.Repeat("long", 1<<16), ir.U32, spirv.StorageClassFunction)
 		},
 		"not in the function": func(m *ir.Module, b ir.Builder) { b.Branch(m.NewBlock()) },

@@ -23,7 +23,7 @@ func (r *reflector) entryPoint(from ir.EntryPoint) reflection.EntryPoint {
 			e.WorkgroupSize = append(e.WorkgroupSize, r.extent(r.m.ConstantPart(r.sizeBuiltIn, axis)))
 		}
 	}
-	for _, v := range r.markUses(from, reflection.User{e.Name, e.Stage}) {
+	for _, v := range r.markUses(from, reflection.User{Name: e.Name, Stage: e.Stage}) {
 		switch r.m.Storage(v) {
 		case spirv.StorageClassInput:
 			e.Inputs = append(e.Inputs, r.stageVariable(v, e.Stage))

@@ -96,7 +96,7 @@ func (r *reflector) requirements() reflection.Module {
 func (r *reflector) source(op ir.Op) *reflection.Source {
 	file, _ := spirv.DecodeString(r.m.Lits(r.m.Arg(op, 0)))
 	r.spend(len(file))
-	return &reflection.Source{spirv.SourceLanguage(r.m.Lit(op, 0)).String(), r.m.Lit(op, 1), file}
+	return &reflection.Source{Language: spirv.SourceLanguage(r.m.Lit(op, 0)).String(), Version: r.m.Lit(op, 1), File: file}
 }
 
 func (r *reflector) specConstant(id uint32, v ir.Value) reflection.SpecConstant {

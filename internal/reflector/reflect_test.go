@@ -39,7 +39,7 @@ func load(t testing.TB, text []byte) *ir.Module {
 }
 
 func loadFile(t testing.TB, name string) *ir.Module {
-	return load(t, must(txtar.ParseFile("testdata/"+name)).Files[0].Data)
+	return load(t, must(txtar.ParseFile("testdata/" + name)).Files[0].Data)
 }
 
 // Each archive holds a module and its table.

@@ -35,7 +35,7 @@ func (r *reflector) resources(module *reflection.Module, variables []ir.Value) {
 	}
 	for _, set := range slices.Sorted(maps.Keys(sets)) {
 		slices.SortStableFunc(sets[set], func(a, b reflection.Binding) int { return cmp.Compare(a.Binding, b.Binding) })
-		module.Sets = append(module.Sets, reflection.DescriptorSet{set, sets[set]})
+		module.Sets = append(module.Sets, reflection.DescriptorSet{Set: set, Bindings: sets[set]})
 	}
 }
 
