@@ -59,8 +59,8 @@ func prove(u *Unit) *barrierProof {
 
 // The search looks at each op once for each variable at worst, so it is bounded.
 const (
-	minProofSteps   = 20_000_000
-	proofStepsPerOp = 100
+	minProofSteps   = 4_000_000
+	proofStepsPerOp = 20
 )
 
 type barrierProof struct {
