@@ -31,7 +31,7 @@ func (d *Decoder) terminator(from blockIndex) {
 	case spirv.OpSwitch:
 		labels = d.switchOperands(buffer[:0], operands)
 	default:
-		d.operands(code.Info(), operands)
+		d.operands(code, operands)
 	}
 	branch := d.place(d.m.NewOp(code, 0, d.args, d.lits))
 	offered := d.offerPhiValues(from)

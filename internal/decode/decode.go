@@ -31,6 +31,7 @@ type Decoder struct {
 	body    body
 	imports ir.Table[ir.Op, importedSet]
 
+	forms  [spirv.NumOps]form
 	cursor spirv.Cursor
 	args   []ir.Value
 	lits   []uint32

@@ -242,10 +242,8 @@ func (d *Decoder) contents(b *block) {
 			continue
 		case spirv.OpUndef:
 			d.undef(operands)
-		case spirv.OpLoad, spirv.OpStore, spirv.OpAccessChain, spirv.OpVariable, spirv.OpExtInst:
-			d.instruction(code, operands)
 		default:
-			if !mayBeInBlock(code) {
+			if d.formOf(code).section < onlyInFunctions || code == spirv.OpFunctionParameter {
 				d.failf("it cannot be in a block")
 			}
 			d.instruction(code, operands)
@@ -254,14 +252,6 @@ func (d *Decoder) contents(b *block) {
 			d.failf("it comes before an OpPhi of its block")
 		}
 	}
-}
-
-func mayBeInBlock(code spirv.Op) bool {
-	switch code.Info().Class {
-	case spirv.ClassArithmetic, spirv.ClassComposite, spirv.ClassRelationalAndLogical, spirv.ClassConversion, spirv.ClassBit:
-		return true
-	}
-	return code != spirv.OpFunctionParameter && sectionOf(code) == onlyInFunctions
 }
 
 // undef moves an OpUndef out of its function, so that it is visible everywhere.

@@ -5,65 +5,6 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// section is a part of a module's logical layout (section 2.4).
-type section uint8
-
-const (
-	capabilities section = iota
-	extensions
-	imports
-	memoryModel
-	entryPoints
-	executionModes
-	sources
-	names
-	processes
-	annotations
-	declarations
-	functions
-	onlyInFunctions
-)
-
-var sectionNames = [...]string{
-	"capabilities", "extensions", "imports", "memory model", "entry points", "execution modes", "source strings",
-	"names", "OpModuleProcessed", "decorations", "types, constants and variables", "functions",
-}
-
-func sectionOf(code spirv.Op) section {
-	switch code {
-	case spirv.OpCapability, spirv.OpConditionalCapabilityINTEL:
-		return capabilities
-	case spirv.OpExtension, spirv.OpConditionalExtensionINTEL:
-		return extensions
-	case spirv.OpExtInstImport:
-		return imports
-	case spirv.OpMemoryModel, spirv.OpSamplerImageAddressingModeNV:
-		return memoryModel
-	case spirv.OpEntryPoint, spirv.OpConditionalEntryPointINTEL:
-		return entryPoints
-	case spirv.OpExecutionMode, spirv.OpExecutionModeId:
-		return executionModes
-	case spirv.OpString, spirv.OpSource, spirv.OpSourceContinued, spirv.OpSourceExtension:
-		return sources
-	case spirv.OpName, spirv.OpMemberName:
-		return names
-	case spirv.OpModuleProcessed:
-		return processes
-	case spirv.OpFunction, spirv.OpGraphARM, spirv.OpGraphEntryPointARM:
-		return functions
-	case spirv.OpGraphConstantARM, spirv.OpAsmTargetINTEL, spirv.OpAsmINTEL, spirv.OpConstantFunctionPointerINTEL,
-		spirv.OpAliasDomainDeclINTEL, spirv.OpAliasScopeDeclINTEL, spirv.OpAliasScopeListDeclINTEL:
-		return declarations
-	}
-	switch info := code.Info(); {
-	case info.Class == spirv.ClassAnnotation:
-		return annotations
-	case isTypeDeclaration(info), info.Class == spirv.ClassConstantCreation, isNamed(info, "OpConstant"), isNamed(info, "OpSpecConstant"):
-		return declarations
-	}
-	return onlyInFunctions
-}
-
 // importedSet is what an OpExtInstImport names.
 type importedSet struct {
 	set         spirv.Set
@@ -73,8 +14,13 @@ type importedSet struct {
 // global decodes the instruction, function or graph at a word, and returns the word after it.
 func (d *Decoder) global(at int) int {
 	code, operands := d.read(at)
-	d.enterSection(code)
+	f := d.formOf(code)
+	if f.section != d.section {
+		d.enterSection(f.section)
+	}
 	switch code {
+	case spirv.OpName, spirv.OpMemberName, spirv.OpDecorate, spirv.OpMemberDecorate:
+		d.note(code, operands)
 	case spirv.OpFunction:
 		return d.function(operands)
 	case spirv.OpGraphARM:
@@ -87,7 +33,7 @@ func (d *Decoder) global(at int) int {
 		spirv.OpConditionalCapabilityINTEL, spirv.OpConditionalExtensionINTEL, spirv.OpGraphEntryPointARM:
 		d.args, d.lits = d.args[:0], d.lits[:0]
 		d.walk(code.Info().Operands, operands, d.promise)
-		d.append(d.m.NewOp(code, 0, d.args, d.lits))
+		d.append(code, 0, 0)
 	case spirv.OpLine, spirv.OpNoLine:
 		d.line(code, operands)
 	case spirv.OpConstant, spirv.OpSpecConstant, spirv.OpConstantTrue, spirv.OpConstantFalse, spirv.OpSpecConstantTrue, spirv.OpSpecConstantFalse:
@@ -98,9 +44,9 @@ func (d *Decoder) global(at int) int {
 		d.instruction(code, operands)
 	default:
 		switch {
-		case d.section == names || d.section == annotations:
+		case d.section == annotations:
 			d.note(code, operands)
-		case isTypeDeclaration(code.Info()):
+		case f.declaresType:
 			d.declareType(code, operands)
 		default:
 			d.instruction(code, operands)
@@ -109,17 +55,13 @@ func (d *Decoder) global(at int) int {
 	return at + 1 + len(operands)
 }
 
-func (d *Decoder) enterSection(code spirv.Op) {
-	var s section
-	switch code {
-	case spirv.OpLine, spirv.OpNoLine, spirv.OpExtInst, spirv.OpExtInstWithForwardRefsKHR:
+func (d *Decoder) enterSection(s section) {
+	switch s {
+	case declarationsOrLater:
 		s = max(d.section, declarations)
-	case spirv.OpVariable, spirv.OpUntypedVariableKHR, spirv.OpUndef:
+	case declarationsOrBlock:
 		s = declarations
-	default:
-		s = sectionOf(code)
-	}
-	if s == onlyInFunctions {
+	case onlyInFunctions:
 		d.failf("it must be in a function")
 	}
 	if s < d.section {
@@ -131,7 +73,7 @@ func (d *Decoder) enterSection(code spirv.Op) {
 // requirement records a capability, an extension or the memory model.
 func (d *Decoder) requirement(code spirv.Op, operands []uint32) {
 	d.args, d.lits = d.args[:0], d.lits[:0]
-	d.operands(code.Info(), operands)
+	d.operands(code, operands)
 	m := d.m
 	switch header := m.Header(m.Root); code {
 	case spirv.OpCapability:
@@ -158,7 +100,7 @@ func (d *Decoder) importSet(operands []uint32) {
 }
 
 func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
-	typ, id, bits := d.result(code.Info(), operands)
+	typ, id, bits := d.result(d.formOf(code), operands)
 	d.args, d.lits = d.args[:0], append(d.lits[:0], bits...)
 	info := d.m.Info(typ)
 	if code == spirv.OpConstant || code == spirv.OpSpecConstant {

@@ -108,25 +108,32 @@ func (d *Decoder) redefined(id uint32) {
 
 // define makes id stand for v, which gets its name and decorations.
 func (d *Decoder) define(id uint32, v ir.Value) {
-	e := d.fresh(id)
-	e.kind, e.handle, e.region = isValue, uint32(v), d.body.region
 	d.m.SetID(v, id)
+	d.bind(d.fresh(id), v)
+}
+
+func (d *Decoder) bind(e *idEntry, v ir.Value) {
+	e.kind, e.handle, e.region = isValue, uint32(v), d.body.region
 	if e.notes != 0 {
 		d.annotate(v, e)
 	}
 }
 
-// value returns what an id operand stands for at the current instruction.
-func (d *Decoder) value(id uint32) ir.Value {
-	if e := d.entry(id); e.kind == isValue && d.body.regions[e.region].isOpen() {
-		return ir.Value(e.handle)
+// nearValue is value for the usual id, which is defined and visible. For any other it returns zero.
+func (d *Decoder) nearValue(id uint32) ir.Value {
+	if dense := d.ids.dense; uint(id) < uint(len(dense)) && dense[id].kind == isValue && d.body.regions[dense[id].region].isOpen() {
+		return ir.Value(dense[id].handle)
 	}
-	return d.distantValue(id)
+	return 0
 }
 
-func (d *Decoder) distantValue(id uint32) ir.Value {
+// value returns what an id operand stands for at the current instruction.
+func (d *Decoder) value(id uint32) ir.Value {
 	switch e := d.entry(id); e.kind {
 	case isValue:
+		if d.body.regions[e.region].isOpen() {
+			return ir.Value(e.handle)
+		}
 		return d.escape(id, ir.Value(e.handle))
 	case isType, forwardPointer:
 		return d.m.TypeValue(d.typeOf(id))

@@ -3,12 +3,13 @@ package decode
 import (
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/words"
 )
 
 // instruction decodes, by the grammar alone, an instruction that becomes one op.
 func (d *Decoder) instruction(code spirv.Op, operands []uint32) ir.Op {
-	info := code.Info()
-	typ, id, operands := d.result(info, operands)
+	f := d.formOf(code)
+	typ, id, operands := d.result(f, operands)
 	d.args, d.lits = d.args[:0], d.lits[:0]
 	switch code {
 	case spirv.OpExtInst, spirv.OpExtInstWithForwardRefsKHR:
@@ -18,67 +19,74 @@ func (d *Decoder) instruction(code spirv.Op, operands []uint32) ir.Op {
 		d.args = append(d.args, d.promise(operands[0]))
 		d.values(operands[1:])
 	default:
-		d.operands(info, operands)
+		d.operands(code, operands)
 	}
-	if info.HasResult {
+	if f.hasResult {
 		return d.add(code, typ, id)
 	}
-	return d.append(d.m.NewOp(code, typ, d.args, d.lits))
+	return d.append(code, typ, 0)
 }
 
 // result splits the result type and the result id, where there are any, from the other operands.
-func (d *Decoder) result(info *spirv.OpInfo, operands []uint32) (typ ir.Type, id uint32, rest []uint32) {
+func (d *Decoder) result(f *form, operands []uint32) (typ ir.Type, id uint32, rest []uint32) {
 	switch {
-	case info.HasType:
-		d.need(operands, 2, len(operands))
+	case !f.hasResult:
+		return 0, 0, operands
+	case f.hasType && len(operands) >= 2:
 		return d.typeOf(operands[0]), operands[1], operands[2:]
-	case info.HasResult:
-		d.need(operands, 1, len(operands))
-		return 0, operands[0], operands[1:]
+	case f.hasType || len(operands) == 0:
+		d.failf("operands are missing")
 	}
-	return 0, 0, operands
+	return 0, operands[0], operands[1:]
 }
 
-// add appends an op with the operands in d.args and d.lits, and defines id by it.
+// add is append for an op that defines id.
 func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32) ir.Op {
 	var op ir.Op
-	if e := d.entry(id); e.kind == promisedValue && d.body.function == 0 {
-		op, e.kind = ir.Op(e.handle), undefined
+	e := d.entry(id)
+	switch {
+	case e.kind == undefined:
+		op = d.append(code, typ, id)
+	case e.kind == promisedValue && d.body.function == 0:
+		op = d.place(ir.Op(e.handle))
 		d.m.Rewrite(op, code, typ, d.args, d.lits)
-	} else {
-		op = d.m.NewOp(code, typ, d.args, d.lits)
+		d.m.Append(d.block, op)
+	default:
+		d.redefined(id)
 	}
-	d.define(id, d.append(op))
+	d.bind(e, op)
 	return op
 }
 
-func (d *Decoder) append(op ir.Op) ir.Op {
-	d.m.Append(d.block, op)
-	return d.place(op)
+// append adds an op with the operands in d.args and d.lits to the current block.
+func (d *Decoder) append(code spirv.Op, typ ir.Type, id uint32) ir.Op {
+	return d.m.AppendNew(d.block, code, typ, d.args, d.lits, ir.Origin{Pos: words.Pos(d.at), Loc: d.loc, ID: id})
 }
 
 // values appends id operands to d.args.
 func (d *Decoder) values(ids []uint32) {
 	for _, id := range ids {
-		v := d.value(id)
+		v := d.nearValue(id)
+		if v == 0 {
+			v = d.value(id)
+		}
 		d.args = append(d.args, v)
 	}
 }
 
 // operands appends the operands of an instruction to d.args and d.lits.
-func (d *Decoder) operands(info *spirv.OpInfo, operands []uint32) {
-	n := int(info.LeadingIDs)
-	d.need(operands, n, len(operands))
-	d.values(operands[:n])
-	operands, shape := operands[n:], info.Operands[n:]
-	switch {
-	case len(operands) == 0 && (len(shape) == 0 || shape[0].Quantifier != spirv.One):
-	case len(shape) == 1 && shape[0].Quantifier == spirv.Variadic && shape[0].Kind == spirv.KindIdRef:
+func (d *Decoder) operands(code spirv.Op, operands []uint32) {
+	switch f := d.formOf(code); {
+	case len(operands) < int(f.ids):
+		d.failf("operands are missing")
+	case f.tail == idsTail, len(operands) == int(f.ids) && f.tail != requiredTail:
 		d.values(operands)
-	case len(shape) == 1 && shape[0].Quantifier == spirv.Variadic && shape[0].Kind == spirv.KindLiteralInteger:
-		d.lits = append(d.lits, operands...)
+	case f.tail == literalsTail:
+		d.values(operands[:f.ids])
+		d.lits = append(d.lits, operands[f.ids:]...)
 	default:
-		d.walk(shape, operands, d.value)
+		d.values(operands[:f.ids])
+		d.walk(code.Info().Operands[f.ids:], operands[f.ids:], d.value)
 	}
 }
 
@@ -144,7 +152,7 @@ func (d *Decoder) extended(code spirv.Op, operands []uint32) spirv.Op {
 	if set.nonSemantic {
 		d.values(operands[2:])
 	} else {
-		d.operands(known.Info(), operands[2:])
+		d.operands(known, operands[2:])
 	}
 	return code
 }

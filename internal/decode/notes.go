@@ -118,6 +118,14 @@ func (d *Decoder) decoration(code spirv.Op, operands []uint32) ir.Decoration {
 	if enumerant == nil {
 		d.failf("%d is no known Decoration", operands[0])
 	}
+	switch takes := enumerant.Parameters; {
+	case len(takes) != len(operands)-1 || len(takes) > 1 || code != spirv.OpDecorate && code != spirv.OpMemberDecorate:
+	case len(takes) == 0:
+		return decoration
+	case takes[0].Kind == spirv.KindLiteralInteger:
+		decoration.Word = operands[1]
+		return decoration
+	}
 	var parameters []ir.Attr
 	d.cursor.Start(enumerant.Parameters)
 	for rest := operands[1:]; len(rest) > 0; {
@@ -198,6 +206,10 @@ func (d *Decoder) nameOf(e *idEntry) string {
 
 // annotate gives v the name and decorations of an id.
 func (d *Decoder) annotate(v ir.Value, e *idEntry) {
+	if n := &d.notes.list[e.notes]; n.previous == 0 {
+		d.annotateWith(v, n)
+		return
+	}
 	for _, i := range d.notesOf(e) {
 		d.annotateWith(v, &d.notes.list[i])
 	}

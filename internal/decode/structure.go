@@ -169,7 +169,7 @@ func (d *Decoder) construct(header *block, code spirv.Op, labels int) (ir.Op, []
 	}
 	d.args, d.lits = d.args[:0], d.lits[:0]
 	d.walk(merge.Info().Operands[labels:], operands[labels:], d.value)
-	op := d.append(d.m.NewOp(code, 0, nil, d.lits))
+	op := d.append(code, 0, 0)
 	index := d.open(op)
 	d.block = d.m.AddBlock(op)
 	d.body.regions[index].merge = d.claim(operands[0], "merge block")

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"math"
-	"strings"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -22,14 +21,6 @@ type typeTable struct {
 func (t *typeTable) reset() {
 	t.declared.Reset(0)
 	t.plain = t.plain[:0]
-}
-
-// isNamed reports whether an instruction's name has a prefix. The grammar
-// files many types and constants of extensions under no useful class.
-func isNamed(info *spirv.OpInfo, prefix string) bool { return strings.HasPrefix(info.Name, prefix) }
-
-func isTypeDeclaration(info *spirv.OpInfo) bool {
-	return info.Class == spirv.ClassTypeDeclaration || isNamed(info, "OpType")
 }
 
 // typeOf returns the type that an id operand stands for.
@@ -92,7 +83,7 @@ func (d *Decoder) declareType(code spirv.Op, operands []uint32) {
 		d.exceed("types nest more than %d deep", diag.MaxTypeNesting)
 	}
 	e.kind, e.handle, e.depth = isType, uint32(t), d.types.depth+1
-	if code == spirv.OpTypeStruct || !d.keepNotes(id, e) {
+	if code == spirv.OpTypeStruct || e.notes == 0 || !d.keepNotes(id, e) {
 		d.types.plain = append(d.types.plain, d.at)
 	}
 }
@@ -352,9 +343,8 @@ func (d *Decoder) keepNotes(id uint32, e *idEntry) bool {
 }
 
 func (d *Decoder) typeDeclaration(id uint32) ir.Op {
-	op := d.append(d.m.NewOp(spirv.OpTypeDeclaration, ir.Type(d.entry(id).handle), nil, nil))
-	d.m.SetID(op, id)
-	return op
+	d.args, d.lits = d.args[:0], d.lits[:0]
+	return d.append(spirv.OpTypeDeclaration, ir.Type(d.entry(id).handle), id)
 }
 
 // keepUnusedTypes adds an OpTypeDeclaration, before the functions, for each type that nothing refers to.

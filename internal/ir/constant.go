@@ -6,22 +6,16 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-type constantKey struct {
-	code uint32
-	typ  Type
-	bits uint64
-}
-
 // shared returns the one op in no block that has the given code, type and bits.
 func (m *Module) shared(code spirv.Op, t Type, bits uint64) Value {
-	key := constantKey{uint32(code), t, bits}
-	v := m.constantIndex[key]
-	if m.Code(v) != code || m.Type(v) != t {
+	hash := Hash(bits, uint64(code)<<32|uint64(t))
+	v := m.constantIndex.Find(hash, func(v Value) bool { return m.Code(v) == code && m.Type(v) == t && m.Bits(v) == bits })
+	if v == 0 {
 		v = m.NewOp(code, t, nil, nil)
 		if code == spirv.OpConstant {
 			m.SetBits(v, bits)
 		}
-		m.constantIndex[key] = v
+		m.constantIndex.Add(hash, v)
 	}
 	return v
 }

@@ -8,6 +8,9 @@ type Successor struct {
 
 // Successors returns the edges out of op.
 func (m *Module) Successors(op Op) []Successor {
+	if m.nodes[op].structure == 0 {
+		return nil
+	}
 	return view(m.successors, m.readStructure(op).successors)
 }
 

@@ -38,10 +38,10 @@ type Module struct {
 	attrs     []AttrInfo
 	attrLists []Attr
 
-	typeIndex     map[TypeInfo]Type
-	listIndex     map[string]Type
+	typeIndex     Index[Type]
+	structIndex   map[string]Type
 	attrIndex     map[attrKey]Attr
-	constantIndex map[constantKey]Value
+	constantIndex Index[Value]
 	key           []byte
 
 	uses useLists
@@ -57,6 +57,15 @@ func store[T any](pool *[]T, items []T) span {
 	s := span{uint32(len(*pool)), uint32(len(items))}
 	*pool = append(*pool, items...)
 	return s
+}
+
+// storeFew is store for items that are mostly one or two, for which a loop is quicker than a copy.
+func storeFew[T ~uint32](pool *[]T, items []T) span {
+	start := len(*pool)
+	for _, item := range items {
+		*pool = append(*pool, item)
+	}
+	return span{uint32(start), uint32(len(items))}
 }
 
 // extend adds an item to a range, first moving the range to the end of the pool if need be.
@@ -78,35 +87,23 @@ func NewModule() *Module {
 
 // Reset empties m and keeps its memory.
 func (m *Module) Reset() {
-	*m = Module{
-		nodes:      append(m.nodes[:0], node{}),
-		extras:     append(m.extras[:0], extra{}),
-		structures: append(m.structures[:0], structure{}),
-		blocks:     append(m.blocks[:0], block{}),
-		headers:    m.headers[:0],
+	m.Root, m.InputSize, m.uses.built = 0, 0, false
+	clear(m.created[:])
+	m.nodes = append(m.nodes[:0], node{})
+	m.extras = append(m.extras[:0], extra{})
+	m.structures = append(m.structures[:0], structure{})
+	m.blocks = append(m.blocks[:0], block{})
+	m.operands = append(m.operands[:0], 0)
+	m.types = append(m.types[:0], predeclared[:]...)
+	m.attrs = append(m.attrs[:0], AttrInfo{})
 
-		operands:    append(m.operands[:0], 0),
-		values:      m.values[:0],
-		literals:    m.literals[:0],
-		successors:  m.successors[:0],
-		decorations: m.decorations[:0],
-		namedAttrs:  m.namedAttrs[:0],
+	m.headers, m.values, m.literals, m.successors = m.headers[:0], m.values[:0], m.literals[:0], m.successors[:0]
+	m.decorations, m.namedAttrs, m.attrLists = m.decorations[:0], m.namedAttrs[:0], m.attrLists[:0]
+	m.structs, m.members, m.typeLists = m.structs[:0], m.members[:0], m.typeLists[:0]
 
-		types:     append(m.types[:0], predeclared[:]...),
-		structs:   m.structs[:0],
-		members:   m.members[:0],
-		typeLists: m.typeLists[:0],
-		attrs:     append(m.attrs[:0], AttrInfo{}),
-		attrLists: m.attrLists[:0],
-
-		typeIndex:     EmptyMap(m.typeIndex),
-		listIndex:     EmptyMap(m.listIndex),
-		attrIndex:     EmptyMap(m.attrIndex),
-		constantIndex: EmptyMap(m.constantIndex),
-		key:           m.key,
-
-		uses: useLists{first: m.uses.first, links: m.uses.links},
-	}
+	m.typeIndex.Reset()
+	m.constantIndex.Reset()
+	m.structIndex, m.attrIndex = EmptyMap(m.structIndex), EmptyMap(m.attrIndex)
 }
 
 // Reserve makes room for the given number of further ops.
@@ -127,8 +124,8 @@ func (m *Module) Clone() *Module {
 		types: slices.Clone(m.types), structs: slices.Clone(m.structs),
 		members: slices.Clone(m.members), typeLists: slices.Clone(m.typeLists),
 		attrs: slices.Clone(m.attrs), attrLists: slices.Clone(m.attrLists),
-		typeIndex: maps.Clone(m.typeIndex), listIndex: maps.Clone(m.listIndex),
-		attrIndex: maps.Clone(m.attrIndex), constantIndex: maps.Clone(m.constantIndex),
+		typeIndex: m.typeIndex.clone(), structIndex: maps.Clone(m.structIndex),
+		attrIndex: maps.Clone(m.attrIndex), constantIndex: m.constantIndex.clone(),
 	}
 	for _, h := range m.headers {
 		copied := *h

@@ -63,8 +63,35 @@ func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op 
 		n.args = m.storeOperands(op, args)
 	}
 	if len(lits) > 0 {
-		n.lits = store(&m.literals, lits)
+		n.lits = storeFew(&m.literals, lits)
 	}
+	return op
+}
+
+// Origin is where an op that a reader makes comes from.
+type Origin struct {
+	Pos diag.Pos
+	Loc Attr
+	ID  uint32
+}
+
+// AppendNew is NewOp, SetPlace, SetID and Append in one step, for a reader's inner loop.
+func (m *Module) AppendNew(b Block, code spirv.Op, typ Type, args []Value, lits []uint32, from Origin) Op {
+	op, into := Op(len(m.nodes)), &m.blocks[b]
+	m.created[code/64] |= 1 << (code % 64)
+	m.nodes = append(m.nodes, node{})
+	n := &m.nodes[op]
+	n.code, n.typ, n.block, n.prev, n.pos, n.loc, n.id = code, typ, b, into.last, from.Pos, from.Loc, from.ID
+	n.args, n.lits = storeFew(&m.operands, args), storeFew(&m.literals, lits)
+	if m.uses.built {
+		m.linkOperands(op, n.args)
+	}
+	if into.last != 0 {
+		m.nodes[into.last].next = op
+	} else {
+		into.first = op
+	}
+	into.last = op
 	return op
 }
 

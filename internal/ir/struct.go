@@ -49,17 +49,16 @@ func (m *Module) keepDecorations(list Decorations) Decorations {
 // LiteralStruct returns the one nameless struct of a shape.
 func (m *Module) LiteralStruct(members []Member, decorations Decorations) Type {
 	m.key = m.key[:0]
-	m.addKey(uint32(KindStruct))
 	m.addDecorationsKey(decorations)
 	for _, member := range members {
 		m.addKey(uint32(member.Type), member.Offset, boolWord(member.HasOffset))
 		m.addDecorationsKey(member.Decorations)
 	}
-	t, ok := m.listIndex[string(m.key)]
+	t, ok := m.structIndex[string(m.key)]
 	if !ok {
 		t = m.NewStruct()
 		m.SetStruct(t, Struct{Members: members, Decorations: decorations, Literal: true})
-		m.listIndex[string(m.key)] = t
+		m.structIndex[string(m.key)] = t
 	}
 	return t
 }

@@ -38,6 +38,8 @@ func EmptyMap[K comparable, V any](old map[K]V) map[K]V {
 	if old == nil || len(old) > 256 {
 		return map[K]V{}
 	}
-	clear(old)
+	if len(old) > 0 {
+		clear(old)
+	}
 	return old
 }

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -152,7 +153,7 @@ func (m *Module) Intern(info TypeInfo) Type {
 	switch info.Kind {
 	case KindVoid, KindSampler, KindBool, KindInt, KindFloat:
 		for _, t := range [...]Type{F32, S32, U32, Void, Bool, Sampler, F16} {
-			if predeclared[t] == info {
+			if predeclared[t].Kind == info.Kind && predeclared[t] == info {
 				return t
 			}
 		}
@@ -161,10 +162,12 @@ func (m *Module) Intern(info TypeInfo) Type {
 			return info.Elem + Type(info.Len-1)
 		}
 	}
-	t, ok := m.typeIndex[info]
-	if !ok {
+	small := uint64(info.Storage) + uint64(info.Stride)<<4 + uint64(info.Width)<<8 + uint64(info.Image.Format)<<12 + uint64(info.Image.Dim)<<20
+	hash := Hash(uint64(info.Elem)<<32|uint64(info.Len), uint64(uint32(info.LenValue)+uint32(info.Params))<<36^small<<4^uint64(info.Kind))
+	t := m.typeIndex.Find(hash, func(t Type) bool { return m.types[t] == info })
+	if t == 0 {
 		t = m.addType(info)
-		m.typeIndex[info] = t
+		m.typeIndex.Add(hash, t)
 	}
 	return t
 }
@@ -212,19 +215,21 @@ func (m *Module) Pointer(pointee Type, storage spirv.StorageClass) Type {
 
 // FunctionType returns a function type. One that returns nothing has no results.
 func (m *Module) FunctionType(inputs, results []Type) Type {
-	m.key = m.key[:0]
-	m.addKey(uint32(KindFunction), uint32(len(inputs)))
+	hash := uint32(len(inputs))
 	for _, list := range [...][]Type{inputs, results} {
 		for _, t := range list {
-			m.addKey(uint32(t))
+			hash = Hash(uint64(hash), uint64(t))
 		}
 	}
-	t, ok := m.listIndex[string(m.key)]
-	if !ok {
+	t := m.typeIndex.Find(hash, func(t Type) bool {
+		in, out := m.Signature(t)
+		return m.Kind(t) == KindFunction && slices.Equal(in, inputs) && slices.Equal(out, results)
+	})
+	if t == 0 {
 		list := store(&m.typeLists, inputs)
 		list.size += store(&m.typeLists, results).size
 		t = m.addType(TypeInfo{Kind: KindFunction, Len: uint32(len(inputs)), list: list})
-		m.listIndex[string(m.key)] = t
+		m.typeIndex.Add(hash, t)
 	}
 	return t
 }

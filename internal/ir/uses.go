@@ -51,13 +51,17 @@ func (m *Module) unlink(slot uint32) {
 }
 
 func (m *Module) storeOperands(op Op, values []Value) span {
-	s := store(&m.operands, values)
+	s := storeFew(&m.operands, values)
 	if m.uses.built {
-		for i := range s.size {
-			m.link(Use{op, s.start + i})
-		}
+		m.linkOperands(op, s)
 	}
 	return s
+}
+
+func (m *Module) linkOperands(op Op, s span) {
+	for i := range s.size {
+		m.link(Use{op, s.start + i})
+	}
 }
 
 func (m *Module) releaseOperands(s span) {

@@ -41,11 +41,15 @@ func (m *Module) Walk(root Op) iter.Seq[Op] {
 }
 
 func (m *Module) walk(root Op, yield func(Op) bool) bool {
-	for b := range m.Blocks(root) {
-		for op := range m.Ops(b) {
-			if !yield(op) || m.nodes[op].structure != 0 && !m.walk(op, yield) {
+	for b := m.FirstBlock(root); b != 0; {
+		op := m.blocks[b].first
+		for b = m.blocks[b].next; op != 0; {
+			n := &m.nodes[op]
+			next := n.next
+			if n.code != spirv.OpNone && (!yield(op) || m.nodes[op].structure != 0 && !m.walk(op, yield)) {
 				return false
 			}
+			op = next
 		}
 	}
 	return true

@@ -45,10 +45,14 @@ func (k Kind) String() string { return kindInfos[k].Name }
 // Enumerant returns the enumerant of k with the given value, or nil.
 func (k Kind) Enumerant(value uint32) *Enumerant {
 	all := kindInfos[k].Enumerants
-	if value < uint32(len(all)) && all[value].Value == value {
-		return &all[value]
+	// Values mostly count up from zero with few gaps, so the place is at the value or just before it.
+	high := int(min(uint64(value)+1, uint64(len(all))))
+	for nearby := max(high-4, 0); high > nearby; high-- {
+		if all[high-1].Value == value {
+			return &all[high-1]
+		}
 	}
-	low, high := 0, len(all)
+	low := 0
 	for low < high {
 		if middle := (low + high) / 2; all[middle].Value < value {
 			low = middle + 1

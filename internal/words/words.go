@@ -4,7 +4,9 @@ package words
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -20,40 +22,30 @@ const (
 	HeaderSize
 )
 
-// order returns the byte order of data, or nil if it lacks the magic number.
-func order(data []byte) binary.ByteOrder {
-	switch {
-	case len(data) < 4:
-		return nil
-	case binary.LittleEndian.Uint32(data) == spirv.Magic:
-		return binary.LittleEndian
-	case binary.BigEndian.Uint32(data) == spirv.Magic:
-		return binary.BigEndian
-	}
-	return nil
+// IsBinary reports whether data starts with the magic number, in either byte order.
+func IsBinary(data []byte) bool {
+	return len(data) >= 4 && (binary.LittleEndian.Uint32(data) == spirv.Magic || binary.BigEndian.Uint32(data) == spirv.Magic)
 }
 
-// IsBinary reports whether data starts with the magic number, in either byte order.
-func IsBinary(data []byte) bool { return order(data) != nil }
+// memory returns the bytes that words are stored in. Copying them is several times as fast as converting each word.
+func memory(words []uint32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
+}
 
 // Read returns the words of a module, reusing the memory of buffer. The result
 // is a header and whole instructions, without any zero padding after them.
 func Read(buffer []uint32, data []byte) ([]uint32, error) {
-	byteOrder := order(data)
-	if byteOrder == nil {
+	if !IsBinary(data) {
 		return nil, diag.Errorf(diag.Invalid, 0, "not a SPIR-V binary: it does not start with the magic number 0x07230203")
 	}
 	if len(data) < 4*HeaderSize {
 		return nil, diag.Errorf(diag.Invalid, 0, "the module is cut short: its header has %d of %d bytes", len(data), 4*HeaderSize)
 	}
 	all := slices.Grow(buffer[:0], len(data)/4)[:len(data)/4]
-	if byteOrder == binary.LittleEndian {
-		for i := range all {
-			all[i] = binary.LittleEndian.Uint32(data[4*i:])
-		}
-	} else {
-		for i := range all {
-			all[i] = binary.BigEndian.Uint32(data[4*i:])
+	copy(memory(all), data)
+	if all[Magic] != spirv.Magic {
+		for i, w := range all {
+			all[i] = bits.ReverseBytes32(w)
 		}
 	}
 
@@ -86,7 +78,9 @@ func name(first uint32) string {
 
 // Append appends words to data in little-endian order.
 func Append(data []byte, words []uint32) []byte {
-	data = slices.Grow(data, 4*len(words))
+	if binary.NativeEndian.Uint16([]byte{1, 0}) == 1 {
+		return append(data, memory(words)...)
+	}
 	for _, w := range words {
 		data = binary.LittleEndian.AppendUint32(data, w)
 	}
