@@ -61,12 +61,9 @@ func (space namespace) take(n name, owner, current scope) name {
 }
 
 // identifier returns the name closest to the shader's that WGSL allows, or fallback if nothing is left of it.
-func identifier(text, fallback string) name {
+func (w *writer) identifier(text, fallback string) name {
 	const maxLength, maxSuffixDigits = 200, 8
-	if i := strings.IndexByte(text, '('); i > 0 {
-		text = text[:i] // glslang appends the types of the parameters
-	}
-	text = withLegalCharacters(text[:min(len(text), maxLength)])
+	text = w.legalPart(text[:min(len(text), maxLength)])
 	for strings.HasPrefix(text, "__") {
 		text = text[1:]
 	}
@@ -113,23 +110,38 @@ var letters = unicode.RangeTable{R16: []unicode.Range16{
 	{Lo: 0xac00, Hi: 0xd7a3, Stride: 1}, // Hangul
 }}
 
-// withLegalCharacters puts one underscore for each run of other characters inside text.
-func withLegalCharacters(text string) string {
+// legalPart returns text up to any parenthesis, where glslang starts the types of a
+// function's parameters, with one underscore for each run of other characters inside it.
+func (w *writer) legalPart(text string) string {
 	plain := 0
 	for plain < len(text) && isWordByte(text[plain]) {
 		plain++
 	}
-	if plain == len(text) {
-		return text
+	if plain == len(text) || plain > 0 && text[plain] == '(' {
+		return text[:plain]
 	}
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
-		return r > unicode.MaxASCII && !unicode.Is(&letters, r) || r <= unicode.MaxASCII && !isWordByte(byte(r))
-	}), "_")
+	start, gap := w.spellings.Len(), false
+	w.spellings.Grow(max(len(text), 256-start))
+	for _, r := range text {
+		switch started := w.spellings.Len() > start; {
+		case r <= unicode.MaxASCII && isWordByte(byte(r)) || r > unicode.MaxASCII && unicode.Is(&letters, r):
+			if gap {
+				w.spellings.WriteByte('_')
+			}
+			w.spellings.WriteRune(r)
+			gap = false
+		case r == '(' && started:
+			return w.spellings.String()[start:]
+		default:
+			gap = started
+		}
+	}
+	return w.spellings.String()[start:]
 }
 
 // declare takes a name for a variable, a function or a type, and returns its index in w.names.
 func (w *writer) declare(text, fallback string, owner scope) uint32 {
-	n := identifier(text, fallback)
+	n := w.identifier(text, fallback)
 	if n.base == "" {
 		return w.temporary()
 	}
@@ -202,7 +214,7 @@ func (w *writer) member(t ir.Type, i uint32) {
 	if info.members == 0 {
 		info.members = uint32(len(w.names))
 		for _, member := range w.m.Members(t) {
-			w.keep(w.members.take(identifier(member.Name, "field"), scope(t), scope(t)))
+			w.keep(w.members.take(w.identifier(member.Name, "field"), scope(t), scope(t)))
 		}
 	}
 	w.name(info.members + i)

@@ -10,6 +10,7 @@ package wgsl
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -61,6 +62,7 @@ type writer struct {
 	identifiers namespace
 	members     namespace
 	temporaries uint32
+	spellings   strings.Builder // holds the names that had to be changed
 
 	// What the text so far has mentioned, and is yet to be declared.
 	structs      []ir.Type
@@ -78,6 +80,7 @@ func (w *writer) reset(u *legalize.Unit) {
 	w.blocks.Reset(m.NumBlocks())
 	w.types.Reset(m.NumTypes())
 	w.names = append(w.names[:0], name{})
+	w.spellings.Reset()
 	w.identifiers, w.members = ir.EmptyMap(w.identifiers), ir.EmptyMap(w.members)
 	w.structs, w.constants, w.runtimeTypes, w.cases = w.structs[:0], w.constants[:0], w.runtimeTypes[:0], w.cases[:0]
 }

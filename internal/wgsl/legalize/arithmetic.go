@@ -18,10 +18,17 @@ func lowerArithmetic(u *Unit) {
 	a := arithmetic{u: u, m: m}
 	for op := range m.All() {
 		switch code := m.Code(op); code {
-		case spirv.OpLoad, spirv.OpStore, spirv.OpConstant, spirv.OpCompositeExtract:
+		case spirv.OpLoad, spirv.OpStore, spirv.OpConstant, spirv.OpCompositeExtract, spirv.OpCompositeConstruct,
+			spirv.OpVariable, spirv.OpGlobalVariable, spirv.OpArgument, spirv.OpBranch, spirv.OpFAdd, spirv.OpFMul: // the commonest
 		default:
 			a.op = op
-			if v := a.lower(code, m.Type(op), m.Args(op)); v != 0 {
+			newest := m.NumOps() - 1
+			switch v := a.lower(code, m.Type(op), m.Args(op)); {
+			case v == 0:
+			case int(v) > newest && v == m.Prev(op): // nothing uses it yet, so op can become it and keep its name
+				m.Rewrite(op, m.Code(v), m.Type(v), m.Args(v), m.Lits(v))
+				m.Erase(v)
+			default:
 				m.Replace(op, v)
 			}
 		}
@@ -147,7 +154,7 @@ func (a *arithmetic) nanAware(h helperTemplate, t ir.Type, x, y ir.Value) ir.Val
 func (a *arithmetic) scalarGeometry(code spirv.Op, t ir.Type, args []ir.Value) ir.Value {
 	m, b := a.m, a.before()
 	if code == spirv.OpGLRefract && m.Type(args[2]) != m.Scalar(t) {
-		m.SetArg(a.op, 2, b.Op(spirv.OpFConvert, m.Scalar(t), args[2]))
+		m.SetArg(a.op, 2, a.asFloat(m.Scalar(t), args[2]))
 		args = m.Args(a.op)
 	}
 	switch {
@@ -168,19 +175,28 @@ func (a *arithmetic) scalarGeometry(code spirv.Op, t ir.Type, args []ir.Value) i
 // splitFloat lowers modf and frexp, whose results in WGSL are structs that have no name.
 func (a *arithmetic) splitFloat(code spirv.Op, args []ir.Value) ir.Value {
 	m, b := a.m, a.before()
-	t := m.Type(args[0])
+	x, t := args[0], m.Type(args[0])
 	function, second := "modf", ir.Member{Name: "whole", Type: t}
 	if code == spirv.OpGLFrexp || code == spirv.OpGLFrexpStruct {
 		function, second = "frexp", ir.Member{Name: "exp", Type: m.WithScalar(t, ir.S32)}
+		x = a.asFloat(m.WithScalar(t, ir.F32), x) // naga gives a half an exponent of 16 bits
 	}
 	result := m.NewStruct()
-	m.SetStruct(result, ir.Struct{Members: []ir.Member{{Name: "fract", Type: t}, second}})
-	both := a.u.Call(b, function, 0, result, args[0])
+	m.SetStruct(result, ir.Struct{Members: []ir.Member{{Name: "fract", Type: m.Type(x)}, second}})
+	both := a.u.Call(b, function, 0, result, x)
+	fraction := a.asFloat(t, b.Extract(both, 0))
 	if len(args) == 1 {
-		return a.pair(b.Extract(both, 0), b.Extract(both, 1))
+		return a.pair(fraction, b.Extract(both, 1))
 	}
 	b.Store(args[1], b.Bitcast(m.Pointee(args[1]), b.Extract(both, 1)))
-	return b.Extract(both, 0)
+	return fraction
+}
+
+func (a *arithmetic) asFloat(t ir.Type, v ir.Value) ir.Value {
+	if a.m.Type(v) == t {
+		return v
+	}
+	return a.emit(spirv.OpFConvert, t, v)
 }
 
 // pair returns the current op's struct of two results. Users that only want one get it directly.

@@ -39,7 +39,9 @@ func (f *flowLowering) tidy(region ir.Op, outer enclosing) {
 	tangled := f.straighten(region, fixed)
 	switch {
 	case m.Code(region) == spirv.OpLoop:
-		tangled = !f.hasPlainContinue(fixed) || tangled
+		if tangled = !f.hasPlainContinue(fixed) || tangled; !tangled {
+			f.exposeLoopTest(fixed)
+		}
 	case !f.isIf(region):
 	case f.blocks.Get(fixed.Merge).nested:
 		f.makeBreakable(region)
@@ -204,65 +206,6 @@ func (f *flowLowering) dropArguments(b ir.Block) {
 		m.RemoveBlockArg(b, i)
 	}
 	f.eachEdge(b, func(branch ir.Op, index int) { m.SetSuccessor(branch, index, b) })
-}
-
-// hasPlainContinue reports whether the continue construct can be a continuing
-// statement. If not, it becomes part of the body.
-func (f *flowLowering) hasPlainContinue(loop ir.Loop) bool {
-	m := f.m
-	region, last := m.Owner(loop.Merge), m.LastOp(loop.Continue)
-	backEdges, exits := 0, 0
-	for _, edge := range m.Successors(last) {
-		switch edge.Block {
-		case loop.Header:
-			backEdges++
-		case loop.Merge:
-			exits++
-		}
-	}
-	plain := backEdges == 1 && len(m.Successors(last)) == 1+exits && m.Code(last) != spirv.OpSwitch
-	f.eachEdge(loop.Header, func(branch ir.Op, _ int) { plain = plain && (branch == last || m.BlockOf(branch) == loop.Entry) })
-	for op := range m.Ops(loop.Continue) {
-		plain = plain && (!isConstruct(m.Code(op)) || !f.isLeft(op))
-	}
-	m.MarkContinueTarget(loop.Continue, false)
-	if plain {
-		m.PlaceBlock(loop.Continue, region, loop.Merge)
-		return true
-	}
-
-	latch := m.NewBlock()
-	m.PlaceBlock(latch, region, loop.Merge)
-	for _, t := range f.argumentTypes(loop.Header) {
-		m.AddBlockArg(latch, t)
-	}
-	f.eachEdge(loop.Header, func(branch ir.Op, index int) {
-		if m.BlockOf(branch) != loop.Entry {
-			m.SetSuccessor(branch, index, latch, f.passed(branch, index)...)
-		}
-	})
-	m.AtEnd(latch, region).Branch(loop.Header, m.BlockArgs(latch)...)
-	return false
-}
-
-// isLeft reports whether control may leave a construct other than through its merge block.
-func (f *flowLowering) isLeft(construct ir.Op) bool {
-	m := f.m
-	for op := range m.Walk(construct) {
-		if code := m.Code(op); code == spirv.OpReturn || code == spirv.OpReturnValue || code == spirv.OpUnreachable {
-			return true
-		}
-		for _, edge := range m.Successors(op) {
-			owner := m.Owner(edge.Block)
-			for owner != construct && owner != f.function {
-				owner = m.Parent(owner)
-			}
-			if owner != construct {
-				return true
-			}
-		}
-	}
-	return f.diverges(construct)
 }
 
 // flattenShortCircuit turns the selection that compilers make of "a && b" or

@@ -1,0 +1,222 @@
+package wgsl
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/spvkit/spvkit/internal/asm"
+	"github.com/spvkit/spvkit/internal/decode"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/verify"
+	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected outputs")
+
+// TestSnapshots runs the archives in testdata. A section NAME is a case, as
+// expand takes it, and NAME.wgsl after it is the diagnostics and the translation.
+func TestSnapshots(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("no archives")
+	}
+	var translator Translator // one for all, so that anything left over from a module shows
+	for _, path := range paths {
+		want, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := &txtar.Archive{Comment: want.Comment}
+		for _, file := range want.Files {
+			if !strings.HasSuffix(file.Name, ".wgsl") {
+				output, err := translator.Translate(nil, read(t, file.Name, string(file.Data)), new(legalize.Options))
+				if err == nil {
+					err = translator.Unit.Diagnostics
+				}
+				for line := range strings.Lines(err.Error()) {
+					output = fmt.Appendf(output, "// %s\n", strings.TrimSpace(line))
+				}
+				got.Files = append(got.Files, file, txtar.File{Name: file.Name + ".wgsl", Data: output})
+			}
+		}
+		if *update {
+			if err := os.WriteFile(path, txtar.Format(got), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		} else if diff := cmp.Diff(string(txtar.Format(want)), string(txtar.Format(got))); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", path, diff)
+		}
+	}
+}
+
+func assemble(t testing.TB, name, text string) []uint32 {
+	t.Helper()
+	assembled, err := asm.Assemble([]byte(expand(t, text)), asm.Options{Version: 0x10600})
+	if err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	return assembled.Words
+}
+
+func read(t testing.TB, name, text string) *ir.Module {
+	t.Helper()
+	m := ir.NewModule()
+	err := new(decode.Decoder).Decode(m, assemble(t, name, text))
+	if err == nil {
+		err = new(verify.Verifier).Verify(m).Err()
+	}
+	if err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	return m
+}
+
+var (
+	declarationLine = regexp.MustCompile(`= Op(Type|Constant|SpecConstant|Undef|Variable .* (Private|Workgroup|StorageBuffer|Output))`)
+	variableLine    = regexp.MustCompile(`^(%\w+) = OpVariable`)
+	keptLine        = regexp.MustCompile(`^keep (%\w+) = Op\w+ (%\w+)`)
+	numberID        = regexp.MustCompile(`%([uif])(\d+)\b`)
+)
+
+// expand puts the lines of a case, which semicolons may separate too, into their
+// sections of testdata/frame.spvasm. Instructions go to a function with these shorthands:
+//
+//	x:               starts the block %x
+//	%u1, %i1, %f1    are constants
+//	keep %x = ...    also stores the result to a private variable named x
+//	fragment         makes it a fragment shader
+func expand(t testing.TB, text string) string {
+	t.Helper()
+	frame, err := os.ReadFile("testdata/frame.spvasm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sections := map[string][]string{"stage": {`OpEntryPoint GLCompute %main "main" $interface`, "OpExecutionMode %main LocalSize 8 1 1"}}
+	add := func(section string, lines ...string) { sections[section] = append(sections[section], lines...) }
+	declare := func(line string) {
+		if add("globals", line); variableLine.MatchString(line) {
+			add("interface", strings.Fields(line)[0])
+		}
+	}
+	numbers := numberID.FindAllString(text, -1)
+	slices.Sort(numbers)
+	for _, id := range slices.Compact(numbers) {
+		declare(fmt.Sprintf("%s = OpConstant %%%c %s", id, id[1], id[2:]))
+	}
+	for _, line := range strings.FieldsFunc(strings.ReplaceAll(text, "; ", "\n"), func(r rune) bool { return r == '\n' }) {
+		switch kept := keptLine.FindStringSubmatch(line); {
+		case line == "fragment":
+			sections["stage"] = []string{`OpEntryPoint Fragment %main "main" $interface`, "OpExecutionMode %main OriginUpperLeft"}
+		case strings.HasPrefix(line, "OpCapability"), strings.HasPrefix(line, "OpExtension"), strings.Contains(line, "OpExtInstImport"):
+			add("header", line)
+		case strings.HasPrefix(line, "OpName"), strings.HasPrefix(line, "OpMemberName"):
+			add("names", line)
+		case strings.Contains(line, "Decorate "):
+			add("decorations", line)
+		case declarationLine.MatchString(line):
+			declare(line)
+		case kept != nil:
+			add("names", fmt.Sprintf("OpName %s_kept %q", kept[1], kept[1][1:]))
+			declare(fmt.Sprintf("%s_pointer = OpTypePointer Private %s", kept[1], kept[2]))
+			declare(fmt.Sprintf("%[1]s_kept = OpVariable %[1]s_pointer Private", kept[1]))
+			add("body", line[len("keep "):], fmt.Sprintf("OpStore %[1]s_kept %[1]s", kept[1]))
+		case strings.HasSuffix(line, ":"):
+			add("body", "%"+line[:len(line)-1]+" = OpLabel")
+		default:
+			add("body", line)
+		}
+	}
+	source := regexp.MustCompile(`(?m)^; \w+$`).ReplaceAllStringFunc(string(frame), func(mark string) string {
+		return strings.Join(sections[mark[2:]], "\n")
+	})
+	return strings.Replace(source, "$interface", "%out "+strings.Join(sections["interface"], " "), 1)
+}
+
+// elseIfChain returns a case that picks one of n values.
+func elseIfChain(n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "%%is%[1]d = OpIEqual %%b %%x %%u%[1]d; OpSelectionMerge %%end%[1]d None\n", i)
+		fmt.Fprintf(&text, "OpBranchConditional %%is%[1]d %%then%[1]d %%else%[1]d; then%[1]d:; OpStore %%out %%u%[1]d; OpBranch %%end%[1]d; else%[1]d:\n", i)
+	}
+	for i := n - 1; i >= 0; i-- {
+		fmt.Fprintf(&text, "OpBranch %%end%[1]d; end%[1]d:\n", i)
+	}
+	return text.String()
+}
+
+func TestChainsStayFlat(t *testing.T) {
+	for n, wantElse := range map[int]int{30: 29, 1000: 0} {
+		text, err := new(Translator).Translate(nil, read(t, "chain", elseIfChain(n)), new(legalize.Options))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if ifs, elses := strings.Count(string(text), "if "), strings.Count(string(text), "else if"); ifs != n || elses != wantElse {
+			t.Errorf("a chain of %d has %d ifs, %d of them after else; want %d", n, ifs, elses, wantElse)
+		}
+		if strings.Contains(string(text), strings.Repeat("  ", 5)) {
+			t.Errorf("a chain of %d is nested", n)
+		}
+	}
+}
+
+func TestLongExpressionIsSplit(t *testing.T) {
+	const length = 1000
+	lines := "%sum0 = OpIMul %u %x %u2\n"
+	for i := range length {
+		lines += fmt.Sprintf("%%sum%d = OpISub %%u %%u1 %%sum%d\n", i+1, i)
+	}
+	text, err := new(Translator).Translate(nil, read(t, "sum", lines+fmt.Sprint("OpStore %out %sum", length)), new(legalize.Options))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.Count(string(text), "1u - ") != length || strings.Contains(string(text), strings.Repeat(")", maxExpressionDepth+1)) {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestDeepNestingIsRefused(t *testing.T) {
+	for depth, fits := range map[int]bool{62: true, 63: false} {
+		var before, after string
+		for i := range depth {
+			before += fmt.Sprintf("OpSelectionMerge %%end%[1]d None; OpBranchConditional %%c %%then%[1]d %%end%[1]d; then%[1]d:\n", i)
+			after = fmt.Sprintf("OpStore %%out %%u1; OpBranch %%end%[1]d; end%[1]d:\n", i) + after
+		}
+		_, err := new(Translator).Translate(nil, read(t, "nest", before+after), new(legalize.Options))
+		if fits != (err == nil) || !fits && !strings.Contains(err.Error(), "nested deeper") {
+			t.Errorf("at depth %d: %v", depth, err)
+		}
+	}
+}
+
+func BenchmarkTranslate(b *testing.B) {
+	words := assemble(b, "chain", elseIfChain(30))
+	var (
+		decoder    decode.Decoder
+		translator Translator
+		options    legalize.Options
+		text       []byte
+	)
+	m := ir.NewModule()
+	b.ReportAllocs()
+	b.SetBytes(int64(4 * len(words)))
+	for b.Loop() {
+		m.Reset()
+		err := decoder.Decode(m, words)
+		if err == nil {
+			text, err = translator.Translate(text[:0], m, &options)
+		}
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+}
