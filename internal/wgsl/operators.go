@@ -23,7 +23,7 @@ const (
 	infix             // a text b
 	conversion        // T(a)
 	special           // see writer.expression
-	update            // a copy of a composite with one part changed, which takes statements
+	insertion         // a copy of a composite with one part changed, which takes statements
 )
 
 // sign says as what an operator reads its integer operands. WGSL goes by
@@ -73,8 +73,8 @@ var operators = [...]operator{
 	spirv.OpVectorExtractDynamic: {"", special, primary, likeResult, 0},
 	spirv.OpBitcast:              {"", special, primary, likeResult, 0},
 	spirv.OpArrayLength:          {"", special, primary, likeResult, 0},
-	spirv.OpCompositeInsert:      {"", update, primary, likeResult, 0},
-	spirv.OpVectorInsertDynamic:  {"", update, primary, likeResult, 0},
+	spirv.OpCompositeInsert:      {"", insertion, primary, likeResult, 0},
+	spirv.OpVectorInsertDynamic:  {"", insertion, primary, likeResult, 0},
 
 	spirv.OpConvertFToU: {"", conversion, primary, unsigned, 0},
 	spirv.OpConvertFToS: {"", conversion, primary, signed, 0},

@@ -315,7 +315,7 @@ func (w *writer) planValue(op ir.Op, r reach) {
 		return
 	}
 	moves := info.uses == 1 && info.stamp >= max(w.clock.brace, r.changed) && (!r.required || !info.optional) &&
-		info.depth < maxExpressionDepth && operatorOf(m.Code(op)).syntax != update && m.Name(op) == ""
+		info.depth < maxExpressionDepth && operatorOf(m.Code(op)).syntax != insertion && m.Name(op) == ""
 	here := site{stamp: w.clock.now}
 	if info.form = statement; moves {
 		info.form, here = inline, site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}

@@ -114,7 +114,7 @@ func (w *writer) insert(op ir.Op) {
 	if m.Code(op) == spirv.OpVectorInsertDynamic {
 		base, part = part, base
 	}
-	if info := w.values.Get(base); operatorOf(m.Code(base)).syntax == update && info.uses == 1 && m.BlockOf(base) == m.BlockOf(op) {
+	if info := w.values.Get(base); operatorOf(m.Code(base)).syntax == insertion && info.uses == 1 && m.BlockOf(base) == m.BlockOf(op) {
 		w.values.At(op).name = info.name
 	} else {
 		w.line("")

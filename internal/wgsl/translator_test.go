@@ -175,7 +175,7 @@ func TestLongExpressionIsSplit(t *testing.T) {
 	for i := range length {
 		lines += fmt.Sprintf("%%sum%d = OpISub %%u %%u1 %%sum%d\n", i+1, i)
 	}
-	text, err := new(Translator).Translate(nil, read(t, "sum", lines+fmt.Sprint("OpStore %out %sum", length)), new(legalize.Options))
+	text, err := new(Translator).Translate(nil, read(t, "sum", lines+fmt.Sprintf("OpStore %%out %%sum%d", length)), new(legalize.Options))
 	if err != nil {
 		t.Fatal(err)
 	}
