@@ -1,8 +1,6 @@
 package wgsl
 
 import (
-	"iter"
-
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -65,13 +63,20 @@ func (w *writer) zero(t ir.Type) {
 
 // valueAs writes v as type t, which differs from its own at most in signedness.
 func (w *writer) valueAs(v ir.Value, t ir.Type, context precedence) {
-	switch m := w.m; {
-	case m.Type(v) == t:
+	m := w.m
+	if m.Type(v) == t {
 		w.value(v, context)
+		return
+	}
+	switch isInline, o := w.values.Get(v).form == inline, operatorOf(m.Code(v)); {
 	case m.Code(v) == spirv.OpConstant:
 		w.literal(t, m.Bits(v), false, context)
 	case m.Code(v) == spirv.OpConstantComposite:
 		w.composite(v, t)
+	case isInline && m.Code(v) == spirv.OpBitcast && w.isInteger(m.Type(m.Arg(v, 0))):
+		w.valueAs(m.Arg(v, 0), t, context)
+	case isInline && o.syntax >= call && o.syntax <= conversion:
+		w.operation(v, o, t, context)
 	default:
 		w.typeName(t)
 		w.char('(')
@@ -114,7 +119,7 @@ func (w *writer) expression(op ir.Op, context precedence) {
 		w.step(m.Pointee(args[0]), m.Lit(op, 0))
 		w.char(')')
 	default:
-		w.operation(op, operatorOf(code), context)
+		w.operation(op, operatorOf(code), m.Type(op), context)
 	}
 }
 
@@ -182,15 +187,15 @@ func (w *writer) signOf(op ir.Op, o *operator) ir.Type {
 	return w.m.Type(op)
 }
 
-// operation writes op by a row of the table of operators.
-func (w *writer) operation(op ir.Op, o *operator, context precedence) {
+// operation writes op by a row of the table of operators, as type t.
+func (w *writer) operation(op ir.Op, o *operator, t ir.Type, context precedence) {
 	m := w.m
 	args, sign := m.Args(op), w.signOf(op, o)
 	result := w.withSign(m.Type(op), sign)
-	if result != m.Type(op) {
-		w.typeName(m.Type(op))
+	if result != t {
+		w.typeName(t)
 	}
-	opened := w.openIf(result != m.Type(op) || o.binds < context)
+	opened := w.openIf(result != t || o.binds < context)
 	guarded := w.unfoldable(op, o)
 	operand := func(i int, context precedence) {
 		like := sign
@@ -262,138 +267,11 @@ func (w *writer) condition(v ir.Value, holds bool) {
 		}
 		for _, pair := range opposites {
 			if code == pair[0] || code == pair[1] {
-				w.operation(v, operatorOf(pair[0]+pair[1]-code), anything)
+				w.operation(v, operatorOf(pair[0]+pair[1]-code), ir.Bool, anything)
 				return
 			}
 		}
 	}
 	w.char('!')
 	w.value(v, primary)
-}
-
-const laneNames = "xyzw"
-
-// swizzle is some lanes of one vector.
-type swizzle struct {
-	vector ir.Value
-	lanes  [4]byte
-	count  int
-}
-
-// swizzles yields the result of an OpVectorShuffle in as few pieces as can be.
-func (w *writer) swizzles(op ir.Op) iter.Seq[swizzle] {
-	return func(yield func(swizzle) bool) {
-		m := w.m
-		s := swizzle{vector: m.Arg(op, 0)}
-		split := uint32(m.Lanes(m.Type(s.vector)))
-		for _, lane := range m.Lits(op) {
-			vector := m.Arg(op, 0)
-			switch {
-			case lane == ^uint32(0): // undefined, so any will do
-				vector, lane = s.vector, 0
-			case lane >= split:
-				vector, lane = m.Arg(op, 1), lane-split
-			}
-			if vector != s.vector && s.count > 0 || s.count == len(s.lanes) {
-				if !yield(s) {
-					return
-				}
-				s.count = 0
-			}
-			s.vector, s.lanes[s.count] = vector, laneNames[lane%4]
-			s.count++
-		}
-		yield(s)
-	}
-}
-
-func (w *writer) shuffle(op ir.Op, context precedence) {
-	m := w.m
-	pieces, lanes := 0, len(m.Lits(op))
-	for s := range w.swizzles(op) {
-		if pieces == 0 && s.count < lanes {
-			w.typeName(m.Type(op))
-			w.char('(')
-			context = primary
-		}
-		w.comma(pieces)
-		pieces++
-		if string(s.lanes[:s.count]) == laneNames[:min(m.Lanes(m.Type(s.vector)), 4)] {
-			w.value(s.vector, context)
-			continue
-		}
-		w.value(s.vector, primary)
-		w.char('.')
-		w.out = append(w.out, s.lanes[:s.count]...)
-	}
-	w.closeIf(pieces > 1)
-}
-
-// place writes the memory that a pointer points to.
-func (w *writer) place(pointer ir.Value, context precedence) {
-	m := w.m
-	switch m.Code(pointer) {
-	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
-		args := m.Args(pointer)
-		w.place(args[0], primary)
-		t := m.Pointee(args[0])
-		for _, index := range args[1:] {
-			t = w.index(t, index)
-		}
-	case spirv.OpArgument:
-		opened := w.openIf(context > unary)
-		w.char('*')
-		w.value(pointer, primary)
-		w.closeIf(opened)
-	default:
-		w.value(pointer, primary)
-	}
-}
-
-func (w *writer) pointer(v ir.Value) {
-	if w.m.Code(v) == spirv.OpArgument {
-		w.value(v, anything)
-		return
-	}
-	w.char('&')
-	w.place(v, primary)
-}
-
-// index selects a part of a composite of type t, and returns the type of the part.
-func (w *writer) index(t ir.Type, index ir.Value) ir.Type {
-	m := w.m
-	const maxRuntimeIndex = 1 << 24
-	count := uint64(max(m.NumParts(t), 1))
-	if m.Kind(t) == ir.KindRuntimeArray {
-		count = maxRuntimeIndex
-	}
-	if bits, ok := m.ScalarBits(index); ok && bits < count {
-		return w.step(t, uint32(bits))
-	}
-	w.char('[')
-	w.operand(index, m.Type(index), w.folds(index), anything)
-	w.char(']')
-	return m.Elem(t)
-}
-
-func (w *writer) path(t ir.Type, indexes []uint32) {
-	for _, i := range indexes {
-		t = w.step(t, i)
-	}
-}
-
-func (w *writer) step(t ir.Type, i uint32) ir.Type {
-	switch w.m.Kind(t) {
-	case ir.KindStruct:
-		w.char('.')
-		w.member(t, i)
-	case ir.KindVector:
-		w.char('.')
-		w.char(laneNames[i%4])
-	default:
-		w.char('[')
-		w.number(i)
-		w.char(']')
-	}
-	return w.m.Part(t, i)
 }

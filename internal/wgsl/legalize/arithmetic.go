@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -276,15 +277,23 @@ func (a *arithmetic) halfBitcast(t ir.Type, v ir.Value) ir.Value {
 	}
 }
 
-// extended lowers the minimum, maximum and middle of three, from SPV_AMD_shader_trinary_minmax.
+// extended drops debug information, and lowers AMD's minimum, maximum and middle of three.
 func (a *arithmetic) extended(t ir.Type, args []ir.Value) ir.Value {
 	m := a.m
-	if t == ir.Void {
-		return 0
-	}
 	name, _ := spirv.DecodeString(m.Lits(m.Arg(a.op, 0)))
-	number := m.Lit(a.op, 0) - 1
-	if spirv.ImportedSet(name) != spirv.SetAMDTrinaryMinMax || number >= 9 || len(args) != 3 {
+	set, number := spirv.ImportedSet(name), m.Lit(a.op, 0)-1
+	switch {
+	case spirv.IsNonSemantic(name) || set == spirv.SetDebugInfo || set == spirv.SetOpenCLDebugInfo:
+		if m.Function(a.op) != 0 {
+			m.Erase(a.op)
+		}
+		return 0
+	case set != spirv.SetAMDTrinaryMinMax || number >= 9 || len(args) != 3:
+		instruction := "number " + strconv.Itoa(int(number+1))
+		if code := set.Op(number + 1); code != spirv.OpNone {
+			instruction = code.String()
+		}
+		a.u.Refuse(a.op, "WGSL has nothing like the instruction %s of %q; write the shader without it", instruction, name)
 		return 0
 	}
 	least := [...]spirv.Op{spirv.OpGLFMin, spirv.OpGLUMin, spirv.OpGLSMin}[number%3]

@@ -20,7 +20,7 @@ func (a *arithmetic) lowerOther(code spirv.Op, t ir.Type, args []ir.Value) ir.Va
 		if len(m.Lits(a.op)) == 0 {
 			return args[0]
 		}
-	case spirv.OpAssumeTrueKHR, spirv.OpLifetimeStart, spirv.OpLifetimeStop:
+	case spirv.OpNop, spirv.OpAssumeTrueKHR:
 		m.Erase(a.op)
 	case spirv.OpCopyLogical:
 		return a.copyLogical(a.before(), t, args[0])

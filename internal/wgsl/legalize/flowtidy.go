@@ -79,28 +79,20 @@ func (f *flowLowering) replaceMerge(region ir.Op) ir.Block {
 func (f *flowLowering) visit(b ir.Block, in enclosing) {
 	m := f.m
 	for op := range m.Ops(b) {
-		switch code := m.Code(op); {
-		case isConstruct(code):
-			if f.tidy(op, in); f.diverges(op) {
-				for m.LastOp(b) != op {
-					m.Erase(m.LastOp(b))
-				}
-				m.AtEnd(b, op).Op(spirv.OpUnreachable, 0)
-				return
+		if !isConstruct(m.Code(op)) {
+			continue
+		}
+		if f.tidy(op, in); f.diverges(op) {
+			for m.LastOp(b) != op {
+				m.Erase(m.LastOp(b))
 			}
-		case code == spirv.OpNop || code == spirv.OpExtInst && isDebugInstruction(m, op):
-			m.Erase(op)
+			m.AtEnd(b, op).Op(spirv.OpUnreachable, 0)
+			return
 		}
 	}
 	for i := range m.Successors(m.LastOp(b)) {
 		f.addEdge(m.LastOp(b), i, in)
 	}
-}
-
-func isDebugInstruction(m *ir.Module, op ir.Op) bool {
-	name, _ := spirv.DecodeString(m.Lits(m.Arg(op, 0)))
-	set := spirv.ImportedSet(name)
-	return spirv.IsNonSemantic(name) || set == spirv.SetDebugInfo || set == spirv.SetOpenCLDebugInfo
 }
 
 // diverges reports whether op is a construct whose merge block is never reached.
