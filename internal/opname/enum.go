@@ -42,7 +42,7 @@ var enums = sync.OnceValue(func() []Enum {
 		{"spirv.capability", "", spirv.KindCapability, []Enumerant{
 			{4175, "StorageTensorArrayDynamicIndexingEXT"}, {4176, "StorageTensorArrayNonUniformIndexingEXT"},
 			{4434, "StorageUniform16"}, {5288, "ComputeDerivativeGroupQuadsNV"}, {5297, "GroupNonUniformPartitionedNV"},
-			{5350, "ComputeDerivativeGroupLinearNV"}, {6089, "LongConstantCompositeINTEL"}, {6094, "OptNoneINTEL"},
+			{5350, "ComputeDerivativeGroupLinearNV"}, {5945, "BlockingPipesALTERA"}, {6089, "LongConstantCompositeINTEL"}, {6094, "OptNoneINTEL"},
 			{6115, "Bfloat16ConversionINTEL"},
 		}},
 		{"spirv.client_api", "ClientAPI", 0, append(counted("Metal", "OpenCL", "Vulkan", "WebGPU"), unknown)},

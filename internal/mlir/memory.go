@@ -1,0 +1,271 @@
+package mlir
+
+import (
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// storageClass parses `"Uniform"`.
+func (p *parser) storageClass() spirv.StorageClass {
+	return spirv.StorageClass(p.quotedValue(spirv.KindStorageClass, "storage_class"))
+}
+
+// pointer writes ` "Uniform" %p`, and reports whether the parser finds the type of %p from its pointee.
+func (w *printer) pointer(v ir.Value, pointee ir.Type) bool {
+	info := w.m.Info(w.m.Type(v))
+	w.text(` "`)
+	w.enum(spirv.KindStorageClass, uint32(info.Storage))
+	w.text(`" `)
+	w.value(v)
+	return info.Kind == ir.KindPointer && info.Elem == pointee && info.Stride == 0
+}
+
+// memoryAccess parses `["Aligned", 4]`, if it is there. The names of its attributes have a prefix.
+func (p *parser) memoryAccess(d *draft, prefix string) {
+	if !p.accept('[') {
+		return
+	}
+	access := p.quotedValue(spirv.KindMemoryAccess, "memory_access")
+	d.attrs.add(prefix+"memory_access", p.m.EnumAttr(spirv.KindMemoryAccess, access))
+	if spirv.MemoryAccess(access)&spirv.MemoryAccessAligned != 0 {
+		p.expect(',')
+		d.attrs.add(prefix+"alignment", p.attr(ir.U32))
+	}
+	p.expect(']')
+}
+
+// memoryAccess reports whether the parser reads back what it writes.
+func (w *printer) memoryAccess(v *view, prefix string) bool {
+	if len(v.attrs) == 0 || v.attrs.get(prefix+"memory_access") == 0 {
+		return true
+	}
+	access := v.attrs.take(prefix + "memory_access")
+	w.text(" [")
+	w.quotedEnum(spirv.KindMemoryAccess, access)
+	if spirv.MemoryAccess(w.word(access))&spirv.MemoryAccessAligned != 0 {
+		alignment := v.attrs.take(prefix + "alignment")
+		if alignment == 0 {
+			return false
+		}
+		w.text(", ")
+		w.signed(alignment)
+	}
+	w.text("]")
+	return true
+}
+
+func (p *parser) colonType() ir.Type {
+	p.expect(':')
+	return p.typ()
+}
+
+func (w *printer) colonType(t ir.Type) {
+	w.text(" : ")
+	w.typ(t)
+}
+
+func parseLoad(p *parser, d *draft) {
+	storage, pointer := p.storageClass(), p.use()
+	p.memoryAccess(d, "")
+	p.optionalDict(d)
+	t := p.colonType()
+	d.operands, d.results = append(d.operands, p.resolve(pointer, p.m.Pointer(t, storage))), append(d.results, t)
+}
+
+func printLoad(w *printer, v *view) bool {
+	if len(v.operands) != 1 || !w.pointer(v.operands[0], v.results[0]) || !w.memoryAccess(v, "") {
+		return false
+	}
+	w.dict(v.attrs)
+	w.colonType(v.results[0])
+	return true
+}
+
+// storedPointee returns what the pointer of a store must point to.
+func storedPointee(m *ir.Module, code spirv.Op, value ir.Type) ir.Type {
+	if code == spirv.OpSubgroupBlockWriteINTEL && m.Kind(value) == ir.KindVector {
+		return m.Elem(value)
+	}
+	return value
+}
+
+// blockWriteStorage returns the storage class of a spirv.INTEL.SubgroupBlockWrite. MLIR wants
+// to read one but does not write it, so without it the pointer must be defined before.
+func (p *parser) blockWriteStorage() spirv.StorageClass {
+	if known, ok := p.values[p.text()]; ok {
+		return p.m.Storage(known.value)
+	}
+	return p.storageClass()
+}
+
+func parseStore(p *parser, d *draft) {
+	var storage spirv.StorageClass
+	if d.code == spirv.OpStore {
+		storage = p.storageClass()
+	} else {
+		storage = p.blockWriteStorage()
+	}
+	at := p.start
+	if d.uses = p.uses(d.uses); len(d.uses) != 2 {
+		p.refuse(at, "expected 2 operands")
+	}
+	if d.code == spirv.OpStore {
+		p.memoryAccess(d, "")
+	}
+	t := p.colonType()
+	p.optionalDict(d)
+	d.operands = append(d.operands, p.resolve(d.uses[0], p.m.Pointer(storedPointee(p.m, d.code, t), storage)), p.resolve(d.uses[1], t))
+}
+
+func printStore(w *printer, v *view) bool {
+	if len(v.operands) != 2 {
+		return false
+	}
+	t, start := w.m.Type(v.operands[1]), len(w.out)
+	fits := w.pointer(v.operands[0], storedPointee(w.m, v.code, t))
+	if v.code != spirv.OpStore {
+		w.out = append(w.out[:start], ' ')
+		w.value(v.operands[0])
+	}
+	w.text(", ")
+	w.value(v.operands[1])
+	fits = fits && (v.code != spirv.OpStore || w.memoryAccess(v, ""))
+	w.colonType(t)
+	w.dict(v.attrs)
+	return fits
+}
+
+func parseCopy(p *parser, d *draft) {
+	targetStorage, target := p.storageClass(), p.use()
+	p.expect(',')
+	sourceStorage, source := p.storageClass(), p.use()
+	if p.memoryAccess(d, ""); p.accept(',') {
+		p.memoryAccess(d, "source_")
+	}
+	t := p.colonType()
+	p.optionalDict(d)
+	d.operands = append(d.operands, p.resolve(target, p.m.Pointer(t, targetStorage)), p.resolve(source, p.m.Pointer(t, sourceStorage)))
+}
+
+// printCopy has MLIR's spacing, and like MLIR repeats the target's access for a source that has none.
+func printCopy(w *printer, v *view) bool {
+	if len(v.operands) != 2 {
+		return false
+	}
+	if v.attrs.get("source_memory_access") == 0 && v.attrs.get("source_alignment") == 0 {
+		v.attrs.add("source_memory_access", v.attrs.get("memory_access"))
+		v.attrs.add("source_alignment", v.attrs.get("alignment"))
+	}
+	t := w.m.Pointee(v.operands[0])
+	w.text(" ")
+	fits := t != 0 && w.pointer(v.operands[0], t)
+	w.text(", ")
+	fits = fits && w.pointer(v.operands[1], t) && w.memoryAccess(v, "")
+	w.text(", ")
+	fits = fits && w.memoryAccess(v, "source_")
+	w.colonType(t)
+	w.dict(v.attrs)
+	return fits
+}
+
+// variableTail parses what local and global variables end with, and returns the type.
+func (p *parser) variableTail(d *draft) ir.Type {
+	if p.acceptWord("bind") {
+		p.expect('(')
+		d.attrs.add("descriptor_set", p.attr(ir.U32))
+		p.expect(',')
+		d.attrs.add("binding", p.attr(ir.U32))
+		p.expect(')')
+	} else if p.acceptWord("built_in") {
+		p.expect('(')
+		d.attrs.add("built_in", p.attrOfKind(ir.AttrString, 0))
+		p.expect(')')
+	}
+	p.optionalDict(d)
+	p.expect(':')
+	at, t := p.start, p.typ()
+	if p.m.Kind(t) != ir.KindPointer {
+		p.refuse(at, "expected spirv.ptr type")
+	}
+	return t
+}
+
+func (w *printer) variableTail(v *view, t ir.Type) bool {
+	m := w.m
+	if isWord(m, v.attrs.get("descriptor_set")) && isWord(m, v.attrs.get("binding")) {
+		w.text(" bind(")
+		w.signed(v.attrs.take("descriptor_set"))
+		w.text(", ")
+		w.signed(v.attrs.take("binding"))
+		w.text(")")
+	} else if m.AttrInfo(v.attrs.get("built_in")).Kind == ir.AttrString {
+		w.text(" built_in(")
+		w.attr(v.attrs.take("built_in"))
+		w.text(")")
+	}
+	w.dict(v.attrs)
+	w.colonType(t)
+	return m.Kind(t) == ir.KindPointer
+}
+
+func parseVariable(p *parser, d *draft) {
+	var initializer use
+	if p.acceptWord("init") {
+		p.expect('(')
+		initializer = p.use()
+		p.expect(')')
+	}
+	t := p.variableTail(d)
+	if d.results = append(d.results, t); initializer.name != "" {
+		d.operands = append(d.operands, p.resolve(initializer, p.m.Elem(t)))
+	}
+	d.attrs.set("storage_class", p.m.EnumAttr(spirv.KindStorageClass, uint32(p.m.Info(t).Storage)))
+}
+
+func printVariable(w *printer, v *view) bool {
+	m, t := w.m, v.results[0]
+	if len(v.operands) > 1 || w.word(v.attrs.take("storage_class")) != uint32(m.Info(t).Storage) {
+		return false
+	}
+	if len(v.operands) == 1 {
+		// MLIR reads only an initializer of the pointee's type, though it may also be a global's address.
+		if m.Type(v.operands[0]) != m.Elem(t) {
+			return false
+		}
+		w.text(" init(")
+		w.value(v.operands[0])
+		w.text(")")
+	}
+	return w.variableTail(v, t)
+}
+
+func parseGlobal(p *parser, d *draft) {
+	d.attrs.add("sym_name", p.m.StringAttr(p.symbolName()))
+	if p.acceptWord("initializer") {
+		p.expect('(')
+		d.attrs.add("initializer", p.symbolOrConstant())
+		p.expect(')')
+	}
+	t := p.variableTail(d)
+	d.attrs.set("type", p.m.TypeAttr(t))
+}
+
+func (p *parser) symbolOrConstant() ir.Attr {
+	at, a := p.start, p.attr(0)
+	if !isSymbolOrConstant(p.m, a) {
+		p.refuse(at, "invalid kind of attribute specified")
+	}
+	return a
+}
+
+func printGlobal(w *printer, v *view) bool {
+	w.text(" ")
+	w.symbol(v.attrs.take("sym_name"))
+	if initializer := v.attrs.take("initializer"); initializer != 0 {
+		w.text(" initializer(")
+		w.attr(initializer)
+		w.text(")")
+	}
+	v.attrs.take("type")
+	return w.variableTail(v, w.m.Type(v.op)) && len(v.operands) == 0
+}

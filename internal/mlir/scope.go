@@ -1,0 +1,263 @@
+package mlir
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// scopes is what the names in the text stand for. A value or a symbol that is
+// used before its definition is an OpUnresolved until the text ends.
+type scopes struct {
+	regions []region
+	values  map[string]definition
+	defined []string // the values of the open regions
+	labels  map[labelKey]label
+	tables  []*symbolTable
+
+	forward  []ir.Value // the stand-ins
+	standsAs ir.Table[ir.Value, ir.Value]
+}
+
+type region struct {
+	owner  spirv.Op
+	values int // where its part of scopes.defined starts
+	labels []string
+}
+
+type definition struct {
+	value ir.Value
+	at    int32
+}
+
+type labelKey struct {
+	name  string
+	depth int
+}
+
+type label struct {
+	block   ir.Block
+	at      int
+	defined bool
+}
+
+type symbolTable struct{ defined, awaited map[string]ir.Op }
+
+func isModule(code spirv.Op) bool { return code == spirv.OpModule || code == spirv.OpBuiltinModule }
+
+func isConstruct(code spirv.Op) bool { return code == spirv.OpSelection || code == spirv.OpLoop }
+
+func (p *parser) openRegion(owner spirv.Op) {
+	p.regions = append(p.regions, region{owner: owner, values: len(p.defined)})
+	if isModule(owner) {
+		p.tables = append(p.tables, &symbolTable{map[string]ir.Op{}, map[string]ir.Op{}})
+	}
+}
+
+func (p *parser) closeRegion() {
+	depth := len(p.regions) - 1
+	r := p.regions[depth]
+	for _, name := range r.labels {
+		key := labelKey{name, depth}
+		if l := p.labels[key]; !l.defined {
+			p.failAt(l.at, "reference to an undefined block")
+		}
+		delete(p.labels, key)
+	}
+	for _, name := range p.defined[r.values:] {
+		delete(p.values, name)
+	}
+	p.regions, p.defined = p.regions[:depth], p.defined[:r.values]
+	if isModule(r.owner) {
+		p.tables = p.tables[:len(p.tables)-1]
+	}
+}
+
+// use is an operand whose type is yet to come.
+type use struct {
+	name string // with "#N" unless N is 0
+	at   int
+}
+
+func (p *parser) use() use {
+	if p.tok != '%' {
+		p.wrong("expected SSA operand")
+	}
+	u := use{p.text(), p.start}
+	if p.next(); p.tok == '#' {
+		n, err := strconv.ParseUint(p.text()[1:], 10, 31)
+		if err != nil {
+			p.failAt(p.start, "invalid SSA value result number")
+		}
+		u.name = resultName(u.name, int(n))
+		p.next()
+	}
+	return u
+}
+
+func resultName(name string, n int) string {
+	if n == 0 {
+		return name
+	}
+	return name + "#" + strconv.Itoa(n)
+}
+
+// uses parses any number of operands.
+func (p *parser) uses(list []use) []use {
+	if p.tok == '%' {
+		for list = append(list, p.use()); p.accept(','); {
+			list = append(list, p.use())
+		}
+	}
+	return list
+}
+
+// resolve returns the value of an operand that must have a type.
+func (p *parser) resolve(u use, t ir.Type) ir.Value {
+	m := p.m
+	d, known := p.values[u.name]
+	if known && m.Type(d.value) == t {
+		return d.value
+	}
+	name, _, numbered := strings.Cut(u.name, "#")
+	if known {
+		p.failNoting(u.at, fmt.Sprintf("use of value '%s' expects different type than prior uses: '%s' vs '%s'",
+			name, m.TypeString(t), m.TypeString(m.Type(d.value))), int(d.at), "prior use here")
+	}
+	if first, ok := p.values[name]; numbered && ok && m.Code(first.value) != spirv.OpUnresolved {
+		p.failAt(u.at, "reference to invalid result number")
+	}
+	v := p.standIn(t, u.at)
+	p.values[u.name] = definition{v, int32(u.at)}
+	return v
+}
+
+// resolveAll appends the values of operands to a list. A wrong count is reported at an offset.
+func (p *parser) resolveAll(list []ir.Value, uses []use, types []ir.Type, at int) []ir.Value {
+	if len(uses) != len(types) {
+		p.refuse(at, "number of operands and types do not match: got %d operands and %d types", len(uses), len(types))
+	}
+	for i, u := range uses {
+		list = append(list, p.resolve(u, types[i]))
+	}
+	return list
+}
+
+func (p *parser) standIn(t ir.Type, at int) ir.Value {
+	v := p.m.NewOp(spirv.OpUnresolved, t, nil, nil)
+	p.m.SetPlace(v, p.pos(at), 0)
+	p.forward = append(p.forward, v)
+	return v
+}
+
+func (p *parser) define(u use, v ir.Value) {
+	m := p.m
+	if old, ok := p.values[u.name]; ok {
+		if m.Code(old.value) != spirv.OpUnresolved {
+			p.failNoting(u.at, "redefinition of SSA value '"+u.name+"'", int(old.at), "previously defined here")
+		}
+		if m.Type(old.value) != m.Type(v) {
+			name := u.name
+			if !strings.Contains(name, "#") {
+				name += "#0"
+			}
+			p.failNoting(u.at, fmt.Sprintf("definition of SSA value '%s' has type '%s'", name, m.TypeString(m.Type(v))),
+				int(old.at), "previously used here with type '"+m.TypeString(m.Type(old.value))+"'")
+		}
+		p.standsAs.Set(old.value, v)
+	}
+	p.values[u.name] = definition{v, int32(u.at)}
+	p.defined = append(p.defined, u.name)
+}
+
+func (p *parser) symbolTable() *symbolTable { return p.tables[len(p.tables)-1] }
+
+// symbol returns the op that has a name in the nearest module.
+func (p *parser) symbol(name string, at int) ir.Value {
+	table := p.symbolTable()
+	if op := table.defined[name]; op != 0 {
+		return op
+	}
+	if table.awaited[name] == 0 {
+		table.awaited[name] = p.standIn(0, at)
+		p.m.SetName(table.awaited[name], name)
+	}
+	return table.awaited[name]
+}
+
+// defineSymbol names op. Of two with one name the first counts; the verifier reports the second.
+func (p *parser) defineSymbol(name string, op ir.Op) {
+	p.m.SetName(op, name)
+	if table := p.symbolTable(); table.defined[name] == 0 {
+		table.defined[name] = op
+		if standIn := table.awaited[name]; standIn != 0 {
+			p.standsAs.Set(standIn, op)
+		}
+	}
+}
+
+// resolveReferences replaces each stand-in by its definition.
+func (p *parser) resolveReferences() {
+	m := p.m
+	if len(p.forward) == 0 {
+		return
+	}
+	for op := range m.All() {
+		for use, v := range m.Operands(op) {
+			if with := p.standsAs.Get(v); with != 0 {
+				m.SetUse(use, with)
+			}
+		}
+	}
+	for _, v := range p.forward {
+		if p.standsAs.Get(v) != 0 {
+			m.Erase(v)
+		} else if m.Name(v) == "" {
+			p.failAt(m.Pos(v).Offset()-p.Offset, "use of undeclared SSA value name")
+		}
+	}
+}
+
+// label returns the entry for the current token, a block's name.
+// Each caret after the first leaves one selection or loop.
+func (p *parser) label() (labelKey, label) {
+	if p.tok != '^' {
+		p.wrong("expected block name")
+	}
+	name := strings.TrimLeft(p.text(), "^")
+	key := labelKey{name, len(p.regions) - 1}
+	for range len(p.text()) - len(name) - 1 {
+		if !isConstruct(p.regions[key.depth].owner) {
+			p.failAt(p.start, "a branch can leave only selections and loops; this one has too many carets")
+		}
+		key.depth--
+	}
+	l, ok := p.labels[key]
+	if !ok {
+		l = label{block: p.m.NewBlock(), at: p.start}
+		p.labels[key] = l
+		p.regions[key.depth].labels = append(p.regions[key.depth].labels, name)
+	}
+	return key, l
+}
+
+func (p *parser) successor() ir.Block {
+	_, l := p.label()
+	p.next()
+	return l.block
+}
+
+// defineLabel parses the name that starts a block.
+func (p *parser) defineLabel() ir.Block {
+	key, l := p.label()
+	if l.defined || key.depth != len(p.regions)-1 {
+		p.failAt(p.start, "redefinition of block '%s'", p.text())
+	}
+	l.defined = true
+	p.labels[key] = l
+	p.next()
+	return l.block
+}

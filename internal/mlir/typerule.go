@@ -1,0 +1,104 @@
+package mlir
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spvkit/spvkit/internal/ir"
+)
+
+// valueTypes is the types of an op, by valueIndex.
+type valueTypes [allOperands + 1]ir.Type
+
+// typeRule gives a type that a format leaves out, or checks one that others follow from.
+type typeRule struct {
+	to, from valueIndex
+	derive   func(*ir.Module, ir.Type) ir.Type
+
+	holds func(*ir.Module, ir.Type) bool
+	fault string // a format that takes the type
+}
+
+// newRule compiles one of
+//
+//	b=a, b=i1, b=elem(a)  b has the type of a, a fixed one, or one that follows from that of a
+//	a:float:name          a is of a kind; MLIR's message calls it name
+func newRule(text string) typeRule {
+	r := typeRule{to: indexOf(text[0])}
+	if text[1] == ':' {
+		kind, name, _ := strings.Cut(text[2:], ":")
+		r.holds, r.fault = constraint(kind)
+		if name != "" {
+			r.fault = "'" + name + "' must be " + r.fault + ", but got '%s'"
+		}
+		return r
+	}
+	function, argument, _ := strings.Cut(text[2:], "(")
+	if argument != "" {
+		r.from = indexOf(argument[0])
+	}
+	switch function {
+	case "i1":
+		r.derive = func(*ir.Module, ir.Type) ir.Type { return ir.Bool }
+	case "i32":
+		r.derive = func(*ir.Module, ir.Type) ir.Type { return ir.U32 }
+	case "bool":
+		r.derive = func(m *ir.Module, t ir.Type) ir.Type { return m.WithScalar(t, ir.Bool) }
+	case "elem":
+		r.derive = (*ir.Module).Elem
+	case "first":
+		r.derive = func(m *ir.Module, t ir.Type) ir.Type { return m.Part(t, 0) }
+	default:
+		r.from, r.derive = indexOf(function[0]), func(_ *ir.Module, t ir.Type) ir.Type { return t }
+	}
+	return r
+}
+
+// apply returns the fault that the rule finds, or "".
+func (r *typeRule) apply(m *ir.Module, types *valueTypes) string {
+	switch {
+	case r.derive != nil:
+		types[r.to] = r.derive(m, types[r.from])
+	case r.holds(m, types[r.to]):
+	case strings.Contains(r.fault, "%s"):
+		return fmt.Sprintf(r.fault, m.TypeString(types[r.to]))
+	default:
+		return r.fault
+	}
+	return ""
+}
+
+func constraint(kind string) (holds func(*ir.Module, ir.Type) bool, wanted string) {
+	const lengths = " values of length 2/3/4/8/16"
+	lanesOf := func(wanted string, is func(*ir.TypeInfo) bool) (func(*ir.Module, ir.Type) bool, string) {
+		return func(m *ir.Module, t ir.Type) bool { return is(m.Info(t)) || isVector(m, t) && is(m.Info(m.Elem(t))) },
+			wanted + " or fixed-length vector of " + wanted + lengths
+	}
+	switch kind {
+	case "float":
+		return lanesOf("16/32/64-bit float", func(t *ir.TypeInfo) bool { return t.Kind == ir.KindFloat && t.Encoding == ir.IEEE })
+	case "integer":
+		return lanesOf("8/16/32/64-bit integer", func(t *ir.TypeInfo) bool { return t.Kind == ir.KindInt && isWidth(t.Width) })
+	case "bool":
+		return lanesOf("bool", func(t *ir.TypeInfo) bool { return t.Kind == ir.KindBool })
+	case "vector":
+		return isVector, "vector of bool or 8/16/32/64-bit integer or 16/32/64-bit float or BFloat16" + lengths
+	case "pointer":
+		return func(m *ir.Module, t ir.Type) bool { return m.Kind(t) == ir.KindPointer && m.Elem(t) != 0 }, "any SPIR-V pointer type"
+	case "sampled":
+		return func(m *ir.Module, t ir.Type) bool { return m.Kind(t) == ir.KindSampledImage }, "any SPIR-V sampled image type"
+	case "pair":
+		return func(m *ir.Module, t ir.Type) bool { return len(m.Members(t)) == 2 }, "expected spirv.struct type with two members"
+	}
+	panic("mlir: no constraint is named " + kind)
+}
+
+func isWidth(bits uint32) bool { return bits == 8 || bits == 16 || bits == 32 || bits == 64 }
+
+// isVector reports whether t is a vector that SPIR-V has.
+func isVector(m *ir.Module, t ir.Type) bool {
+	info := m.Info(t)
+	return info.Kind == ir.KindVector && slices.Contains([]uint32{2, 3, 4, 8, 16}, info.Len) &&
+		(info.Elem == ir.Bool || isWidth(m.Info(info.Elem).Width))
+}
