@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -33,7 +32,7 @@ type speller struct {
 	m     *Module
 	out   []byte
 	limit int
-	open  []Type // the named structs that are being written
+	open  []Type // the structs that are being written
 }
 
 func (s *speller) full() bool { return len(s.out) > s.limit }
@@ -234,7 +233,7 @@ func (s *speller) structure(t Type) {
 	declared := s.m.Struct(t)
 	s.text("!spirv.struct<")
 	s.text(declared.Name)
-	if slices.Contains(s.open, t) {
+	if !declared.Literal && slices.Contains(s.open, t) {
 		s.text(">")
 		return
 	}
@@ -266,14 +265,7 @@ func (s *speller) member(member Member) {
 	s.text("]")
 }
 
-// SortDecorations puts a list in the order in which MLIR keeps those of a struct.
-func SortDecorations(list Decorations) {
-	slices.SortStableFunc(list, func(a, b Decoration) int { return cmp.Compare(a.Kind, b.Kind) })
-}
-
 func (s *speller) decorations(list Decorations, afterItem bool) {
-	list = slices.Clone(list)
-	SortDecorations(list)
 	for i, d := range list {
 		s.comma(i + int(boolWord(afterItem)))
 		s.enum(spirv.KindDecoration, uint32(d.Kind))

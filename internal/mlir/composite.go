@@ -65,7 +65,8 @@ func partAt(m *ir.Module, t ir.Type, indices ir.Attr) (ir.Type, string) {
 
 func parseExtract(p *parser, d *draft) {
 	composite := p.use()
-	at, indices := p.start, p.attr(0)
+	at := p.start
+	indices := p.attr(0)
 	t := p.colonType()
 	d.operands = append(d.operands, p.resolve(composite, t))
 	part, fault := partAt(p.m, t, indices)

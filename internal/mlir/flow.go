@@ -95,7 +95,8 @@ func appendCase(lits []uint32, selector *ir.TypeInfo, bits uint64) []uint32 {
 func parseSwitch(p *parser, d *draft) {
 	m, selector := p.m, p.use()
 	p.expect(':')
-	at, t := p.start, p.typ()
+	at := p.start
+	t := p.typ()
 	if !isInteger(m, t) {
 		p.refuse(at, "invalid kind of type specified: expected builtin.integer, but found '%s'", m.TypeString(t))
 	}

@@ -180,7 +180,8 @@ func (p *parser) literalOperand(kind spirv.Kind, set spirv.Set) uint32 {
 		return p.word32()
 	}
 	p.expect('<')
-	at, name := p.start, p.word()
+	at := p.start
+	name := p.word()
 	code := set.OpNamed(prefix + name)
 	if code == spirv.OpNone {
 		p.refuse(at, "'%s' is no instruction of the set, or the set is not imported before", name)

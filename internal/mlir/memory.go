@@ -183,7 +183,8 @@ func (p *parser) variableTail(d *draft) ir.Type {
 	}
 	p.optionalDict(d)
 	p.expect(':')
-	at, t := p.start, p.typ()
+	at := p.start
+	t := p.typ()
 	if p.m.Kind(t) != ir.KindPointer {
 		p.refuse(at, "expected spirv.ptr type")
 	}
@@ -251,7 +252,8 @@ func parseGlobal(p *parser, d *draft) {
 }
 
 func (p *parser) symbolOrConstant() ir.Attr {
-	at, a := p.start, p.attr(0)
+	at := p.start
+	a := p.attr(0)
 	if !isSymbolOrConstant(p.m, a) {
 		p.refuse(at, "invalid kind of attribute specified")
 	}

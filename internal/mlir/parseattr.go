@@ -77,7 +77,8 @@ func (p *parser) wordAttr(t ir.Type) ir.Attr {
 }
 
 func (p *parser) attrOfKind(kind ir.AttrKind, t ir.Type) ir.Attr {
-	at, a := p.start, p.attr(t)
+	at := p.start
+	a := p.attr(t)
 	if p.m.AttrInfo(a).Kind != kind {
 		p.refuse(at, "invalid kind of attribute specified")
 	}
@@ -254,7 +255,8 @@ func (p *parser) denseArrayAttr() ir.Attr {
 	m := p.m
 	p.next()
 	p.expectAs('<', "expected '<' after 'array'")
-	at, t := p.start, p.typ()
+	at := p.start
+	t := p.typ()
 	if !isInteger(m, t) && !isFloat(m, t) {
 		p.failAt(at, "expected integer or float type, got: '%s'", m.TypeString(t))
 	}

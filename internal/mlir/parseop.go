@@ -178,7 +178,8 @@ func (p *parser) genericOp(d *draft) {
 	}
 	p.optionalDict(d)
 	p.expectAs(':', "expected ':' followed by operation type")
-	at, t := p.start, p.typ()
+	at := p.start
+	t := p.typ()
 	if m.Kind(t) != ir.KindFunction {
 		p.failAt(at, "expected function type")
 	}

@@ -106,7 +106,8 @@ func (p *parser) shortEnum(enum *opname.Enum) ir.Attr {
 
 // namedAttr parses an enum or a record that must be the one with the given name.
 func (p *parser) namedAttr(kind ir.AttrKind, name string) ir.Attr {
-	at, a := p.start, p.attrOfKind(kind, 0)
+	at := p.start
+	a := p.attrOfKind(kind, 0)
 	if p.m.AttrInfo(a).Text != name {
 		p.refuse(at, "invalid kind of attribute specified")
 	}
@@ -114,7 +115,8 @@ func (p *parser) namedAttr(kind ir.AttrKind, name string) ir.Attr {
 }
 
 func (p *parser) triple() []ir.Attr {
-	m, at, word := p.m, p.start, p.word()
+	m, at := p.m, p.start
+	word := p.word()
 	minor := strings.Index("v1.0 v1.1 v1.2 v1.3 v1.4 v1.5 v1.6 ", word+" ") / len("v1.0 ")
 	if word != fmt.Sprintf("v1.%d", minor) {
 		p.failAt(at, "unknown version: %s", word)
@@ -131,7 +133,8 @@ func (p *parser) triple() []ir.Attr {
 			header.Extensions = append(header.Extensions, unquote(p.take()))
 			return
 		}
-		at, name := p.start, p.word()
+		at := p.start
+		name := p.word()
 		if !opname.IsExtension(name) {
 			p.failAt(at, "unknown extension: %s", name)
 		}

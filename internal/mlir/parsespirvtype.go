@@ -1,6 +1,7 @@
 package mlir
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -114,7 +115,8 @@ func (p *parser) stride() uint32 {
 	}
 	p.expectWord("stride")
 	p.expect('=')
-	at, stride := p.start, p.word32()
+	at := p.start
+	stride := p.word32()
 	if stride == 0 {
 		p.failAt(at, "ArrayStride must be greater than zero")
 	}
@@ -145,7 +147,8 @@ func (p *parser) arrayType() ir.Type {
 
 // earlierSymbol parses a symbol that a type names.
 func (p *parser) earlierSymbol() ir.Value {
-	at, name := p.start, p.symbolName()
+	at := p.start
+	name := p.symbolName()
 	v := p.symbolTable().defined[name]
 	if v == 0 {
 		p.failAt(at, "a type can name only a symbol that is defined before it, and '%s' is not", name)
@@ -172,7 +175,8 @@ func (p *parser) pointerTo(pointee ir.Type) ir.Type {
 
 // enumerant parses a word of an enum. The message for any other takes the word.
 func (p *parser) enumerant(enum *opname.Enum, message string) uint32 {
-	at, word := p.start, p.word()
+	at := p.start
+	word := p.word()
 	value, ok := enum.Value(word)
 	if !ok {
 		p.refuse(at, message, word)
@@ -189,7 +193,8 @@ func (p *parser) matrixType() ir.Type {
 	if sizes[0] < 2 || sizes[0] > 4 {
 		p.failAt(at, "matrix is expected to have 2, 3, or 4 columns")
 	}
-	at, column := p.start, p.typ()
+	at = p.start
+	column := p.typ()
 	switch info := m.Info(column); {
 	case info.Kind != ir.KindVector:
 		p.failAt(at, "matrix must be composed using vector type, got '%s'", m.TypeString(column))
@@ -224,7 +229,8 @@ func (p *parser) imageType() ir.Type {
 }
 
 func (p *parser) sampledImageType() ir.Type {
-	at, image := p.start, p.typ()
+	at := p.start
+	image := p.typ()
 	info := p.m.Info(image)
 	if info.Kind != ir.KindImage {
 		p.failAt(at, "sampled image must be composed using image type, got '%s'", p.m.TypeString(image))
@@ -239,8 +245,7 @@ func (p *parser) sampledImageType() ir.Type {
 func (p *parser) structType(at int) ir.Type {
 	m := p.m
 	if p.tok != tokWord {
-		s := p.structBody(at)
-		return m.LiteralStruct(s.Members, s.Decorations)
+		return literalStruct(m, p.structBody(at))
 	}
 	name := p.take()
 	t, known := p.structs[name]
@@ -268,6 +273,17 @@ func (p *parser) structType(at int) ir.Type {
 	return t
 }
 
+// literalStruct returns the struct without an identifier that has the shape of s.
+// As in MLIR, the order of its decorations does not count: it sorts them.
+func literalStruct(m *ir.Module, s ir.Struct) ir.Type {
+	byKind := func(a, b ir.Decoration) int { return cmp.Compare(a.Kind, b.Kind) }
+	slices.SortStableFunc(s.Decorations, byKind)
+	for _, member := range s.Members {
+		slices.SortStableFunc(member.Decorations, byKind)
+	}
+	return m.LiteralStruct(s.Members, s.Decorations)
+}
+
 func sameBody(a, b *ir.Struct) bool {
 	return slices.Equal(a.Decorations, b.Decorations) && slices.EqualFunc(a.Members, b.Members, func(x, y ir.Member) bool {
 		return x.Type == y.Type && x.Offset == y.Offset && x.HasOffset == y.HasOffset && slices.Equal(x.Decorations, y.Decorations)
@@ -288,7 +304,6 @@ func (p *parser) structBody(at int) (s ir.Struct) {
 	for p.accept(',') {
 		s.Decorations = append(s.Decorations, p.structDecoration())
 	}
-	ir.SortDecorations(s.Decorations)
 	return s
 }
 
@@ -308,7 +323,6 @@ func (p *parser) member() ir.Member {
 	}
 	p.separated(func() { member.Decorations = append(member.Decorations, p.structDecoration()) })
 	p.expect(']')
-	ir.SortDecorations(member.Decorations)
 	return member
 }
 

@@ -130,7 +130,8 @@ func (p *parser) anglesEnd(start int) int {
 
 // verbatim returns the current word with the angle brackets that follow it.
 func (p *parser) verbatim() string {
-	start, word := p.start, p.take()
+	start := p.start
+	word := p.take()
 	if p.tok != '<' {
 		p.wrong("expected '<' in %s type", word)
 	}
