@@ -23,7 +23,8 @@ func commands() []*cli.Command {
 		asCommand(),
 		disCommand(),
 
-		// opt, translate
+		optCommand(),
+		translateCommand(),
 	}
 }
 

@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"runtime/debug"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/diag/expect"
+	"github.com/spvkit/spvkit/internal/input"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/verify/dialect"
+	"github.com/spvkit/spvkit/internal/words"
+)
+
+const splitMarker = "// -----"
+
+// mlirTool is what opt and translate share with each other and with LLVM's
+// tools: the input may be several chunks, and may announce its diagnostics.
+type mlirTool struct {
+	split, expected optionalValue
+	outputMarker    string
+	parsing         mlir.ParseOptions
+	printing        mlir.PrintOptions
+
+	readsBinary, writesBinary bool
+
+	source   diag.Source
+	module   ir.Module
+	verifier dialect.Verifier
+}
+
+// optionalValue is a flag that may stand alone, or be given a value after =.
+type optionalValue struct {
+	alone string // what it means alone
+	value string // empty if the flag is off
+}
+
+func (f *optionalValue) Set(value string) error {
+	switch f.value = value; value {
+	case "true", "":
+		f.value = f.alone
+	case "false":
+		f.value = ""
+	}
+	return nil
+}
+
+func (f *optionalValue) IsBoolFlag() bool { return true }
+func (f *optionalValue) String() string   { return "" }
+func (f *optionalValue) Get() any         { return f }
+
+func (t *mlirTool) flags(outputMarker string) []cli.Flag {
+	t.split.alone, t.expected.alone = splitMarker, "all"
+	return []cli.Flag{
+		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`", DefaultText: "standard output", TakesFile: true},
+		&cli.GenericFlag{Name: "split-input-file", Value: &t.split, HideDefault: true, Usage: "work on each part between '" + splitMarker + "', or another marker given after =, on its own"},
+		&cli.StringFlag{Name: "output-split-marker", Destination: &t.outputMarker, Value: outputMarker, Usage: "write `LINE` between the results of the parts"},
+		&cli.GenericFlag{Name: "verify-diagnostics", Value: &t.expected, HideDefault: true, Usage: "compare diagnostics with expected-error comments; =only-expected lets others pass"},
+		&cli.BoolFlag{Name: "no-implicit-module", Destination: &t.parsing.NoImplicitModule, Usage: "take the input's one op as it is, without a builtin.module around it"},
+		&cli.BoolFlag{Name: "mlir-print-op-generic", Destination: &t.printing.Generic, Usage: "print ops in the generic form"},
+		&cli.BoolFlag{Name: "mlir-print-debuginfo", Destination: &t.printing.DebugInfo, Usage: "print locations"},
+		&cli.BoolFlag{Name: "mlir-print-local-scope", Destination: &t.printing.LocalScope, Usage: "print locations in place, not as aliases"},
+		&cli.BoolFlag{Name: "allow-unregistered-dialect", Usage: "accepted for LLVM's RUN lines; an op of another dialect is still refused"},
+		&cli.BoolFlag{Name: "mlir-disable-threading", Usage: "accepted for LLVM's RUN lines; the work is on one thread anyway"},
+		overwriteFlag(), maxInputFlag(),
+	}
+}
+
+// A chunkWork appends to dst the result for one chunk of the input.
+type chunkWork func(dst, chunk []byte) ([]byte, error)
+
+func (t *mlirTool) run(command *cli.Command, work chunkWork) error {
+	if mode := t.expected.value; mode != "" && mode != "all" && mode != "only-expected" {
+		return usagef("--verify-diagnostics takes 'all' or 'only-expected', not %q", mode)
+	}
+	path, err := oneInput(command)
+	if err != nil {
+		return err
+	}
+	out := output{path: command.String("output"), binary: t.writesBinary}
+	if err := checkNotInput(command, path, out.path); err != nil {
+		return err
+	}
+	t.source.Name, t.parsing.File, t.verifier.Spell = displayName(path), displayName(path), mlir.OpString
+	t.parsing.Locations = t.parsing.Locations || t.printing.DebugInfo
+	content, err := t.read(path, maxInput(command))
+	if err != nil {
+		return t.report(diag.ListOf(err))
+	}
+
+	var faults diag.List
+	out.data, faults = t.eachChunk(content, work)
+	if t.expected.value != "" {
+		expected, malformed := expect.Parse(t.source.Text)
+		expected.OnlyExpected = t.expected.value == "only-expected"
+		faults = append(append(malformed, expected.Match(faults)...), expected.Unmet()...)
+	}
+	refused := t.report(faults)
+	// A pipe still gets the chunks that worked, as it does from LLVM's tools.
+	if refused == nil || isStream(out.path) && t.split.value != "" {
+		if err := writeOutputs(out); err != nil {
+			return err
+		}
+	}
+	return refused
+}
+
+func (t *mlirTool) read(path string, limit int) ([]byte, error) {
+	content, err := readInput(nil, path, limit)
+	if err == nil {
+		err = input.Foreign(content)
+	}
+	switch {
+	case err != nil || t.readsBinary:
+		return content, err
+	case words.IsBinary(content):
+		return nil, diag.Errorf(diag.Invalid, 0, "this is a SPIR-V binary, not MLIR text; read it with spvkit translate --deserialize-spirv")
+	}
+	t.source.Text = input.Text(content)
+	return t.source.Text, nil
+}
+
+func (t *mlirTool) eachChunk(content []byte, work chunkWork) (result []byte, faults diag.List) {
+	chunks := [][]byte{content}
+	if t.split.value != "" {
+		chunks = bytes.Split(content, []byte(t.split.value))
+	}
+	for i, chunk := range chunks {
+		if i > 0 {
+			result = append(append(result, t.outputMarker...), '\n')
+		}
+		if longer, err := guarded(work, result, chunk); err != nil {
+			faults = append(faults, diag.ListOf(err)...)
+		} else {
+			result = longer
+		}
+		t.parsing.Offset += len(chunk) + len(t.split.value)
+	}
+	return result, faults
+}
+
+// guarded turns a bug into a diagnostic, so that the other chunks are still worked on.
+func guarded(work chunkWork, dst, chunk []byte) (result []byte, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			list := diag.Errorf(diag.Internal, 0, "internal error: %v; please report it with this input", fault)
+			list[0].Notes = diag.List{{Severity: diag.Note, Message: string(debug.Stack())}}
+			err = list
+		}
+	}()
+	return work(dst, chunk)
+}
+
+// parse reads and verifies a chunk, and leaves it in t.module.
+func (t *mlirTool) parse(chunk []byte) error {
+	t.module.Reset()
+	if err := mlir.Parse(&t.module, chunk, t.parsing); err != nil {
+		return err
+	}
+	return t.verifier.Verify(&t.module).Err()
+}
+
+// report prints diagnostics. One without a place is at line 0, where LLVM's tools put it.
+func (t *mlirTool) report(list diag.List) error {
+	var text []byte
+	for _, r := range t.source.Reports(list) {
+		if r.Offset < 0 {
+			r.File += ":0:0"
+		}
+		text = r.Append(text, useColour())
+	}
+	os.Stderr.Write(text)
+	if list.Err() != nil {
+		return errRefused
+	}
+	return nil
+}
