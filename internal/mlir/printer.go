@@ -212,11 +212,11 @@ const notePrefix = "spvkit."
 
 // hasNotes reports whether v has an attribute that must not be lost. Where an op's own
 // form has no place for attributes, MLIR drops them; these call for the generic form instead.
-func (v *view) hasNotes() bool {
-	return slices.ContainsFunc(v.attrs, func(a ir.NamedAttr) bool {
-		_, isDecoration := opname.DecorationNamed(a.Name)
-		return isDecoration || strings.HasPrefix(a.Name, notePrefix)
-	})
+func (v *view) hasNotes() bool { return slices.ContainsFunc(v.attrs, isNote) }
+
+func isNote(a ir.NamedAttr) bool {
+	_, isDecoration := opname.DecorationNamed(a.Name)
+	return isDecoration || strings.HasPrefix(a.Name, notePrefix)
 }
 
 // isPrinted reports whether the parser will have met an import.

@@ -184,6 +184,7 @@ func moduleRows() []row {
 		{ops: "ExecutionMode", slots: "fn execution_mode values", custom: custom{parseExecutionMode, printExecutionMode}},
 		{ops: "GlobalVariable", slots: "sym_name type initializer? location? binding? descriptor_set? built_in? linkage_attributes?",
 			custom: custom{parseGlobal, printGlobal}},
+		{ops: "mlir.type", slots: "type", format: "{} : $type"},
 		{ops: "mlir.addressof", slots: "variable", format: " $variable{} : #r"},
 		{ops: "mlir.referenceof", slots: "spec_const", format: " $spec_const{} : #r"},
 		{ops: "SpecConstant", slots: "sym_name default_value", custom: custom{parseSpecConstant, printSpecConstant}},

@@ -49,6 +49,8 @@ var irregular = [spirv.NumOps]string{
 	spirv.OpSelection:                "spirv.mlir.selection",
 	spirv.OpLoop:                     "spirv.mlir.loop",
 	spirv.OpMerge:                    "spirv.mlir.merge",
+	spirv.OpTypeDeclaration:          "spirv.mlir.type",
+	spirv.OpDecorationGroup:          "spirv.DecorationGroup",
 	spirv.OpGraphEndARM:              "spirv.ARM.GraphOutputs",
 	spirv.OpGroupNonUniformRotateKHR: "spirv.GroupNonUniformRotateKHR",
 }
