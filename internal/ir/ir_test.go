@@ -66,6 +66,20 @@ func TestOpsSkipsWhatIsErased(t *testing.T) {
 	}
 }
 
+func TestEachFollowsChanges(t *testing.T) {
+	m, _, b := newFunction()
+	kept, erased, changed, changedBack := b.Op(spirv.OpNop, 0), b.Op(spirv.OpNop, 0), b.Op(spirv.OpNop, 0), b.Op(spirv.OpNop, 0)
+	m.Erase(erased)
+	m.SetCode(changedBack, spirv.OpKill)
+	m.SetCode(changed, spirv.OpKill)
+	m.SetCode(changedBack, spirv.OpNop)
+	for code, want := range map[spirv.Op][]Op{spirv.OpNop: {kept, changedBack}, spirv.OpKill: {changed}, spirv.OpLoad: nil} {
+		if got := slices.Collect(m.Each(code)); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", code, got, want)
+		}
+	}
+}
+
 func TestListsGrowByTurns(t *testing.T) {
 	m, function, _ := newFunction()
 	blocks := []Block{m.AddBlock(function), m.AddBlock(function)}

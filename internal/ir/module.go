@@ -1,9 +1,7 @@
 package ir
 
 import (
-	"iter"
 	"maps"
-	"math/bits"
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -22,7 +20,7 @@ type Module struct {
 	structures []structure
 	blocks     []block
 	headers    []*Header
-	created    [(spirv.NumOps + 63) / 64]uint64
+	census     census
 
 	operands    []Value
 	values      []Value
@@ -88,7 +86,7 @@ func NewModule() *Module {
 // Reset empties m and keeps its memory.
 func (m *Module) Reset() {
 	m.Root, m.InputSize, m.uses.built = 0, 0, false
-	clear(m.created[:])
+	m.census.reset()
 	m.nodes = append(m.nodes[:0], node{})
 	m.extras = append(m.extras[:0], extra{})
 	m.structures = append(m.structures[:0], structure{})
@@ -115,7 +113,7 @@ func (m *Module) Reserve(ops int) {
 // Clone returns a copy of m in which all handles mean the same.
 func (m *Module) Clone() *Module {
 	c := &Module{
-		Root: m.Root, InputSize: m.InputSize, created: m.created,
+		Root: m.Root, InputSize: m.InputSize, census: m.census.clone(),
 		nodes: slices.Clone(m.nodes), extras: slices.Clone(m.extras),
 		structures: slices.Clone(m.structures), blocks: slices.Clone(m.blocks),
 		operands: slices.Clone(m.operands), values: slices.Clone(m.values),
@@ -155,27 +153,3 @@ func (m *Module) Header(module Op) *Header {
 
 // Body returns the block of the root, which holds its globals and functions.
 func (m *Module) Body() Block { return m.FirstBlock(m.Root) }
-
-// MayHave reports whether an op with one of the codes was ever made in m, so
-// that a pass with nothing to do can return at once.
-func (m *Module) MayHave(codes ...spirv.Op) bool {
-	for _, code := range codes {
-		if m.created[code/64]&(1<<(code%64)) != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// Codes yields each instruction of which an op was ever made in m.
-func (m *Module) Codes() iter.Seq[spirv.Op] {
-	return func(yield func(spirv.Op) bool) {
-		for i, rest := range &m.created {
-			for ; rest != 0; rest &= rest - 1 {
-				if !yield(spirv.Op(64*i + bits.TrailingZeros64(rest))) {
-					return
-				}
-			}
-		}
-	}
-}

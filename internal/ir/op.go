@@ -24,6 +24,8 @@ type node struct {
 	pos        diag.Pos
 	loc        Attr
 	id         uint32
+	counted    uint32 // its entry in the census
+	_          uint32 // 64 bytes are indexed by a shift
 }
 
 // structure is the part of an op that only control flow and containers have.
@@ -55,10 +57,9 @@ func (m *Module) readStructure(op Op) *structure {
 // NewOp makes an op that is in no block. It copies args and lits.
 func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op {
 	op := Op(len(m.nodes))
-	m.created[code/64] |= 1 << (code % 64)
 	m.nodes = append(m.nodes, node{})
 	n := &m.nodes[op]
-	n.code, n.typ = code, typ
+	n.code, n.typ, n.counted = code, typ, m.census.add(code, op)
 	if len(args) > 0 {
 		n.args = m.storeOperands(op, args)
 	}
@@ -78,11 +79,10 @@ type Origin struct {
 // AppendNew is NewOp, SetPlace, SetID and Append in one step, for a reader's inner loop.
 func (m *Module) AppendNew(b Block, code spirv.Op, typ Type, args []Value, lits []uint32, from Origin) Op {
 	op, into := Op(len(m.nodes)), &m.blocks[b]
-	m.created[code/64] |= 1 << (code % 64)
 	m.nodes = append(m.nodes, node{})
 	n := &m.nodes[op]
 	n.code, n.typ, n.block, n.prev, n.pos, n.loc, n.id = code, typ, b, into.last, from.Pos, from.Loc, from.ID
-	n.args, n.lits = storeFew(&m.operands, args), storeFew(&m.literals, lits)
+	n.args, n.lits, n.counted = storeFew(&m.operands, args), storeFew(&m.literals, lits), m.census.add(code, op)
 	if m.uses.built {
 		m.linkOperands(op, n.args)
 	}
@@ -111,8 +111,9 @@ func (m *Module) Code(op Op) spirv.Op { return m.nodes[op].code }
 
 // SetCode changes which instruction op is.
 func (m *Module) SetCode(op Op, code spirv.Op) {
-	m.created[code/64] |= 1 << (code % 64)
-	m.nodes[op].code = code
+	if n := &m.nodes[op]; n.code != code {
+		n.code, n.counted = code, m.census.add(code, op)
+	}
 }
 
 // Type returns the type of v, or zero if it has none.

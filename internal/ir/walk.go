@@ -56,7 +56,7 @@ func (m *Module) walk(root Op, yield func(Op) bool) bool {
 }
 
 // All yields every op and value that exists now, in the order they were made.
-// It is the quickest way to find ops when their order does not matter.
+// Each is quicker, if only some instructions matter.
 func (m *Module) All() iter.Seq[Op] {
 	return func(yield func(Op) bool) {
 		for op := range Op(len(m.nodes)) {

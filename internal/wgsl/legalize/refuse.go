@@ -20,7 +20,7 @@ func refuseInstructions(u *Unit) {
 		}
 	}
 	var missing []spirv.Op
-	for code := range m.Codes() {
+	for _, code := range m.Codes() {
 		if needs := code.Info().Capabilities; len(needs) > 0 && !slices.ContainsFunc(needs, hasCounterpart) {
 			missing = append(missing, code)
 		}
