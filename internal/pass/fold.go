@@ -116,10 +116,10 @@ func foldScalar(m *ir.Module, op ir.Op) ir.Value {
 
 func (f folder) identity(m *ir.Module, op ir.Op, left, right ir.Value) outcome {
 	switch y := lanesOf(m, right); {
+	case y.are(0) && f.zero != stays:
+		return f.zero
 	case left == right && f.same != stays:
 		return f.same
-	case y.are(0):
-		return f.zero
 	case y.are(1) && f.one != stays:
 		return f.one
 	case y.are(allOnes(m, m.Type(right))):

@@ -75,12 +75,23 @@ func findMentions(m *ir.Module) mentions {
 	for t := range ir.Type(m.NumTypes()) {
 		found.values[m.Info(t).LenValue] = true
 	}
-	for a := range ir.Attr(m.NumAttrs()) {
-		switch info := m.AttrInfo(a); info.Kind {
-		case ir.AttrValue:
+	// The parser also makes an AttrSymbol for each reference that it turns into an operand.
+	held := make([]bool, m.NumAttrs())
+	for op := range m.All() {
+		for _, a := range m.Attrs(op) {
+			held[a.Value] = true
+		}
+	}
+	// An attribute is made after those inside it.
+	for a := ir.Attr(len(held) - 1); a > 0; a-- {
+		switch info := m.AttrInfo(a); {
+		case info.Kind == ir.AttrValue:
 			found.values[ir.Value(info.Bits)] = true
-		case ir.AttrSymbol:
+		case info.Kind == ir.AttrSymbol && held[a]:
 			found.names[info.Text] = true
+		}
+		for _, inner := range m.Elems(a) {
+			held[inner] = held[inner] || held[a]
 		}
 	}
 	return found
