@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"sync"
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -17,16 +18,20 @@ import (
 //	%1 = IAdd %y, %x  =>
 //	%2 = IMul %0, %1      %2 = IMul %0, %0
 func eliminateCommon(m *ir.Module, root ir.Op) error {
-	c := common{m: m}
+	c := common{m: m, dominance: dominances.Get().(*analysis.Dominance)}
+	defer dominances.Put(c.dominance)
 	for function := range bodies(m, root) {
 		c.simplify(function)
 	}
 	return nil
 }
 
+// dominances keeps tables as large as a module for pipelines that run the pass once for each function.
+var dominances = sync.Pool{New: func() any { return new(analysis.Dominance) }}
+
 type common struct {
 	m         *ir.Module
-	dominance analysis.Dominance
+	dominance *analysis.Dominance
 	// known holds, for what an op computes, the ops that do so on the way down the dominator tree.
 	known map[string][]ir.Op
 	key   []byte

@@ -154,13 +154,12 @@ func (r *rewriter) erase(op ir.Op) {
 	}
 }
 
-// revisit queues op if it is the function's, and the selection that a change to it may simplify.
+// revisit queues op, if it is the function's, and the constructs around it.
 func (r *rewriter) revisit(op ir.Op) {
-	switch parent := r.m.Parent(op); {
-	case parent == r.function:
+	for ; isConstruct(r.m, r.m.Parent(op)); op = r.m.Parent(op) {
 		r.push(op)
-	case isConstruct(r.m, parent):
+	}
+	if r.m.Parent(op) == r.function {
 		r.push(op)
-		r.push(parent)
 	}
 }
