@@ -14,7 +14,7 @@ import (
 // the module only declares more than it uses, and the message says so.
 func Check(m *ir.Module, env Env) diag.List {
 	header := m.Header(m.Root)
-	k := envCheck{env: env, header: header, declared: withImplied(header.Capabilities, implied), c: newCollector(m, false)}
+	k := envCheck{env: env, header: header, declared: withImplied(header.Capabilities, implied), c: newCollector(m, m.Root, false)}
 	for _, c := range k.declared {
 		if env.hasCapability(c) {
 			k.usable = append(k.usable, c)

@@ -22,7 +22,7 @@ func Deduce(m *ir.Module, module ir.Op) (found ir.Header, err error) {
 		return found, diag.Errorf(diag.Invalid, m.Pos(module), "missing 'spirv.target_env' attribute")
 	}
 	defer diag.Catch(&err)
-	d := deduction{m: m, c: newCollector(m, true), allowed: allowedBy(m, env), found: ir.Header{Version: spirv.Version1_0}}
+	d := deduction{m: m, c: newCollector(m, module, true), allowed: allowedBy(m, env), found: ir.Header{Version: spirv.Version1_0}}
 	d.walk(module)
 	d.found.Capabilities = withImplied(d.found.Capabilities, mlirImplied)
 	for _, c := range d.found.Capabilities {
@@ -31,7 +31,7 @@ func Deduce(m *ir.Module, module ir.Op) (found ir.Header, err error) {
 		}
 	}
 
-	d.c = newCollector(m, false)
+	d.c = newCollector(m, module, false)
 	d.complete(module)
 	for op := range m.Walk(module) {
 		d.complete(op)
@@ -123,7 +123,9 @@ func choose[T comparable](found *[]T, candidates, allowed []T, name func(T) stri
 			*found = appendNew(*found, candidate)
 			return ""
 		}
-		names = append(names, name(candidate))
+		if len(candidates) == 1 || !slices.Contains(unknownToMLIR[:], name(candidate)) {
+			names = append(names, name(candidate))
+		}
 	}
 	return strings.Join(names, ", ")
 }

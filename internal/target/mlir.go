@@ -94,6 +94,9 @@ func isRenamedExtension(name string) bool {
 	return strings.HasPrefix(name, "SPV_ALTERA_") || name == "SPV_EXT_shader_subgroup_partitioned"
 }
 
+// unknownToMLIR is the choices of the grammar that MLIR's messages do not list.
+var unknownToMLIR = [...]string{"MeshShadingNV", "AtomicFloat16VectorNV", "SPV_NV_mesh_shader", "SPV_KHR_compute_shader_derivatives"}
+
 // mlirVersion returns the version that MLIR asks for a capability.
 func mlirVersion(c spirv.Capability) spirv.Version {
 	switch a := capabilityInfo(c); {

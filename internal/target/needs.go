@@ -24,14 +24,16 @@ type need struct {
 type collector struct {
 	m *ir.Module
 	// asMLIR gives needs as MLIR's dialect states them; see mlir.go.
-	asMLIR bool
-	needs  []need
-	seen   map[typeUse]bool
-	cursor spirv.Cursor
+	asMLIR   bool
+	inKernel bool
+	needs    []need
+	seen     map[typeUse]bool
+	cursor   spirv.Cursor
 }
 
-func newCollector(m *ir.Module, asMLIR bool) *collector {
-	return &collector{m: m, asMLIR: asMLIR, seen: map[typeUse]bool{}}
+func newCollector(m *ir.Module, module ir.Op, asMLIR bool) *collector {
+	inKernel := spirv.MemoryModel(m.Lit(module, 1)) == spirv.MemoryModelOpenCL
+	return &collector{m: m, asMLIR: asMLIR, inKernel: inKernel, seen: map[typeUse]bool{}}
 }
 
 // all returns every need of op. The slice holds until the next call.
@@ -47,8 +49,8 @@ func (c *collector) all(op ir.Op) []need {
 	return c.needs
 }
 
-func (c *collector) capability(any ...spirv.Capability) {
-	c.needs = append(c.needs, need{Availability: spirv.Availability{Capabilities: any}})
+func (c *collector) capability(anyOf ...spirv.Capability) {
+	c.needs = append(c.needs, need{Availability: spirv.Availability{Capabilities: anyOf}})
 }
 
 // grammarOp returns the instruction that an op of the IR is written as.
@@ -75,7 +77,9 @@ func (c *collector) instruction(op ir.Op) {
 	}
 	c.needs = append(c.needs, need{Availability: own})
 	c.byOperandTypes(op, code)
-	c.operands(op, code)
+	if c.m.Code(op) != spirv.OpGlobalVariable { // its storage class comes with its type
+		c.operands(op, code)
+	}
 }
 
 func (c *collector) operands(op ir.Op, code spirv.Op) {
@@ -168,14 +172,20 @@ func (c *collector) byOperandTypes(op ir.Op, code spirv.Op) {
 		c.dotProductInput(first)
 	case code == spirv.OpDot && m.Info(m.Type(op)).Encoding == ir.BFloat:
 		c.needs = append(c.needs, extended(spirv.CapabilityBFloat16DotProductKHR, "SPV_KHR_bfloat16"))
+	case code == spirv.OpSelect && first == ir.Bool && m.NumParts(m.Type(op)) > 0:
+		c.needs = append(c.needs, need{Availability: spirv.Availability{Version: spirv.Version1_4}})
 	case c.asMLIR:
+	case code == spirv.OpAtomicFAddEXT && m.Type(op) == ir.F32:
+		c.capability(spirv.CapabilityAtomicFloat32AddEXT)
+	case code == spirv.OpAtomicFAddEXT && m.Info(m.Type(op)).Width == 64:
+		c.capability(spirv.CapabilityAtomicFloat64AddEXT)
 	case code.Info().Class == spirv.ClassAtomic && m.Kind(m.Elem(first)) == ir.KindInt && m.Info(m.Elem(first)).Width == 64:
 		c.capability(spirv.CapabilityInt64Atomics)
-	case image.Format != spirv.ImageFormatUnknown || image.Dim == spirv.DimSubpassData:
+	case image.Format != spirv.ImageFormatUnknown || image.Dim == spirv.DimSubpassData || c.inKernel:
 	case ir.TraitsOf(code).Has(ir.StorageRead):
-		c.capability(spirv.CapabilityKernel, spirv.CapabilityStorageImageReadWithoutFormat)
+		c.capability(spirv.CapabilityStorageImageReadWithoutFormat)
 	case ir.TraitsOf(code).Has(ir.StorageWrite):
-		c.capability(spirv.CapabilityKernel, spirv.CapabilityStorageImageWriteWithoutFormat)
+		c.capability(spirv.CapabilityStorageImageWriteWithoutFormat)
 	}
 }
 

@@ -28,6 +28,15 @@ func bitcast(c *checker) {
 	}
 }
 
+// castsCooperative widens Bitcast, which also turns one cooperative matrix or vector into another.
+func castsCooperative(c *checker) *rule {
+	const cooperative = isCooperativeMatrix | isCooperativeVector
+	if c.is(c.in(0), cooperative) && c.is(c.out, cooperative) {
+		return &cooperativeBitcast
+	}
+	return nil
+}
+
 // isAddress reports whether a pointer type is known to be physical, and so to be a number.
 func (c *checker) isAddress(t ir.Type) bool {
 	module := c.enclosing(spirv.OpModule)

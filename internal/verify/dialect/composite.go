@@ -121,6 +121,14 @@ func vectorShuffle(c *checker) {
 	}
 }
 
+// selectsWhole widens Select, which from version 1.4 chooses between two values of any type.
+func selectsWhole(c *checker) *rule {
+	if c.in(0) == ir.Bool && c.in(1) == c.out && c.in(2) == c.out && !c.is(c.out, isVoid|isForeign) {
+		return &wholeSelect
+	}
+	return nil
+}
+
 func selectLanes(c *checker) {
 	switch {
 	case !c.is(c.in(0), isVector):

@@ -196,7 +196,7 @@ const (
 var (
 	anything  = constraint{anyScalar | anyShape, "any type"}
 	spirvType = constraint{anyScalar | isSPIRV, "void or bool or " + numberText + " or " + vectorText + " or " + pointerText + " or " + wholesText +
-		" or any SPIR-V sampled image type or any SPIR-V image type or " + tensorText}
+		" or any SPIR-V sampled image type or any SPIR-V sampler type or any SPIR-V image type or " + tensorText}
 
 	boolean    = constraint{isBool | isScalar, "bool"}
 	booleans   = constraint{isBool | isLanes, boolsText}
@@ -245,10 +245,9 @@ var (
 	structure         = constraint{anyScalar | isStruct, "any SPIR-V struct type"}
 	composite         = constraint{anyScalar | isComposite, vectorText + " or " + wholesText + " or " + tensorText}
 
-	pointer      = constraint{anyScalar | isPointer, pointerText}
-	castable     = constraint{anyScalar | isLanewise | isPointer, lanesText + " or " + pointerText}
-	selectable   = constraint{anyScalar | isSPIRV&^isVoid, lanesText + " or " + pointerText}
-	image        = constraint{anyScalar | isImage, "any SPIR-V image type"}
-	sampler      = constraint{anyScalar | isSampler, "any SPIR-V sampler type"}
-	sampledImage = constraint{anyScalar | isSampledImage, "any SPIR-V sampled image type"}
+	pointer        = constraint{anyScalar | isPointer, pointerText}
+	plainOrPointer = constraint{anyScalar | isLanes | isPointer, lanesText + " or " + pointerText}
+	image          = constraint{anyScalar | isImage, "any SPIR-V image type"}
+	sampler        = constraint{anyScalar | isSampler, "any SPIR-V sampler type"}
+	sampledImage   = constraint{anyScalar | isSampledImage, "any SPIR-V sampled image type"}
 )

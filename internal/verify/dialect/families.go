@@ -26,10 +26,11 @@ var (
 	}
 	bitFieldExtract = rule{in: takes{&integers, &integer, &integer}, out: &integers, hold: relations{&givesBase}}
 
-	intComparison   = rule{in: takes{&integers, &integers}, out: &booleans, hold: relations{&givesBooleans, &operandsSame}}
-	floatComparison = rule{in: takes{&floats, &floats}, out: &booleans, hold: relations{&givesBooleans, &operandsSame}}
-	floatTest       = rule{in: takes{&floats}, out: &booleans, hold: relations{&givesBooleans}}
-	logic           = rule{in: takes{&booleans, &booleans}, out: &booleans, hold: relations{&givesBooleans, &operandsSame}}
+	intComparison   = rule{in: takes{&integers, &integers}, out: &booleans, hold: relations{&givesBooleans, &operandsSame, &allSameShape}}
+	floatComparison = rule{in: takes{&floats, &floats}, out: &booleans, hold: relations{&givesBooleans, &operandsSame, &allSameShape}}
+	floatTest       = rule{in: takes{&floats}, out: &booleans, hold: relations{&givesBooleans, &allSameShape}}
+	logic           = rule{in: takes{&booleans, &booleans}, out: &booleans, hold: relations{&givesBooleans, &operandsSame, &allSameShape}}
+	wholeSelect     = rule{in: takes{&boolean, &spirvType, &spirvType}, out: &spirvType}
 	laneTest        = rule{in: takes{&boolVector}, out: &boolean}
 
 	floatUnary       = rule{in: takes{&floats}, out: &floats, hold: relations{&allSame}}
@@ -43,10 +44,11 @@ var (
 	unpackTwo        = rule{in: takes{&int32One}, out: &twoFloat32s}
 	unpackFour       = rule{in: takes{&int32One}, out: &fourFloat32s}
 
-	floatToInt  = rule{in: takes{&anyFloatwise}, out: &integerwise, hold: relations{&allSameShape}}
-	intToFloat  = rule{in: takes{&integerwise}, out: &anyFloatwise, hold: relations{&allSameShape}}
-	intResize   = rule{in: takes{&integerwise}, out: &integerwise, hold: relations{&allSameShape}, check: changesWidth}
-	fromGeneric = rule{in: takes{&pointer}, out: &pointer, check: castFromGeneric}
+	floatToInt         = rule{in: takes{&anyFloatwise}, out: &integerwise, hold: relations{&allSameShape}}
+	intToFloat         = rule{in: takes{&integerwise}, out: &anyFloatwise, hold: relations{&allSameShape}}
+	intResize          = rule{in: takes{&integerwise}, out: &integerwise, hold: relations{&allSameShape}, check: changesWidth}
+	cooperativeBitcast = rule{in: takes{&spirvType}, out: &spirvType, hold: relations{&allSameShape}, check: bitcast}
+	fromGeneric        = rule{in: takes{&pointer}, out: &pointer, check: castFromGeneric}
 
 	cooperativeTimesScalar = rule{in: takes{&cooperativeMatrix, &number}, out: &cooperativeMatrix, hold: relations{&givesMatrix}, check: matrixTimesScalar}
 

@@ -26,7 +26,7 @@ func matrixTimesScalar(c *checker) {
 
 // scalesCooperative widens MatrixTimesScalar, which takes a cooperative matrix of any numbers.
 func scalesCooperative(c *checker) *rule {
-	if c.is(c.in(0), isCooperativeMatrix) && !c.is(c.in(0), isFloat) {
+	if c.is(c.in(0), isCooperativeMatrix) && c.element(c.in(0)) == c.in(1) {
 		return &cooperativeTimesScalar
 	}
 	return nil

@@ -138,7 +138,7 @@ func (c *checker) usesIn(root, region ir.Op, ordered bool) {
 		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
 			c.focus(op)
 			for i, v := range c.operands {
-				if owner := m.Parent(v); owner != 0 && (!c.open.Get(owner) || ordered && !c.dominance.Dominates(v, op) && c.dominance.Reachable(op)) {
+				if owner := m.Parent(v); owner != 0 && (!c.open.Get(owner) || ordered && !c.dominates(v, op)) {
 					c.badUse(root, i)
 				}
 			}
@@ -148,6 +148,13 @@ func (c *checker) usesIn(root, region ir.Op, ordered bool) {
 		}
 	}
 	c.open.Set(region, false)
+}
+
+func (c *checker) dominates(v ir.Value, user ir.Op) bool {
+	if definer := c.m.Definer(v); c.m.FirstBlock(definer) == 0 {
+		v = definer // Dominance knows the results of regions, but not those of calls.
+	}
+	return c.dominance.Dominates(v, user) || !c.dominance.Reachable(user)
 }
 
 // badUse reports an operand of the op at hand that is not defined where it is used.

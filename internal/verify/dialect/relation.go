@@ -54,7 +54,7 @@ var (
 	allSameButSign   = relation{equalButSign, operands | result, "requires the same type for all operands and results"}
 	allSameShape     = relation{equalShape, operands | result, "requires the same shape for all operands and results"}
 	operandsSame     = relation{equalButSign, operands, "requires all operands to have the same type"}
-	givesBooleans    = relation{equalShape, first | result, failed + "type of result to correspond to the `i1` equivalent of the operand"}
+	givesBooleans    = relation{equalLanes, first | result, failed + "type of result to correspond to the `i1` equivalent of the operand"}
 	givesElement     = relation{elementOf, first | result, failed + "result type must match operand element type"}
 	givesValue       = relation{equal, first | result, allOf + "value, result" + sameText}
 	givesBase        = relation{equal, first | result, allOf + "base, result" + sameText}
@@ -90,6 +90,8 @@ func equalShape(c *checker, a, b ir.Type) bool {
 	}
 	return c.class(a)&anyShape == c.class(b)&anyShape
 }
+
+func equalLanes(c *checker, a, b ir.Type) bool { return c.lanes(a) == c.lanes(b) }
 
 func equalElement(c *checker, a, b ir.Type) bool { return c.element(a) == c.element(b) }
 
