@@ -242,9 +242,10 @@ func (s *speller) structure(t Type) {
 	}
 	s.open = append(s.open, t)
 	s.text("(")
+	placed := slices.ContainsFunc(declared.Members, func(member Member) bool { return member.HasOffset })
 	for i, member := range declared.Members {
 		s.comma(i)
-		s.member(member)
+		s.member(member, placed)
 	}
 	s.text(")")
 	s.decorations(declared.Decorations, true)
@@ -252,16 +253,19 @@ func (s *speller) structure(t Type) {
 	s.open = s.open[:len(s.open)-1]
 }
 
-func (s *speller) member(member Member) {
+// member is told whether any member of the struct has an offset.
+func (s *speller) member(member Member, placed bool) {
 	s.typ(member.Type)
-	if !member.HasOffset && len(member.Decorations) == 0 {
+	if !placed && len(member.Decorations) == 0 {
 		return
 	}
 	s.text(" [")
 	if member.HasOffset {
 		s.number(uint64(member.Offset))
+	} else if placed {
+		s.text("?")
 	}
-	s.decorations(member.Decorations, member.HasOffset)
+	s.decorations(member.Decorations, placed)
 	s.text("]")
 }
 

@@ -209,14 +209,9 @@ func (p *parser) startsGroup(group []piece) bool {
 		first = &group[1]
 	}
 	if first.kind == pieceOperand {
-		return p.tok == '%' && !p.atResultNames()
+		return p.tok == '%'
 	}
 	return p.text() == first.text
-}
-
-// atResultNames reports whether the current value starts the next op, as after a bare "return".
-func (p *parser) atResultNames() bool {
-	return p.peek(p.skipBlanks(p.end)) == '='
 }
 
 func (f *format) parseType(p *parser, d *draft, r *reading, piece *piece) {

@@ -133,7 +133,8 @@ func appendConstantName(dst []byte, m *ir.Module, op ir.Op) []byte {
 // appendSanitized appends a name with only the characters that a value's may have.
 func appendSanitized(dst []byte, name string) []byte {
 	const digits = "0123456789ABCDEF"
-	if name != "" && classes[name[0]]&isDigit != 0 {
+	// MLIR forgets the underscore before an escaped character, and then cannot read its own text.
+	if name != "" && name[0] != ' ' && name[0] < 0xa0 && (classes[name[0]]&isDigit != 0 || classes[name[0]]&afterSigil == 0) {
 		dst = append(dst, '_')
 	}
 	for i := range len(name) {

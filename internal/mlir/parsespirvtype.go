@@ -292,14 +292,16 @@ func sameBody(a, b *ir.Struct) bool {
 
 func (p *parser) structBody(at int) (s ir.Struct) {
 	p.expect('(')
+	placed := 0
 	if p.tok != ')' {
-		p.separated(func() { s.Members = append(s.Members, p.member()) })
+		p.separated(func() {
+			member, hasPlace := p.member()
+			s.Members, placed = append(s.Members, member), placed+int(bit(hasPlace))
+		})
 	}
 	p.expect(')')
-	for _, member := range s.Members {
-		if member.HasOffset != s.Members[0].HasOffset {
-			p.failAt(at, "offset specification must be given for all members")
-		}
+	if placed != 0 && placed != len(s.Members) {
+		p.failAt(at, "offset specification must be given for all members")
 	}
 	for p.accept(',') {
 		s.Decorations = append(s.Decorations, p.structDecoration())
@@ -307,23 +309,23 @@ func (p *parser) structBody(at int) (s ir.Struct) {
 	return s
 }
 
-func (p *parser) member() ir.Member {
-	member := ir.Member{Type: p.typ()}
-	if !p.accept('[') {
-		return member
+// member also reports whether it has an offset, or a "?" in the place of one.
+func (p *parser) member() (member ir.Member, hasPlace bool) {
+	if member.Type = p.typ(); !p.accept('[') {
+		return member, false
 	}
 	if p.tok == tokInt || p.tok == '-' {
 		member.Offset, member.HasOffset = p.word32(), true
 	}
-	if p.accept(']') {
-		return member
+	if hasPlace = member.HasOffset || p.accept('?'); p.accept(']') {
+		return member, hasPlace
 	}
-	if member.HasOffset {
+	if hasPlace {
 		p.expect(',')
 	}
 	p.separated(func() { member.Decorations = append(member.Decorations, p.structDecoration()) })
 	p.expect(']')
-	return member
+	return member, hasPlace
 }
 
 func (p *parser) structDecoration() ir.Decoration {

@@ -37,7 +37,6 @@ func (r *retyper) typ(t ir.Type) ir.Type {
 	}
 	to := r.rebuild(t)
 	r.mapped.Set(t, to)
-	r.mapped.Set(to, to)
 	return to
 }
 

@@ -182,7 +182,10 @@ func (t *texter) global(op ir.Op) {
 			m.SetAttr(m.Prev(op), "value", t.valueFor(m.Prev(op), op))
 		}
 		return
-	case code == spirv.OpGraphConstantARM, code == spirv.OpTypeDeclaration, code == spirv.OpString && m.Name(op) == "":
+	case code == spirv.OpTypeDeclaration:
+		m.SetAttrs(op, t.takeNotes(op, true))
+		return
+	case code == spirv.OpGraphConstantARM, code == spirv.OpString && m.Name(op) == "":
 		return
 	}
 	for i, arg := range m.Args(op) {
@@ -277,9 +280,8 @@ func (t *texter) sweep(globals []ir.Op, debug []ir.Attr) {
 // comes before all symbols, might have to name one, the op stays instead.
 func (t *texter) declare(list []ir.Attr, op ir.Op) []ir.Attr {
 	m := t.m
-	notes := t.takeNotes(op, true)
-	if t.keepAll && t.namesValue {
-		m.SetAttrs(op, notes)
+	notes := attrList(slices.Clone(m.Attrs(op)))
+	if t.namesValue && (t.keepAll || len(notes) > 0) {
 		return list
 	}
 	notes.add("type", m.TypeAttr(m.Type(op)))
