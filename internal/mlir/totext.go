@@ -21,14 +21,16 @@ type texter struct {
 	originalName         ir.Table[ir.Op, string] // of a symbol
 	wanted               ir.Table[ir.Op, bool]   // something names it as a symbol
 	cost                 ir.Table[ir.Op, int]    // how many ops an OpSpecConstantOp takes at each use
+	entries              ir.Table[ir.Block, int] // how many branches lead to it
 	values               ir.Table[ir.Value, ir.Attr]
 	placed               ir.Table[ir.Value, ir.Value]
 
-	types      retyper
-	hasShape   ir.Table[ir.Type, bool] // of a literal struct: another struct became it
-	structs    attrList
-	namesValue bool // a type names a symbol
-	cursor     spirv.Cursor
+	types       retyper
+	hasShape    ir.Table[ir.Type, bool] // of a literal struct: another struct became it
+	structs     attrList
+	usesStrides bool // an op steps a pointer by the stride of its type
+	namesValue  bool // a type names a symbol
+	cursor      spirv.Cursor
 }
 
 // ToText turns the direct form into the text form. Each use of a constant or a
@@ -43,8 +45,12 @@ type texter struct {
 func ToText(m *ir.Module, keepAll bool) (err error) {
 	defer diag.Catch(&err)
 	t := &texter{m: m, keepAll: keepAll, body: m.Body(), budget: newBudget(m)}
+	t.usesStrides = m.MayHave(spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain, spirv.OpPtrDiff,
+		spirv.OpUntypedPtrAccessChainKHR, spirv.OpUntypedInBoundsPtrAccessChainKHR)
 	t.types = retyper{m: m, shape: t.shape, structure: t.structure}
 	globals := slices.Collect(m.Ops(t.body))
+	header := m.Header(m.Root)
+	header.Capabilities, header.Extensions = distinct(header.Capabilities), distinct(header.Extensions)
 	t.nameSymbols(globals)
 	t.graphTypes(globals)
 	t.types.all()
@@ -71,6 +77,15 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 	}
 	t.sweep(globals, debug)
 	return nil
+}
+
+func distinct[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(list, func(item T) bool {
+		known := seen[item]
+		seen[item] = true
+		return known
+	})
 }
 
 // namer hands out names that differ.
@@ -299,6 +314,9 @@ func listAttr(m *ir.Module, list []ir.Attr) ir.Attr {
 
 func (t *texter) shape(info *ir.TypeInfo) {
 	m := t.m
+	if info.Kind == ir.KindPointer && !t.keepAll && !t.usesStrides {
+		info.Stride = 0
+	}
 	if info.LenValue != 0 {
 		if t.namesValue = true; m.Name(t.inPlace(info.LenValue, info.LenValue)) == "" {
 			unsupported(m, info.LenValue, "MLIR text cannot have an array of this length")

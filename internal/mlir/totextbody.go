@@ -32,7 +32,27 @@ func (t *texter) region(owner ir.Op) {
 				t.instruction(op)
 			}
 		}
+		for _, s := range m.Successors(m.LastOp(b)) {
+			*t.entries.At(s.Block)++
+		}
 		t.annotateBlock(b)
+	}
+	if m.Code(owner) == spirv.OpLoop && !t.keepAll {
+		t.shortenContinue(owner)
+	}
+}
+
+// shortenContinue leaves a loop's continue construct the one block that MLIR allows, if the rest
+// may as well be the end of the body: one plain branch leads there, so no "continue" skips to it.
+func (t *texter) shortenContinue(op ir.Op) {
+	m, loop := t.m, t.m.Loop(op)
+	if loop.Continue == loop.Latch || t.entries.Get(loop.Continue) != 1 {
+		return
+	}
+	edges := m.Successors(m.LastOp(m.PrevBlock(loop.Continue)))
+	if len(edges) > 0 && !slices.ContainsFunc(edges, func(s ir.Successor) bool { return s.Block != loop.Continue && s.Block != loop.Merge }) &&
+		slices.ContainsFunc(edges, func(s ir.Successor) bool { return s.Block == loop.Continue }) {
+		m.MarkContinueTarget(loop.Continue, false)
 	}
 }
 
