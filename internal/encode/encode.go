@@ -38,8 +38,8 @@ const (
 // An Encoder writes binaries. The zero value is ready, and keeps its memory between modules.
 type Encoder struct {
 	// AsMLIR makes the blocks that MLIR's serializer does: one more for the header
-	// of each selection, and one for each block that only enters a loop. Without
-	// it, decoding and encoding again adds no block.
+	// of each selection, and one for each block that only enters a loop, but none
+	// that nothing reaches. Without it, decoding and encoding again keeps the blocks.
 	AsMLIR bool
 	// NoLines leaves out the OpLine for each op's location.
 	NoLines bool
@@ -105,10 +105,10 @@ func (e *Encoder) reset(m *ir.Module, module ir.Op) {
 
 func (e *Encoder) preamble() {
 	for _, c := range e.header.Capabilities {
-		e.write(capabilities, spirv.OpCapability, uint32(c))
+		e.finishOnce(capabilities, spirv.OpCapability, e.push(uint32(c)))
 	}
 	for _, name := range e.header.Extensions {
-		e.finish(extensions, spirv.OpExtension, e.pushString(name))
+		e.finishOnce(extensions, spirv.OpExtension, e.pushString(name))
 	}
 	e.write(memoryModel, spirv.OpMemoryModel, e.m.Lit(e.module, 0), e.m.Lit(e.module, 1))
 }

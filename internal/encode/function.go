@@ -83,6 +83,9 @@ func (e *Encoder) functionBlocks(function ir.Op) {
 	}
 	e.ops(f.entry, 0)
 	f.repeats++
+	if e.AsMLIR {
+		e.depthFirst(f.entry)
+	}
 	e.blockList(m.NextBlock(f.entry), 0)
 	for _, b := range f.targets {
 		if !f.blocks.Get(b).written {
@@ -118,14 +121,34 @@ func (e *Encoder) initialize(variable ir.Op) {
 	}
 }
 
+// depthFirst writes the blocks of a function that its entry leads to.
+func (e *Encoder) depthFirst(entry ir.Block) {
+	m := e.m
+	for stack := []ir.Block{entry}; len(stack) > 0; {
+		b := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if b != entry && e.function.blocks.Get(b).written {
+			continue
+		}
+		if b != entry {
+			e.block(b)
+		}
+		for _, s := range slices.Backward(m.Successors(m.LastOp(b))) {
+			if s.Block != entry && m.Owner(s.Block) == m.Owner(entry) {
+				stack = append(stack, s.Block)
+			}
+		}
+	}
+}
+
 // blockList writes the blocks from first up to end. It keeps their order, but
 // holds one back until a branch to it has been written, so that each comes after
-// its dominators (section 2.4). Those that nothing reaches come last.
+// its dominators (section 2.4). Those that nothing reaches come last, or not at all.
 func (e *Encoder) blockList(first, end ir.Block) {
 	m, f := e.m, &e.function
 	for _, unreached := range [...]bool{false, true} {
 		for b := first; b != end && b != 0; b = m.NextBlock(b) {
-			if state := f.blocks.At(b); !state.reached && !unreached {
+			if state := f.blocks.At(b); !state.reached && (!unreached || e.AsMLIR) {
 				state.waiting = true
 			} else if !state.written {
 				e.block(b)

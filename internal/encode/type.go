@@ -216,11 +216,10 @@ func (e *Encoder) typeDeclaration(op ir.Op) {
 	for _, d := range e.m.Decorations(op) {
 		// Declarations of one shape become one type, which may have each decoration once.
 		start := e.push(uint32(d.Kind), d.Word, uint32(d.Operands))
-		e.setKey(spirv.OpDecorate, id, start)
-		if e.stack = e.stack[:start]; e.shapes[string(e.key)] == 0 {
-			e.shapes[string(e.key)] = id
+		if e.isNew(spirv.OpDecorate, id, start) {
 			e.decorate(id, noMember, ir.Decorations{d})
 		}
+		e.stack = e.stack[:start]
 	}
 }
 

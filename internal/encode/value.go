@@ -126,6 +126,22 @@ func (e *Encoder) once(code spirv.Op, typ uint32, start int, loc ir.Attr) uint32
 	return id
 }
 
+// isNew reports whether the operands on the stack have not been seen with a code and a further word.
+func (e *Encoder) isNew(code spirv.Op, more uint32, start int) bool {
+	e.setKey(code, more, start)
+	_, seen := e.shapes[string(e.key)]
+	e.shapes[string(e.key)] = 0
+	return !seen
+}
+
+// finishOnce is finish for an instruction that need not be repeated.
+func (e *Encoder) finishOnce(s section, code spirv.Op, start int) {
+	if e.isNew(code, 0, start) {
+		e.finish(s, code, start)
+	}
+	e.stack = e.stack[:start]
+}
+
 func (e *Encoder) setKey(code spirv.Op, more uint32, start int) {
 	e.key = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint16(e.key[:0], uint16(code)), more)
 	for _, w := range e.stack[start:] {
