@@ -24,16 +24,15 @@ type need struct {
 type collector struct {
 	m *ir.Module
 	// asMLIR gives needs as MLIR's dialect states them; see mlir.go.
-	asMLIR   bool
-	inKernel bool
-	needs    []need
-	seen     map[typeUse]bool
-	cursor   spirv.Cursor
+	asMLIR bool
+	model  spirv.MemoryModel
+	needs  []need
+	seen   map[typeUse]bool
+	cursor spirv.Cursor
 }
 
 func newCollector(m *ir.Module, module ir.Op, asMLIR bool) *collector {
-	inKernel := spirv.MemoryModel(m.Lit(module, 1)) == spirv.MemoryModelOpenCL
-	return &collector{m: m, asMLIR: asMLIR, inKernel: inKernel, seen: map[typeUse]bool{}}
+	return &collector{m: m, asMLIR: asMLIR, model: spirv.MemoryModel(m.Lit(module, 1)), seen: map[typeUse]bool{}}
 }
 
 // all returns every need of op. The slice holds until the next call.
@@ -43,6 +42,8 @@ func (c *collector) all(op ir.Op) []need {
 	c.decorations(c.m.Decorations(op))
 	c.attributes(op)
 	c.addType(c.m.Type(op), nowhere)
+	c.entryInterface(op)
+	c.variablePointer(op)
 	for _, v := range c.m.Params(op) {
 		c.decorations(c.m.Decorations(v))
 	}
@@ -115,6 +116,9 @@ func (c *collector) idOperand(kind spirv.Kind, v ir.Value) {
 	switch bits, known := c.m.ScalarBits(v); {
 	case known && kind == spirv.KindIdScope:
 		c.enum(spirv.KindScope, uint32(bits))
+		if spirv.Scope(bits) == spirv.ScopeDevice && c.model == spirv.MemoryModelVulkan && !c.asMLIR {
+			c.capability(spirv.CapabilityVulkanMemoryModelDeviceScope)
+		}
 	case known && kind == spirv.KindIdMemorySemantics:
 		c.enum(spirv.KindMemorySemantics, uint32(bits))
 	}
@@ -160,47 +164,21 @@ func (c *collector) attributes(op ir.Op) {
 		if info.Kind == ir.AttrEnum {
 			c.enum(opname.EnumNamed(info.Text).Kind, uint32(info.Bits))
 		}
+		if a.Name == "spvkit.types" || a.Name == "spvkit.debug" {
+			c.kept(a.Value)
+		}
 	}
 }
 
-// byOperandTypes adds what an instruction needs only for some types, which the grammar cannot say.
-func (c *collector) byOperandTypes(op ir.Op, code spirv.Op) {
-	m := c.m
-	first := m.Type(m.Arg(op, 0))
-	switch image := m.Info(m.ImageType(first)).Image; {
-	case code >= spirv.OpSDot && code <= spirv.OpSUDotAccSat:
-		c.dotProductInput(first)
-	case code == spirv.OpDot && m.Info(m.Type(op)).Encoding == ir.BFloat:
-		c.needs = append(c.needs, extended(spirv.CapabilityBFloat16DotProductKHR, "SPV_KHR_bfloat16"))
-	case code == spirv.OpSelect && first == ir.Bool && m.NumParts(m.Type(op)) > 0:
-		c.needs = append(c.needs, need{Availability: spirv.Availability{Version: spirv.Version1_4}})
-	case c.asMLIR:
-	case code == spirv.OpAtomicFAddEXT && m.Type(op) == ir.F32:
-		c.capability(spirv.CapabilityAtomicFloat32AddEXT)
-	case code == spirv.OpAtomicFAddEXT && m.Info(m.Type(op)).Width == 64:
-		c.capability(spirv.CapabilityAtomicFloat64AddEXT)
-	case code.Info().Class == spirv.ClassAtomic && m.Kind(m.Elem(first)) == ir.KindInt && m.Info(m.Elem(first)).Width == 64:
-		c.capability(spirv.CapabilityInt64Atomics)
-	case image.Format != spirv.ImageFormatUnknown || image.Dim == spirv.DimSubpassData || c.inKernel:
-	case ir.TraitsOf(code).Has(ir.StorageRead):
-		c.capability(spirv.CapabilityStorageImageReadWithoutFormat)
-	case ir.TraitsOf(code).Has(ir.StorageWrite):
-		c.capability(spirv.CapabilityStorageImageWriteWithoutFormat)
+// kept adds the needs of the unused types and debug instructions that a module keeps as attributes.
+func (c *collector) kept(list ir.Attr) {
+	for _, entry := range c.m.Elems(list) {
+		for i, part := range c.m.Elems(entry) {
+			if info := c.m.AttrInfo(part); info.Kind == ir.AttrType {
+				c.addType(info.Type, nowhere)
+			} else if i == 0 && info.Text == "ModuleProcessed" {
+				c.version(spirv.OpModuleProcessed.Info().Version)
+			}
+		}
 	}
-}
-
-func (c *collector) dotProductInput(t ir.Type) {
-	switch info := c.m.Info(t); {
-	case info.Kind == ir.KindInt:
-		c.capability(spirv.CapabilityDotProductInput4x8BitPacked)
-	case info.Len == 4 && c.m.Info(info.Elem).Width == 8:
-		c.capability(spirv.CapabilityDotProductInput4x8Bit)
-	default:
-		c.capability(spirv.CapabilityDotProductInputAll)
-	}
-}
-
-// extended returns the need for a capability that only an extension has.
-func extended(capability spirv.Capability, extension string) need {
-	return need{Availability: spirv.Availability{Version: spirv.VersionNone, Capabilities: []spirv.Capability{capability}, Extensions: []string{extension}}}
 }

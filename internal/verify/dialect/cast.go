@@ -16,7 +16,7 @@ func (c *checker) width(t ir.Type) int64 {
 func bitcast(c *checker) {
 	from, to := c.in(0), c.out
 	switch fromPointer, toPointer := c.is(from, isPointer), c.is(to, isPointer); {
-	case from == to:
+	case from == to && c.module() == 0: // compilers write these, and validators take them
 		c.errorf("result type must be different from operand type")
 	case fromPointer && !toPointer && (!c.is(to, isInt) || !c.isAddress(from)):
 		c.errorf("unhandled bit cast conversion from pointer type to non-pointer type")
@@ -39,7 +39,7 @@ func castsCooperative(c *checker) *rule {
 
 // isAddress reports whether a pointer type is known to be physical, and so to be a number.
 func (c *checker) isAddress(t ir.Type) bool {
-	module := c.enclosing(spirv.OpModule)
+	module := c.module()
 	if module == 0 {
 		return c.isPhysical(t)
 	}
@@ -51,13 +51,13 @@ func pointerToInteger(c *checker) {
 	if !c.is(c.out, isUnsigned) {
 		c.errorf("result must be a scalar type of unsigned integer")
 	}
-	if c.enclosing(spirv.OpModule) != 0 && !c.isAddress(c.in(0)) {
+	if c.module() != 0 && !c.isAddress(c.in(0)) {
 		c.errorf("operand must be a physical pointer")
 	}
 }
 
 func integerToPointer(c *checker) {
-	if c.enclosing(spirv.OpModule) != 0 && !c.isAddress(c.out) {
+	if c.module() != 0 && !c.isAddress(c.out) {
 		c.errorf("result must be a physical pointer")
 	}
 }

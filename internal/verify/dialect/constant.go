@@ -197,7 +197,7 @@ func specOperation(c *checker) {
 }
 
 func (c *checker) inKernel() bool {
-	module := c.enclosing(spirv.OpModule)
+	module := c.module()
 	return module != 0 && spirv.MemoryModel(c.m.Lit(module, 1)) == spirv.MemoryModelOpenCL
 }
 

@@ -91,6 +91,6 @@ func TestValidOpsDoNotAllocate(t *testing.T) {
 func BenchmarkVerify(b *testing.B) {
 	m, verifier := largeModule(b), new(Verifier)
 	for b.Loop() {
-		verifier.Verify(m)
+		_ = verifier.Verify(m)
 	}
 }

@@ -73,7 +73,7 @@ func (c *checker) signature(kind string) {
 // parameterAliasing checks that a parameter that leads to a physical buffer says whether it is aliased.
 func (c *checker) parameterAliasing(i int, t ir.Type) {
 	m := c.m
-	if m.Kind(t) != ir.KindPointer || !c.isPhysical(t) && !c.isPhysical(m.Innermost(m.Elem(t))) || c.enclosing(spirv.OpModule) != 0 {
+	if m.Kind(t) != ir.KindPointer || !c.isPhysical(t) && !c.isPhysical(m.Innermost(m.Elem(t))) || c.module() != 0 {
 		return
 	}
 	var decoration spirv.Decoration

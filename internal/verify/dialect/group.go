@@ -45,7 +45,7 @@ func subgroupBroadcast(c *checker) {
 
 // version returns the later of the version that the module declares and that of its target environment.
 func (c *checker) version() spirv.Version {
-	m, module := c.m, c.enclosing(spirv.OpModule)
+	m, module := c.m, c.module()
 	if module == 0 {
 		return spirv.Version1_0
 	}

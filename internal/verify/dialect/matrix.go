@@ -121,7 +121,7 @@ func cooperativeMulAdd(c *checker) {
 		c.opErrorf("matrix size mismatch on dimension 'N'")
 	case a.columns.differs(b.rows):
 		c.opErrorf("matrix size mismatch on dimension 'K'")
-	case c.m.Lit(c.op, 0) != 0 && !(c.is(c.in(0), isInt) && c.is(c.in(1), isInt) && c.is(c.in(2), isInt)):
+	case c.m.Lit(c.op, 0) != 0 && (!c.is(c.in(0), isInt) || !c.is(c.in(1), isInt) || !c.is(c.in(2), isInt)):
 		c.opErrorf("Matrix Operands require all matrix element types to be Integer Types")
 	}
 }

@@ -31,7 +31,7 @@ func variable(c *checker) {
 	switch aliased, restrict := m.Attr(c.op, "aliased_pointer") != 0, m.Attr(c.op, "restrict_pointer") != 0; {
 	case aliased && restrict:
 		c.opErrorf(" with physical buffer pointer must have exactly one aliasing decoration")
-	case !aliased && !restrict && c.enclosing(spirv.OpModule) == 0:
+	case !aliased && !restrict && c.module() == 0:
 		c.opErrorf(" with physical buffer pointer must be decorated either 'AliasedPointer' or 'RestrictPointer'")
 	}
 }

@@ -131,10 +131,10 @@ func (c *checker) class(t ir.Type) class {
 // is reports whether t has one of the given scalars or shapes.
 func (c *checker) is(t ir.Type, some class) bool { return c.class(t)&some != 0 }
 
-// enclosing returns the nearest op with the given code around the one at hand, or zero.
-func (c *checker) enclosing(code spirv.Op) ir.Op {
+// module returns the spirv.module around the op at hand, or zero.
+func (c *checker) module() ir.Op {
 	op := c.m.Parent(c.op)
-	for op != 0 && c.m.Code(op) != code {
+	for op != 0 && c.m.Code(op) != spirv.OpModule {
 		op = c.m.Parent(op)
 	}
 	return op
