@@ -40,21 +40,13 @@ func lanesOf(m *ir.Module, v ir.Value) lanes {
 	return nil
 }
 
-// laneType returns the type of the lanes of t, which may be a cooperative matrix too.
-func laneType(m *ir.Module, t ir.Type) ir.Type {
-	if elem := m.Elem(t); elem != 0 {
-		return elem
-	}
-	return t
-}
-
-func laneWidth(m *ir.Module, t ir.Type) uint32 { return max(m.Info(laneType(m, t)).Width, 1) }
+func laneWidth(m *ir.Module, t ir.Type) uint32 { return max(m.Info(m.Scalar(t)).Width, 1) }
 
 func allOnes(m *ir.Module, t ir.Type) uint64 { return analysis.Mask(laneWidth(m, t)) }
 
 // insertConstant inserts the spirv.Constant of type t that has the given lanes.
 func insertConstant(b ir.Builder, t ir.Type, l ...uint64) ir.Value {
-	m, scalar := b.M, laneType(b.M, t)
+	m, scalar := b.M, b.M.Scalar(t)
 	if slices.Min(l) == slices.Max(l) {
 		l = l[:1]
 	}

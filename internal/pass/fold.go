@@ -81,7 +81,7 @@ func folderOf(code spirv.Op) folder {
 
 func foldScalar(m *ir.Module, op ir.Op) ir.Value {
 	f, left, right := folderOf(m.Code(op)), m.Arg(op, 0), m.Arg(op, 1)
-	if f == (folder{}) {
+	if f == (folder{}) || !isScalarOrVector(m, m.Type(op)) {
 		return 0
 	}
 	if f.involution {
@@ -106,7 +106,7 @@ func foldScalar(m *ir.Module, op ir.Op) ir.Value {
 	result := make(lanes, max(len(x), len(y)))
 	for i := range result {
 		var outcome analysis.Outcome
-		result[i], outcome = analysis.Fold(m, m.Code(op), laneType(m, m.Type(op)), laneType(m, m.Type(left)), x.at(i), y.at(i))
+		result[i], outcome = analysis.Fold(m, m.Code(op), m.Type(op), m.Type(left), x.at(i), y.at(i))
 		if outcome != analysis.Defined {
 			return 0
 		}

@@ -20,7 +20,9 @@ func decorateLayouts(m *ir.Module, root ir.Op) error {
 		}
 		t := l.place(m.Pointee(global)).typ
 		if t == 0 {
-			return diag.Errorf(diag.Unsupported, m.Pos(global), "failed to decorate (unsuported pointee type: '%s')", m.TypeString(m.Pointee(global))) //nolint:misspell // MLIR's spelling.
+			return slices.Concat(
+				diag.Errorf(diag.Unsupported, m.Pos(global), "failed to decorate (unsuported pointee type: '%s')", m.TypeString(m.Pointee(global))), //nolint:misspell // MLIR's spelling.
+				diag.Errorf(diag.Unsupported, m.Pos(global), "failed to legalize operation 'spirv.GlobalVariable'"))
 		}
 		if err := retype(m, global, t); err != nil {
 			return err
