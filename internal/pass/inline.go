@@ -193,7 +193,9 @@ func (in *inliner) expand(call, callee ir.Op) {
 	if m.Code(call) == spirv.OpFunctionCall && m.Type(call) != ir.Void {
 		results = []ir.Value{call}
 	}
-	site := m.BlockOf(call)
+	if m.BlockOf(call) != m.FirstBlock(m.Function(call)) {
+		storeInitializers(m, blocks)
+	}
 	var returned []ir.Value
 	if len(blocks) == 1 {
 		returned = slices.Clone(m.Args(m.LastOp(blocks[0])))
@@ -204,17 +206,25 @@ func (in *inliner) expand(call, callee ir.Op) {
 	b := m.Before(call)
 	for op := range m.Ops(blocks[0]) {
 		b.Insert(op)
-		// A variable is initialized once for each run of the function that holds it.
-		if initial := m.Arg(op, 0); m.Code(op) == spirv.OpVariable && initial != 0 && site != m.FirstBlock(m.Function(call)) {
-			m.SetArgs(op)
-			b.Store(op, initial)
-		}
 	}
 	m.EraseBlock(blocks[0])
 	for i, result := range results {
 		m.ReplaceUses(result, returned[i])
 	}
 	m.Erase(call)
+}
+
+// storeInitializers spells out that variables start anew on each call, since a
+// binary initializes them only on entry to the function that holds them.
+func storeInitializers(m *ir.Module, blocks []ir.Block) {
+	for _, b := range blocks {
+		for op := range m.Ops(b) {
+			if initial := m.Arg(op, 0); m.Code(op) == spirv.OpVariable && initial != 0 {
+				m.SetArgs(op)
+				m.After(op).Store(op, initial)
+			}
+		}
+	}
 }
 
 // joinReturns ends the block of a call with the call, puts all but the first of
