@@ -88,7 +88,7 @@ func (w *writer) composite(v ir.Value, t ir.Type) {
 		w.compositeParts(v, t)
 		return
 	}
-	info := w.values.At(v)
+	info := &w.values[v]
 	if info.name == 0 {
 		info.name = w.declare(w.m.Name(v), "constant", moduleScope)
 		w.constants = append(w.constants, v)
@@ -121,7 +121,7 @@ func (w *writer) compositeParts(v ir.Value, t ir.Type) {
 
 func (w *writer) constantPart(part ir.Value, whole ir.Type) {
 	m := w.m
-	info := w.values.At(part)
+	info := &w.values[part]
 	bits, isScalar := m.ScalarBits(part)
 	switch {
 	case m.Kind(whole) == ir.KindVector && isScalar:
@@ -149,14 +149,14 @@ func isSplat(parts []ir.Value) bool {
 // isConstExpression reports whether a constant can initialize a const declaration.
 func (w *writer) isConstExpression(v ir.Value) bool {
 	m := w.m
-	if known := w.values.Get(v).declarable; known != unknown {
+	if known := w.values[v].declarable; known != unknown {
 		return known == yes
 	}
 	result := !m.Traits(v).Has(ir.SpecConstant) && !legalize.IsNonFinite(m, v)
 	for _, part := range m.Args(v) {
 		result = result && w.isConstExpression(part)
 	}
-	w.values.At(v).declarable = answerOf(result)
+	w.values[v].declarable = answerOf(result)
 	return result
 }
 
@@ -167,10 +167,10 @@ func (w *writer) constantDeclarations() {
 		before, after := " = ", ";\n"
 		if w.at = v; w.isConstExpression(v) {
 			w.line("const ")
-			w.name(w.values.Get(v).name)
+			w.name(w.values[v].name)
 		} else {
 			w.line("fn ")
-			w.name(w.values.Get(v).name)
+			w.name(w.values[v].name)
 			w.text("() -> ")
 			w.typeName(w.m.Type(v))
 			before, after = " { return ", "; }\n"

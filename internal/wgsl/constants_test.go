@@ -33,7 +33,8 @@ func TestNamesAreLegalAndDistinct(t *testing.T) {
 	legal := regexp.MustCompile(`^(\pL|_[\pL0-9])[\pL0-9_]*$`)
 	piece := rapid.OneOf(rapid.SampledFrom([]string{"_", "a", "1", "0", "_1", "_99999999", "let", "min", "spv_", "(", ".", "é", "\xff"}), rapid.StringN(0, 2, -1))
 	rapid.Check(t, func(t *rapid.T) {
-		w := writer{m: ir.NewModule(), identifiers: namespace{}, clock: clock{function: moduleScope}}
+		w := writer{m: ir.NewModule(), clock: clock{function: moduleScope}}
+		w.identifiers.reset()
 		seen := map[string]bool{}
 		for _, pieces := range rapid.SliceOf(rapid.SliceOfN(piece, 0, 3)).Draw(t, "names") {
 			var text string

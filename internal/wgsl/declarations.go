@@ -67,7 +67,7 @@ func (w *writer) global(v ir.Value) {
 	default:
 		w.fail(diag.Unsupported, "WGSL has no address space like %s", storage)
 	}
-	w.name(w.values.Get(v).name)
+	w.name(w.values[v].name)
 	w.text(": ")
 	w.typeName(m.Pointee(v))
 	if initial := m.Arg(v, 0); storage == spirv.StorageClassPrivate && !w.isZero(initial) {
@@ -92,7 +92,7 @@ func (w *writer) overrides() {
 			w.attribute("@id(", id)
 		}
 		w.text("override ")
-		w.name(w.values.Get(o.Value).name)
+		w.name(w.values[o.Value].name)
 		w.text(": ")
 		w.typeName(m.Type(o.Value))
 		w.text(" = ")
@@ -115,17 +115,17 @@ func (w *writer) function(function ir.Op) {
 	m := w.m
 	w.planFunction(function)
 	w.at, w.temporaries = function, 0
-	entry := w.values.Get(function).stamp
+	entry := w.values[function].entry
 	if entry != 0 {
 		w.entryAttributes(&w.u.Entries[entry-1])
 	}
 	w.line("fn ")
-	w.name(w.values.Get(function).name)
+	w.name(w.values[function].name)
 	w.parameters(m.Params(function), entry != 0)
 	if result := m.ReturnType(function); result != ir.Void {
 		w.text(" -> ")
 		w.typeName(result)
-		w.types.At(result).stageIO = w.types.Get(result).stageIO || entry != 0
+		w.types[result].stageIO = w.types[result].stageIO || entry != 0
 	}
 	w.open(1)
 	w.tree(m.FirstBlock(function), region{})
@@ -148,7 +148,7 @@ func (w *writer) parameters(params []ir.Value, ofEntry bool) {
 		}
 		if ofEntry {
 			w.stageAttributes(w.m.Decorations(v))
-			w.types.At(w.m.Type(v)).stageIO = true
+			w.types[w.m.Type(v)].stageIO = true
 		}
 		w.declareLocal(v)
 		w.text(": ")

@@ -22,7 +22,7 @@ func (w *writer) closeIf(opened bool) {
 
 // value writes a use of v in a context that binds as tightly as given.
 func (w *writer) value(v ir.Value, context precedence) {
-	m, info := w.m, w.values.At(v)
+	m, info := w.m, &w.values[v]
 	if info.form == inline {
 		w.expression(v, context)
 		return
@@ -36,7 +36,7 @@ func (w *writer) value(v ir.Value, context precedence) {
 		spirv.OpSpecConstantComposite, spirv.OpSpecConstantCompositeReplicateEXT:
 		w.composite(v, m.Type(v))
 	default:
-		name := w.values.Get(w.variableOf(v)).name
+		name := w.values[w.variableOf(v)].name
 		if name == 0 {
 			w.fail(diag.Unsupported, "WGSL cannot use %s here", m.Describe(v))
 		}
@@ -46,8 +46,8 @@ func (w *writer) value(v ir.Value, context precedence) {
 
 // variableOf returns the value whose name v goes by.
 func (w *writer) variableOf(v ir.Value) ir.Value {
-	for w.values.Get(v).link != 0 && w.m.Code(v) != spirv.OpVariable {
-		v = w.values.Get(v).link
+	for w.values[v].link != 0 && w.m.Code(v) != spirv.OpVariable {
+		v = w.values[v].link
 	}
 	return v
 }
@@ -68,7 +68,7 @@ func (w *writer) valueAs(v ir.Value, t ir.Type, context precedence) {
 		w.value(v, context)
 		return
 	}
-	switch isInline, o := w.values.Get(v).form == inline, operatorOf(m.Code(v)); {
+	switch isInline, o := w.values[v].form == inline, operatorOf(m.Code(v)); {
 	case m.Code(v) == spirv.OpConstant:
 		w.literal(t, m.Bits(v), false, context)
 	case m.Code(v) == spirv.OpConstantComposite:
@@ -91,8 +91,10 @@ func (w *writer) expression(op ir.Op, context precedence) {
 	switch code, args := m.Code(op), m.Args(op); code {
 	case spirv.OpLoad:
 		w.place(args[0], context)
+	case spirv.OpCopyObject:
+		w.value(args[0], context)
 	case spirv.OpFunctionCall:
-		w.name(w.values.Get(args[0]).name)
+		w.name(w.values[args[0]].name)
 		w.arguments(args[1:], false)
 	case spirv.OpWGSLCall:
 		w.literalString(m.Lits(op)[1:])
@@ -260,7 +262,7 @@ func (w *writer) condition(v ir.Value, holds bool) {
 		w.value(v, anything)
 		return
 	}
-	if code := w.m.Code(v); w.values.Get(v).form == inline {
+	if code := w.m.Code(v); w.values[v].form == inline {
 		if code == spirv.OpLogicalNot {
 			w.value(w.m.Arg(v, 0), anything)
 			return

@@ -118,7 +118,7 @@ func (w *writer) leave(op ir.Op, endsFunction bool) {
 		w.line("return ")
 		w.value(m.Arg(op, 0), anything)
 		w.text(";\n")
-	case m.Code(op) == spirv.OpUnreachable && m.Code(m.Prev(op)) == spirv.OpSelection && w.blocks.Get(m.LastBlock(m.Prev(op))).edges == 0:
+	case m.Code(op) == spirv.OpUnreachable && m.Code(m.Prev(op)) == spirv.OpSelection && w.blocks[m.LastBlock(m.Prev(op))].edges == 0:
 		// WGSL knows that it is not reached. After a loop, naga does not.
 	case result != ir.Void:
 		w.line("return ")
@@ -135,7 +135,7 @@ func (w *writer) guardOf(branch ir.Op, r region) (side int, ok bool) {
 	var arms [2]blockInfo
 	for i, edge := range w.m.Successors(branch) {
 		if arms[i].ends = edge.Block == r.end; w.isArm(edge.Block, r) {
-			arms[i] = w.blocks.Get(edge.Block)
+			arms[i] = w.blocks[edge.Block]
 		}
 	}
 	switch {

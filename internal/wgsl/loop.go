@@ -76,7 +76,7 @@ func (w *writer) countSteps(loop ir.Loop) (count int) {
 		return many
 	}
 	for op := w.nextStatement(m.FirstOp(loop.Continue)); op != last && count < many; op = w.nextStatement(m.Next(op)) {
-		if count++; m.Code(op) != spirv.OpStore || w.values.Get(op).form != statement {
+		if count++; m.Code(op) != spirv.OpStore || w.values[op].form != statement {
 			return many
 		}
 	}
@@ -112,7 +112,7 @@ func (w *writer) loopStep(loop ir.Loop) {
 func (w *writer) plainLoop(loop ir.Loop, r region, continuing bool) {
 	w.line("loop")
 	w.open(2)
-	if w.blocks.Get(loop.Merge).edges == 0 && !w.returnsFrom(r.op) {
+	if w.blocks[loop.Merge].edges == 0 && !w.returnsFrom(r.op) {
 		w.line("if false { break; }\n") // WGSL rejects a loop with no way out
 	}
 	w.tree(loop.Header, r)

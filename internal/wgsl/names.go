@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/wgsl/legalize"
@@ -19,51 +20,15 @@ type name struct {
 func (n name) appendTo(out []byte) []byte {
 	out = append(out, n.base...)
 	if n.suffix != 0 {
-		out = strconv.AppendUint(append(out, '_'), uint64(n.suffix), 10)
+		out = appendNumber(append(out, '_'), n.suffix)
 	}
 	return out
 }
 
-// A scope is the function or struct that a name belongs to.
-type scope uint32
-
-const moduleScope = ^scope(0)
-
-// namespace records the names in use. Nothing shadows anything, so a value can
-// be written wherever its declaration is in scope.
-type namespace map[name]claim
-
-type claim struct {
-	owner scope
-	// tried is the last suffix that a collision with this name went on to, in the scope triedIn.
-	tried   uint32
-	triedIn scope
-}
-
-// take gives owner the name n, or if that is in use in the current scope, n with a higher suffix.
-func (space namespace) take(n name, owner, current scope) name {
-	first := space[n]
-	if first.owner != moduleScope && first.owner != current {
-		space[n] = claim{owner: owner}
-		return n
-	}
-	free := n
-	if first.triedIn == current {
-		free.suffix = first.tried
-	}
-	for taken := true; taken; {
-		free.suffix++
-		other := space[free].owner
-		taken = other == moduleScope || other == current
-	}
-	space[n], space[free] = claim{first.owner, free.suffix, current}, claim{owner: owner}
-	return free
-}
-
 // identifier returns the name closest to the shader's that WGSL allows, or fallback if nothing is left of it.
-func (w *writer) identifier(text, fallback string) name {
+func identifier(text, fallback string) name {
 	const maxLength, maxSuffixDigits = 200, 8
-	text = w.legalPart(text[:min(len(text), maxLength)])
+	text = legalPart(text[:min(len(text), maxLength)])
 	for strings.HasPrefix(text, "__") {
 		text = text[1:]
 	}
@@ -96,7 +61,15 @@ func (w *writer) identifier(text, fallback string) name {
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 
-func isWordByte(c byte) bool { return c|0x20-'a' < 26 || isDigit(c) || c == '_' }
+func isWordByte(c byte) bool { return wordBytes[c] }
+
+var wordBytes = [256]bool{
+	'0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true, '_': true,
+	'A': true, 'B': true, 'C': true, 'D': true, 'E': true, 'F': true, 'G': true, 'H': true, 'I': true, 'J': true, 'K': true, 'L': true, 'M': true,
+	'N': true, 'O': true, 'P': true, 'Q': true, 'R': true, 'S': true, 'T': true, 'U': true, 'V': true, 'W': true, 'X': true, 'Y': true, 'Z': true,
+	'a': true, 'b': true, 'c': true, 'd': true, 'e': true, 'f': true, 'g': true, 'h': true, 'i': true, 'j': true, 'k': true, 'l': true, 'm': true,
+	'n': true, 'o': true, 'p': true, 'q': true, 'r': true, 's': true, 't': true, 'u': true, 'v': true, 'w': true, 'x': true, 'y': true, 'z': true,
+}
 
 // letters is the scripts beyond ASCII that are kept. Every version of Unicode
 // since 3.0 allows them anywhere in an identifier, so every browser does.
@@ -112,7 +85,7 @@ var letters = unicode.RangeTable{R16: []unicode.Range16{
 
 // legalPart returns text up to any parenthesis, where glslang starts the types of a
 // function's parameters, with one underscore for each run of other characters inside it.
-func (w *writer) legalPart(text string) string {
+func legalPart(text string) string {
 	plain := 0
 	for plain < len(text) && isWordByte(text[plain]) {
 		plain++
@@ -120,28 +93,27 @@ func (w *writer) legalPart(text string) string {
 	if plain == len(text) || plain > 0 && text[plain] == '(' {
 		return text[:plain]
 	}
-	start, gap := w.spellings.Len(), false
-	w.spellings.Grow(max(len(text), 256-start))
-	for _, r := range text {
-		switch started := w.spellings.Len() > start; {
-		case r <= unicode.MaxASCII && isWordByte(byte(r)) || r > unicode.MaxASCII && unicode.Is(&letters, r):
-			if gap {
-				w.spellings.WriteByte('_')
-			}
-			w.spellings.WriteRune(r)
-			gap = false
-		case r == '(' && started:
-			return w.spellings.String()[start:]
-		default:
-			gap = started
+	var buffer [64]byte
+	spelled, gap := append(buffer[:0], text[:plain]...), false
+	for _, r := range text[plain:] {
+		if r == '(' && len(spelled) > 0 {
+			break
 		}
+		if r < utf8.RuneSelf && !isWordByte(byte(r)) || r >= utf8.RuneSelf && !unicode.Is(&letters, r) {
+			gap = len(spelled) > 0
+			continue
+		}
+		if gap {
+			spelled = append(spelled, '_')
+		}
+		spelled, gap = utf8.AppendRune(spelled, r), false
 	}
-	return w.spellings.String()[start:]
+	return string(spelled)
 }
 
 // declare takes a name for a variable, a function or a type, and returns its index in w.names.
 func (w *writer) declare(text, fallback string, owner scope) uint32 {
-	n := w.identifier(text, fallback)
+	n := identifier(text, fallback)
 	if n.base == "" {
 		return w.temporary()
 	}
@@ -165,7 +137,7 @@ func (w *writer) name(index uint32) { w.out = w.names[index].appendTo(w.out) }
 
 // declareLocal names a value of the current function, and writes the name.
 func (w *writer) declareLocal(v ir.Value) {
-	info := w.values.At(v)
+	info := &w.values[v]
 	if text := w.m.Name(v); text != "" {
 		info.name = w.declare(text, "", w.clock.function)
 	} else {
@@ -179,14 +151,14 @@ func (w *writer) nameModuleScope() {
 	m := w.m
 	w.clock.function = moduleScope
 	give := func(v ir.Value, text, fallback string) {
-		if info := w.values.At(v); info.name == 0 {
+		if info := &w.values[v]; info.name == 0 {
 			info.name = w.declare(text, fallback, moduleScope)
 		}
 	}
 	for i := range w.u.Entries {
 		entry := &w.u.Entries[i]
 		give(entry.Function, entry.Name, "main")
-		w.values.At(entry.Function).stamp = uint32(i + 1)
+		w.values[entry.Function].entry = uint32(i + 1)
 	}
 	for _, o := range w.u.Overrides {
 		give(o.Value, m.Name(o.Value), "constant")
@@ -210,11 +182,11 @@ func uncapitalized(text string) string {
 
 // member writes the name of a member of the struct t.
 func (w *writer) member(t ir.Type, i uint32) {
-	info := w.types.At(t)
+	info := &w.types[t]
 	if info.members == 0 {
 		info.members = uint32(len(w.names))
 		for _, member := range w.m.Members(t) {
-			w.keep(w.members.take(w.identifier(member.Name, "field"), scope(t), scope(t)))
+			w.keep(w.members.take(identifier(member.Name, "field"), scope(t), scope(t)))
 		}
 	}
 	w.name(info.members + i)

@@ -66,6 +66,7 @@ func operatorOf(code spirv.Op) *operator {
 }
 
 var operators = [...]operator{
+	spirv.OpCopyObject:           {"", special, primary, likeResult, total},
 	spirv.OpCompositeConstruct:   {"", special, primary, likeResult, total},
 	spirv.OpCompositeExtract:     {"", special, primary, likeResult, total},
 	spirv.OpVectorShuffle:        {"", special, primary, likeResult, total},

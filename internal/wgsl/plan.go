@@ -35,21 +35,20 @@ func answerOf(b bool) answer {
 }
 
 type valueInfo struct {
+	// site is where the value is used, if that is once. Of a variable, stamp is the time of its last use.
+	site
 	name uint32 // index in writer.names
-	// stamp is the time at which the value's use is evaluated; of a variable, that of
-	// its last use. Of an entry function it is its index in Unit.Entries plus one.
-	stamp uint32
 	// link is, of a block argument or a result, the value whose variable it shares;
 	// of a variable, the store that declares it.
 	link ir.Value
 	// stored is, of a function or private variable, when the plan last passed a store to it.
 	stored uint32
+	// entry is, of an entry function, its index in Unit.Entries plus one.
+	entry uint32
 
-	form     form
-	uses     uint8 // 0, 1 or many
-	depth    uint8 // in the expression that it would be part of
-	optional bool  // that expression may skip it
-	writes   bool  // of a function: a call may change memory
+	form   form
+	uses   uint8 // 0, 1 or many
+	writes bool  // of a function: a call may change memory
 
 	folds      answer // see writer.folds
 	declarable answer // see writer.isConstExpression
@@ -87,18 +86,18 @@ func (c *clock) passBrace() {
 func (w *writer) planFunction(function ir.Op) {
 	w.clock.function, w.clock.writes = scope(function), false
 	w.planTree(w.m.FirstBlock(function), region{})
-	w.values.At(function).writes = w.clock.writes
+	w.values[function].writes = w.clock.writes
 }
 
 // planTree plans b and the blocks that only b leads to.
 func (w *writer) planTree(b ir.Block, r region) {
 	m := w.m
 	w.clock.passBrace()
-	start, endsBefore := w.clock.now, w.blocks.Get(r.end).edges
+	start, endsBefore := w.clock.now, w.blocks[r.end].edges
 	last := m.LastOp(b)
 	edges := m.Successors(last)
 	for _, edge := range edges {
-		target := w.blocks.At(edge.Block)
+		target := &w.blocks[edge.Block]
 		if target.edges++; target.edges == 1 && w.isArm(edge.Block, r) {
 			w.planTree(edge.Block, r)
 			w.clock.passBrace()
@@ -110,8 +109,8 @@ func (w *writer) planTree(b ir.Block, r region) {
 	for op := last; op != 0; op = m.Prev(op) {
 		w.planOp(op, start)
 	}
-	info := w.blocks.At(b)
-	info.size, info.ends = w.clock.now-start+1, w.blocks.Get(r.end).edges != endsBefore
+	info := &w.blocks[b]
+	info.size, info.ends = w.clock.now-start+1, w.blocks[r.end].edges != endsBefore
 }
 
 func (w *writer) planEdge(branch ir.Op, edge ir.Successor) {
@@ -119,12 +118,12 @@ func (w *writer) planEdge(branch ir.Op, edge ir.Successor) {
 	plain := m.Code(branch) == spirv.OpBranch
 	for i, v := range m.Passed(edge) {
 		target := m.BlockArgs(edge.Block)[i]
-		if w.values.Get(target).uses == 0 {
+		if w.values[target].uses == 0 {
 			continue
 		}
 		w.use(v, site{stamp: w.clock.now, optional: !plain})
 		// A result that is only handed on is assigned to its destination in the first place.
-		if info := w.values.At(v); plain && m.Code(v) == spirv.OpResult && m.Definer(v) == m.Prev(branch) && !w.isLoopHeader(edge.Block) {
+		if info := &w.values[v]; plain && m.Code(v) == spirv.OpResult && m.Definer(v) == m.Prev(branch) && !w.isLoopHeader(edge.Block) {
 			info.link = target
 		}
 	}
@@ -134,7 +133,7 @@ func (w *writer) planConstruct(op ir.Op) {
 	m := w.m
 	merge := m.LastBlock(op)
 	for i, v := range m.Results(op) {
-		result, arg := w.values.At(v), w.values.At(m.BlockArgs(merge)[i])
+		result, arg := &w.values[v], &w.values[m.BlockArgs(merge)[i]]
 		arg.link, arg.uses = v, result.uses
 		if result.uses == many {
 			result.link = 0
@@ -147,7 +146,7 @@ func (w *writer) planConstruct(op ir.Op) {
 	}
 	loop, start := m.Loop(op), w.clock.now+1
 	for _, v := range m.BlockArgs(loop.Header) {
-		w.values.At(v).uses = many
+		w.values[v].uses = many
 	}
 	w.planTree(loop.Continue, r)
 	w.planTree(loop.Header, r)
@@ -160,12 +159,12 @@ func (w *writer) planConstruct(op ir.Op) {
 func (w *writer) shareLoopResults(loop ir.Loop) {
 	m := w.m
 	for _, edge := range m.Successors(m.LastOp(loop.Header)) {
-		if edge.Block != loop.Merge || w.blocks.Get(loop.Merge).edges != 1 {
+		if edge.Block != loop.Merge || w.blocks[loop.Merge].edges != 1 {
 			continue
 		}
 		for i, v := range m.Passed(edge) {
 			if m.Code(v) == spirv.OpArgument && m.BlockOf(v) == loop.Header {
-				w.values.At(m.Results(m.Owner(loop.Merge))[i]).link = v
+				w.values[m.Results(m.Owner(loop.Merge))[i]].link = v
 			}
 		}
 	}
@@ -173,7 +172,7 @@ func (w *writer) shareLoopResults(loop ir.Loop) {
 
 // planOp decides on the form of op, given all its uses. Its block was entered at the time start.
 func (w *writer) planOp(op ir.Op, start uint32) {
-	m, info := w.m, w.values.At(op)
+	m, info := w.m, &w.values[op]
 	switch code := m.Code(op); code {
 	case spirv.OpUndef:
 	case spirv.OpSelection, spirv.OpLoop:
@@ -181,10 +180,10 @@ func (w *writer) planOp(op ir.Op, start uint32) {
 		w.planConstruct(op)
 	case spirv.OpVariable:
 		w.planVariable(op)
-	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
+	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain, spirv.OpCopyObject: // written anew at each use
 		if info.uses > 0 {
 			info.form = inline
-			w.useAll(op, site{stamp: info.stamp, depth: info.depth, optional: info.optional, repeated: info.uses == many})
+			w.useAll(op, site{stamp: info.stamp, depth: info.depth, optional: info.optional, repeats: info.uses - 1})
 		}
 	case spirv.OpStore:
 		w.planStore(op, start)
@@ -192,7 +191,7 @@ func (w *writer) planOp(op ir.Op, start uint32) {
 		w.planLoad(op)
 	case spirv.OpFunctionCall:
 		// It stays even if its result is unused, and may hold derivatives.
-		if w.values.Get(m.Arg(op, 0)).writes || info.uses == 0 {
+		if w.values[m.Arg(op, 0)].writes || info.uses == 0 {
 			w.planEffect(op)
 		} else {
 			w.planValue(op, w.reachOf(legalize.Derives))
@@ -226,11 +225,11 @@ func (w *writer) planOperator(op ir.Op, code spirv.Op) {
 }
 
 func (w *writer) planVariable(v ir.Value) {
-	if info := w.values.At(v); info.link == 0 && info.uses > 0 {
+	if info := &w.values[v]; info.link == 0 && info.uses > 0 {
 		info.form = statement
 		w.useAll(v, site{stamp: w.clock.now})
-	} else if info.link != 0 && w.values.Get(info.link).form != loopInit {
-		w.values.At(info.link).form = declaration
+	} else if info.link != 0 && w.values[info.link].form != loopInit {
+		w.values[info.link].form = declaration
 	}
 }
 
@@ -241,12 +240,12 @@ func (w *writer) planStore(op ir.Op, start uint32) {
 	root := w.root(pointer)
 	*w.lastStore(root) = w.clock.now
 	w.clock.writes = w.clock.writes || m.Code(root) != spirv.OpVariable
-	w.values.At(op).form = statement
+	w.values[op].form = statement
 	w.useAll(op, site{stamp: w.clock.now})
-	if variable := w.values.At(pointer); m.Code(pointer) == spirv.OpVariable && variable.stamp >= start {
+	if variable := &w.values[pointer]; m.Code(pointer) == spirv.OpVariable && variable.stamp >= start {
 		variable.link = op // unless an earlier use turns up
 		if m.Code(m.Next(op)) == spirv.OpLoop && variable.stamp >= w.clock.loop {
-			w.values.At(op).form = loopInit
+			w.values[op].form = loopInit
 		}
 	}
 }
@@ -255,7 +254,7 @@ func (w *writer) planLoad(op ir.Op) {
 	m := w.m
 	switch m.Storage(m.Arg(op, 0)) {
 	case spirv.StorageClassUniformConstant:
-		w.values.At(op).form = inline // a handle cannot be given another name
+		w.values[op].form = inline // a handle cannot be given another name
 	case spirv.StorageClassUniform, spirv.StorageClassPushConstant:
 		w.planValue(op, reach{})
 	default:
@@ -266,7 +265,7 @@ func (w *writer) planLoad(op ir.Op) {
 // lastStore returns when the plan last passed a store that may change what root points to.
 func (w *writer) lastStore(root ir.Value) *uint32 {
 	if w.m.Code(root) == spirv.OpVariable || w.m.Storage(root) == spirv.StorageClassPrivate {
-		return &w.values.At(root).stored
+		return &w.values[root].stored
 	}
 	return &w.clock.store
 }
@@ -294,7 +293,7 @@ func (w *writer) root(pointer ir.Value) ir.Value {
 
 // planEffect plans an op that must stay in order. It joins the statement right after it, if that is its one user.
 func (w *writer) planEffect(op ir.Op) {
-	m, info := w.m, w.values.At(op)
+	m, info := w.m, &w.values[op]
 	info.form = statement
 	switch next := m.Next(op); m.Code(next) {
 	case spirv.OpStore, spirv.OpReturnValue, spirv.OpBranchConditional:
@@ -310,41 +309,47 @@ func (w *writer) planEffect(op ir.Op) {
 // planValue plans an op that does nothing but give a value. One that is used
 // once moves to its user, unless that crosses a brace or could change what it reads.
 func (w *writer) planValue(op ir.Op, r reach) {
-	m, info := w.m, w.values.At(op)
+	m, info := w.m, &w.values[op]
 	if info.uses == 0 {
 		return
 	}
+	code := m.Code(op)
 	moves := info.uses == 1 && info.stamp >= max(w.clock.brace, r.changed) && (!r.required || !info.optional) &&
-		info.depth < maxExpressionDepth && operatorOf(m.Code(op)).syntax != insertion && m.Name(op) == ""
+		info.depth < maxExpressionDepth && code != spirv.OpCompositeInsert && code != spirv.OpVectorInsertDynamic && m.Name(op) == ""
 	here := site{stamp: w.clock.now}
 	if info.form = statement; moves {
 		info.form, here = inline, site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}
 	}
 
-	switch args := m.Args(op); m.Code(op) {
+	switch args := m.Args(op); code {
 	case spirv.OpLogicalAnd, spirv.OpLogicalOr:
 		w.use(args[0], here)
 		here.optional = true
 		w.use(args[1], here)
 	case spirv.OpVectorShuffle:
-		for s := range w.swizzles(op) {
-			w.use(s.vector, here)
-		}
+		w.useSwizzles(op, here)
 	case spirv.OpCompositeConstruct:
-		for _, v := range w.constructorArgs(op) {
+		args = w.constructorArgs(op)
+		fallthrough
+	default:
+		for _, v := range args {
 			w.use(v, here)
 		}
-	default:
-		w.useAll(op, here)
+	}
+}
+
+func (w *writer) useSwizzles(shuffle ir.Op, at site) {
+	for s := range w.swizzles(shuffle) {
+		w.use(s.vector, at)
 	}
 }
 
 // site is the place at which an operand is written.
 type site struct {
-	stamp    uint32
-	depth    uint8
-	optional bool
-	repeated bool
+	stamp    uint32 // the time at which it is evaluated
+	depth    uint8  // in its expression
+	optional bool   // that expression may skip it
+	repeats  uint8  // 1 if it is written more than once
 }
 
 func (w *writer) useAll(op ir.Op, at site) {
@@ -354,30 +359,20 @@ func (w *writer) useAll(op ir.Op, at site) {
 }
 
 func (w *writer) use(v ir.Value, at site) {
-	info := w.values.At(v)
-	switch w.m.Code(v) {
-	case spirv.OpFunction:
-		return
-	case spirv.OpVariable:
-		if info.uses == 0 {
-			info.stamp = w.clock.now
-		}
-		if info.link != 0 {
-			w.values.At(info.link).form, info.link = statement, 0
-		}
-	default:
-		info.stamp, info.depth, info.optional = at.stamp, at.depth, at.optional
+	info := &w.values[v]
+	if w.m.Code(v) != spirv.OpVariable {
+		info.site = at
+	} else if info.uses == 0 {
+		info.stamp = w.clock.now
+	} else if info.link != 0 {
+		w.values[info.link].form, info.link = statement, 0
 	}
-	if info.uses == 0 && !at.repeated {
-		info.uses = 1
-	} else {
-		info.uses = many
-	}
+	info.uses = min(info.uses+1+at.repeats, many)
 }
 
 // mentions reports whether the text for v has a name in it for which is returns true.
 func (w *writer) mentions(v ir.Value, is func(ir.Value) bool) bool {
-	if w.values.Get(v).form != inline {
+	if w.values[v].form != inline {
 		return is(v)
 	}
 	for _, arg := range w.m.Args(v) {

@@ -25,7 +25,7 @@ func (w *writer) operand(v ir.Value, t ir.Type, atRuntime bool, context preceden
 }
 
 func (w *writer) openRuntime(t ir.Type) {
-	if info := w.types.At(t); !info.runtime {
+	if info := &w.types[t]; !info.runtime {
 		info.runtime = true
 		w.runtimeTypes = append(w.runtimeTypes, t)
 	}
@@ -53,7 +53,7 @@ func (w *writer) runtimeFunctions(types []ir.Type) {
 
 // folds reports whether a compiler may know v before the shader runs.
 func (w *writer) folds(v ir.Value) bool {
-	m, info := w.m, w.values.At(v)
+	m, info := w.m, &w.values[v]
 	if info.folds == unknown {
 		switch code := m.Code(v); {
 		case code == spirv.OpLoad || code == spirv.OpArgument:
@@ -150,12 +150,13 @@ func (w *writer) holds(a, b ir.Value, integer ir.Type, rule func(a, b float64) b
 
 func (w *writer) lane(v ir.Value, lane int, integer ir.Type) (value float64, known bool) {
 	m := w.m
-	if m.Kind(m.Type(v)) == ir.KindVector {
-		if m.Code(v) == spirv.OpCompositeConstruct && len(m.Args(v)) == m.Lanes(m.Type(v)) {
-			v = m.Arg(v, lane)
-		} else {
-			v = m.ConstantPart(v, lane)
-		}
+	switch code := m.Code(v); {
+	case code == spirv.OpConstantNull:
+		return 0, true
+	case code == spirv.OpCompositeConstruct && len(m.Args(v)) == m.Lanes(m.Type(v)):
+		v = m.Arg(v, lane)
+	case m.Kind(m.Type(v)) == ir.KindVector:
+		v = m.ConstantPart(v, lane)
 	}
 	bits, known := m.ScalarBits(v)
 	switch t := m.Type(v); {

@@ -7,7 +7,7 @@ import (
 
 // nextStatement returns the first op, from op on, that is written at its own place.
 func (w *writer) nextStatement(op ir.Op) ir.Op {
-	for w.values.Get(op).form < statement {
+	for w.values[op].form < statement {
 		op = w.m.Next(op)
 	}
 	return op
@@ -25,7 +25,7 @@ func (w *writer) statements(b ir.Block) ir.Op {
 			w.tree(m.FirstBlock(op), w.regionOf(op))
 		case code == spirv.OpLoop:
 			w.loop(op, 0)
-		case w.values.Get(op).form == loopInit:
+		case w.values[op].form == loopInit:
 			w.loop(m.Next(op), op)
 			op = m.Next(op)
 		case code == spirv.OpCompositeInsert || code == spirv.OpVectorInsertDynamic:
@@ -46,12 +46,12 @@ func (w *writer) statement(op ir.Op) {
 
 // simpleStatement writes a statement that needs no line of its own, without its semicolon.
 func (w *writer) simpleStatement(op ir.Op) {
-	m, info := w.m, w.values.Get(op)
+	m, info := w.m, w.values[op]
 	switch code := m.Code(op); {
 	case code == spirv.OpStore && info.form == statement:
 		w.place(m.Arg(op, 0), anything)
 		w.assign(m.Arg(op, 1), func(v ir.Value) bool {
-			return m.Code(v) == spirv.OpLoad && m.Arg(v, 0) == m.Arg(op, 0) && w.values.Get(v).form == inline
+			return m.Code(v) == spirv.OpLoad && m.Arg(v, 0) == m.Arg(op, 0) && w.values[v].form == inline
 		})
 	case code == spirv.OpStore:
 		w.variable(m.Arg(op, 0), m.Pointee(m.Arg(op, 0)), m.Arg(op, 1))
@@ -95,7 +95,7 @@ func (w *writer) assign(v ir.Value, isTarget func(ir.Value) bool) {
 	m := w.m
 	switch code := m.Code(v); code {
 	case spirv.OpIAdd, spirv.OpISub, spirv.OpIMul, spirv.OpFAdd, spirv.OpFSub, spirv.OpFMul, spirv.OpFDiv, spirv.OpVectorTimesScalar:
-		if old, change := m.Arg(v, 0), m.Arg(v, 1); w.values.Get(v).form == inline && m.Type(old) == m.Type(v) && isTarget(old) {
+		if old, change := m.Arg(v, 0), m.Arg(v, 1); w.values[v].form == inline && m.Type(old) == m.Type(v) && isTarget(old) {
 			w.char(' ')
 			w.text(operatorOf(code).text)
 			w.text("= ")
@@ -114,8 +114,8 @@ func (w *writer) insert(op ir.Op) {
 	if m.Code(op) == spirv.OpVectorInsertDynamic {
 		base, part = part, base
 	}
-	if info := w.values.Get(base); operatorOf(m.Code(base)).syntax == insertion && info.uses == 1 && m.BlockOf(base) == m.BlockOf(op) {
-		w.values.At(op).name = info.name
+	if info := w.values[base]; operatorOf(m.Code(base)).syntax == insertion && info.uses == 1 && m.BlockOf(base) == m.BlockOf(op) {
+		w.values[op].name = info.name
 	} else {
 		w.line("")
 		w.variable(op, m.Type(op), base)
@@ -147,13 +147,13 @@ func (w *writer) declareVariables(values []ir.Value) {
 }
 
 func (w *writer) needsVariable(v ir.Value) bool {
-	info := w.values.Get(v)
+	info := w.values[v]
 	return info.uses > 0 && info.link == 0
 }
 
 // needsCopy reports whether passing v to a block argument takes an assignment.
 func (w *writer) needsCopy(target, v ir.Value) bool {
-	return w.values.Get(target).uses > 0 && w.m.Code(v) != spirv.OpUndef && w.variableOf(target) != w.variableOf(v)
+	return w.values[target].uses > 0 && w.m.Code(v) != spirv.OpUndef && w.variableOf(target) != w.variableOf(v)
 }
 
 func (w *writer) countCopies(edge ir.Successor) (count int) {

@@ -9,8 +9,6 @@ package wgsl
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -40,7 +38,7 @@ func (t *Translator) Translate(dst []byte, m *ir.Module, o *legalize.Options) (_
 
 // Name returns what the last translation calls a function, a global or an override.
 func (t *Translator) Name(v ir.Value) string {
-	return string(t.w.names[t.w.values.Get(v).name].appendTo(nil))
+	return string(t.w.names[t.w.values[v].name].appendTo(nil))
 }
 
 type writer struct {
@@ -53,16 +51,16 @@ type writer struct {
 	depth  int   // of statements, as Dawn counts it
 	at     ir.Op // what is being written, for messages
 
-	values ir.Table[ir.Value, valueInfo]
-	blocks ir.Table[ir.Block, blockInfo]
-	types  ir.Table[ir.Type, typeInfo]
+	// By handle. The module does not grow while it is written.
+	values []valueInfo
+	blocks []blockInfo
+	types  []typeInfo
 	clock  clock
 
 	names       []name
 	identifiers namespace
 	members     namespace
 	temporaries uint32
-	spellings   strings.Builder // holds the names that had to be changed
 
 	// What the text so far has mentioned, and is yet to be declared.
 	structs      []ir.Type
@@ -76,13 +74,17 @@ func (w *writer) reset(u *legalize.Unit) {
 	m := u.M
 	w.m, w.u, w.out, w.limit = m, u, w.out[:0], diag.MaxOutput(m.InputSize)
 	w.indent, w.depth, w.at, w.clock = 0, 0, 0, clock{}
-	w.values.Reset(m.NumOps())
-	w.blocks.Reset(m.NumBlocks())
-	w.types.Reset(m.NumTypes())
+	w.values, w.blocks, w.types = zeroed(w.values, m.NumOps()), zeroed(w.blocks, m.NumBlocks()), zeroed(w.types, m.NumTypes())
 	w.names = append(w.names[:0], name{})
-	w.spellings.Reset()
-	w.identifiers, w.members = ir.EmptyMap(w.identifiers), ir.EmptyMap(w.members)
+	w.identifiers.reset()
+	w.members.reset()
 	w.structs, w.constants, w.runtimeTypes, w.cases = w.structs[:0], w.constants[:0], w.runtimeTypes[:0], w.cases[:0]
+}
+
+func zeroed[T any](old []T, size int) []T {
+	items := slices.Grow(old[:0], size)[:size]
+	clear(items)
+	return items
 }
 
 // module writes the sections last to first, since each finds out what those
@@ -142,7 +144,14 @@ func (w *writer) helpers() {
 
 func (w *writer) text(s string)   { w.out = append(w.out, s...) }
 func (w *writer) char(c byte)     { w.out = append(w.out, c) }
-func (w *writer) number(n uint32) { w.out = strconv.AppendUint(w.out, uint64(n), 10) }
+func (w *writer) number(n uint32) { w.out = appendNumber(w.out, n) }
+
+func appendNumber(out []byte, n uint32) []byte {
+	if n >= 10 {
+		out = appendNumber(out, n/10)
+	}
+	return append(out, '0'+byte(n%10))
+}
 
 // comma separates the item at index i of a list from the one before.
 func (w *writer) comma(i int) {

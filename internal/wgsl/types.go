@@ -85,7 +85,7 @@ func (w *writer) length(v ir.Value, context precedence) {
 }
 
 func (w *writer) structName(t ir.Type) {
-	info := w.types.At(t)
+	info := &w.types[t]
 	if info.name == 0 {
 		info.name = w.declare(w.m.Struct(t).Name, "Struct", moduleScope)
 		w.structs = append(w.structs, t)
@@ -111,7 +111,7 @@ func (w *writer) structDeclaration(t ir.Type) {
 	}
 	for i, member := range members {
 		w.line("  ")
-		if w.types.Get(t).stageIO {
+		if w.types[t].stageIO {
 			w.stageAttributes(member.Decorations)
 		}
 		if size, padded := w.memberSize(members, i); padded {
@@ -143,11 +143,11 @@ func (w *writer) memberSize(members []ir.Member, i int) (size uint32, padded boo
 }
 
 func (w *writer) footprint(t ir.Type) (size, align uint32) {
-	if known := w.types.Get(t); known.align != 0 {
+	if known := w.types[t]; known.align != 0 {
 		return known.size, known.align
 	}
 	size, align = legalize.Footprint(w.m, t)
-	known := w.types.At(t)
+	known := &w.types[t]
 	known.size, known.align = size, align
 	return size, align
 }
@@ -156,10 +156,10 @@ func (w *writer) footprint(t ir.Type) (size, align uint32) {
 func (w *writer) checkVariable(t ir.Type) {
 	const maxElements = 65535
 	info := w.m.Info(t)
-	if info.Kind < ir.KindArray || info.Kind > ir.KindStruct || w.types.Get(t).checked {
+	if info.Kind < ir.KindArray || info.Kind > ir.KindStruct || w.types[t].checked {
 		return
 	}
-	w.types.At(t).checked = true
+	w.types[t].checked = true
 	if info.Kind == ir.KindRuntimeArray || info.Len > maxElements {
 		w.fail(diag.Limit, "WGSL compilers take arrays of at most %d elements outside storage buffers; put it in one", maxElements)
 	}

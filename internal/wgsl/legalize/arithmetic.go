@@ -18,26 +18,26 @@ func lowerArithmetic(u *Unit) {
 	m := u.M
 	a := arithmetic{u: u, m: m}
 	for op := range m.All() {
-		switch code := m.Code(op); code {
-		case spirv.OpLoad, spirv.OpStore, spirv.OpConstant, spirv.OpCompositeExtract, spirv.OpCompositeConstruct,
-			spirv.OpVariable, spirv.OpGlobalVariable, spirv.OpArgument, spirv.OpBranch, spirv.OpFAdd, spirv.OpFMul: // the commonest
-		default:
+		if code := m.Code(op); !isAlwaysLegal[code] {
 			a.op = op
-			newest := m.NumOps() - 1
-			switch v := a.lower(code, m.Type(op), m.Args(op)); {
-			case v == 0:
-			case int(v) > newest && v == m.Prev(op): // nothing uses it yet, so op can become it and keep its name
-				m.Rewrite(op, m.Code(v), m.Type(v), m.Args(v), m.Lits(v))
-				m.Erase(v)
-			default:
-				m.Replace(op, v)
-			}
+			a.replace(code)
 		}
 	}
 	a.storeNonFiniteInitializers()
 	if a.builtIns != nil {
 		u.Rescan()
 	}
+}
+
+// isAlwaysLegal has the commonest instructions, so that they take no time here.
+var isAlwaysLegal = [spirv.NumOps]bool{
+	spirv.OpArgument: true, spirv.OpResult: true, spirv.OpGlobalVariable: true, spirv.OpVariable: true, spirv.OpTypeDeclaration: true,
+	spirv.OpConstant: true, spirv.OpConstantComposite: true, spirv.OpLoad: true, spirv.OpStore: true,
+	spirv.OpCompositeExtract: true, spirv.OpCompositeConstruct: true, spirv.OpVectorShuffle: true,
+	spirv.OpFAdd: true, spirv.OpFSub: true, spirv.OpFMul: true, spirv.OpFDiv: true, spirv.OpFNegate: true, spirv.OpDot: true,
+	spirv.OpVectorTimesScalar: true, spirv.OpMatrixTimesVector: true, spirv.OpVectorTimesMatrix: true, spirv.OpMatrixTimesMatrix: true,
+	spirv.OpSelection: true, spirv.OpMerge: true, spirv.OpBranch: true, spirv.OpBranchConditional: true,
+	spirv.OpFunction: true, spirv.OpFunctionCall: true, spirv.OpWGSLCall: true, spirv.OpReturn: true, spirv.OpReturnValue: true,
 }
 
 type arithmetic struct {
@@ -60,6 +60,19 @@ func (a *arithmetic) emit(code spirv.Op, t ir.Type, args ...ir.Value) ir.Value {
 // withScalar returns the integer v as one with the signedness of scalar.
 func (a *arithmetic) withScalar(v ir.Value, scalar ir.Type) ir.Value {
 	return a.before().Bitcast(a.m.WithScalar(a.m.Type(v), scalar), v)
+}
+
+// replace lowers the current op.
+func (a *arithmetic) replace(code spirv.Op) {
+	m, op, newest := a.m, a.op, a.m.NumOps()-1
+	switch v := a.lower(code, m.Type(op), m.Args(op)); {
+	case v == 0:
+	case int(v) > newest && v == m.Prev(op): // nothing uses it yet, so op can become it and keep its name
+		m.Rewrite(op, m.Code(v), m.Type(v), m.Args(v), m.Lits(v))
+		m.Erase(v)
+	default:
+		m.Replace(op, v)
+	}
 }
 
 // lower returns what replaces the current op, or zero if it stays or is dealt with.

@@ -24,9 +24,12 @@ import (
 //   - An edge that leaves its region goes to the merge block of the innermost
 //     switch or loop, or to the continue target of the innermost loop.
 func lowerControlFlow(u *Unit) {
+	lowerKills(u)
+	if !u.M.MayHave(spirv.OpBranch, spirv.OpBranchConditional, spirv.OpSwitch, spirv.OpSelection, spirv.OpLoop) {
+		return
+	}
 	f := scratch[flowLowering](u)
 	f.u, f.m = u, u.M
-	lowerKills(u)
 	f.blocks.Reset(f.m.NumBlocks())
 	f.edges = append(f.edges[:0], flowEdge{})
 	for _, function := range u.Functions {
