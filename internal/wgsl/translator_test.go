@@ -1,6 +1,7 @@
 package wgsl
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/decode"
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/verify"
 	"github.com/spvkit/spvkit/internal/wgsl/legalize"
@@ -218,5 +220,21 @@ func BenchmarkTranslate(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestEdgesTimesResultsIsBounded(t *testing.T) {
+	const n = 3000
+	var values, breaks, uses strings.Builder
+	for i := range n {
+		fmt.Fprintf(&values, "%%value%d = OpIAdd %%u %%x %%x\n", i)
+		fmt.Fprintf(&breaks, "OpBranchConditional %%c %%done %%on%[1]d; on%[1]d:\n", i)
+		fmt.Fprintf(&uses, "OpStore %%out %%value%d\n", i)
+	}
+	loop := "OpBranch %head; head:\n" + values.String() + "OpLoopMerge %done %step None; OpBranch %body; body:\n" +
+		breaks.String() + "OpBranch %step; step:; OpBranch %head; done:\n" + uses.String()
+	_, err := new(Translator).Translate(nil, read(t, "loop", loop), new(legalize.Options))
+	if list := (diag.List{}); !errors.As(err, &list) || list[0].Cause != diag.Limit {
+		t.Errorf("got %v, want a limit", err)
 	}
 }

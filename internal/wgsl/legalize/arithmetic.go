@@ -352,7 +352,8 @@ func (a *arithmetic) storeNonFiniteInitializers() {
 		return needs
 	}
 	for _, global := range a.u.Globals {
-		if initial := m.Arg(global, 0); initial != 0 && m.Storage(global) == spirv.StorageClassPrivate && needsFunction(initial) {
+		if initial := m.Arg(global, 0); initial != 0 && m.Storage(global) == spirv.StorageClassPrivate && needsFunction(initial) &&
+			a.u.WithinLimit(global, uint64(len(a.u.Entries))) {
 			m.SetArgs(global)
 			for _, entry := range a.u.Entries {
 				m.AtStart(m.FirstBlock(entry.Function), global).Store(global, initial)

@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -29,7 +30,8 @@ func lowerControlFlow(u *Unit) {
 		return
 	}
 	f := scratch[flowLowering](u)
-	f.u, f.m = u, u.M
+	f.u, f.m, f.added = u, u.M, 0
+	defer diag.Catch(new(error)) // see charge
 	f.blocks.Reset(f.m.NumBlocks())
 	f.edges = append(f.edges[:0], flowEdge{})
 	for _, function := range u.Functions {
@@ -51,6 +53,7 @@ type flowLowering struct {
 	blocks ir.Table[ir.Block, flowBlock]
 	edges  []flowEdge
 	values []ir.Value // scratch
+	added  uint64     // see charge
 
 	// What the last walk found: regions that are no trees, and whether lowerExits has work.
 	tangled  []ir.Op
@@ -152,8 +155,18 @@ func (f *flowLowering) passed(branch ir.Op, index int) []ir.Value {
 	return f.m.Passed(f.m.Successors(branch)[index])
 }
 
+// charge counts operands that are added to edges, and ends the pass if there are
+// too many: they can be as many as a region's edges times its results.
+func (f *flowLowering) charge(operands int) {
+	const operandsPerOp = 4
+	if f.added += uint64(operands); !f.u.WithinLimit(f.function, f.added/operandsPerOp) {
+		diag.Abort(f.u.Diagnostics)
+	}
+}
+
 // undefs returns something to pass to a block whose arguments do not matter.
 func (f *flowLowering) undefs(b ir.Block) []ir.Value {
+	f.charge(len(f.m.BlockArgs(b)))
 	f.values = f.values[:0]
 	for _, v := range f.m.BlockArgs(b) {
 		f.values = append(f.values, f.m.Undef(f.m.Type(v)))
@@ -172,6 +185,7 @@ func (f *flowLowering) argumentTypes(b ir.Block) []ir.Type {
 // forward makes an edge skip its block, and pass values to another instead.
 // Those that isArgument accepts stand for what the edge passed at their index.
 func (f *flowLowering) forward(branch ir.Op, index int, to ir.Block, values []ir.Value, isArgument func(ir.Value) bool) {
+	f.charge(len(values))
 	f.values = append(f.values[:0], values...)
 	for i, v := range values {
 		if isArgument(v) {
