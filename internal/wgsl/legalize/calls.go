@@ -32,35 +32,31 @@ func specializeCalls(u *Unit) {
 
 // hasIndirectReferences reports whether the pass has anything to do.
 func hasIndirectReferences(m *ir.Module) bool {
-	for op := range m.All() {
-		switch code := m.Code(op); code {
-		case spirv.OpFunctionCall:
-			if !hasPlainArguments(m, op) || isReference(m, m.Type(op)) {
-				return true
-			}
-		case spirv.OpVariable, spirv.OpGlobalVariable:
-			if holdsReference(m, op) {
-				return true
-			}
-		case spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
-			if len(m.Args(op)) == 1 {
-				return true
-			}
-		case spirv.OpArgument:
-			if isReference(m, m.Type(op)) && !isWholeLocal(m, op) {
-				return true
-			}
-		case spirv.OpLoad:
-			if m.Kind(m.Type(op)) == ir.KindPointer {
-				return true
-			}
-		case spirv.OpCopyObject, spirv.OpSelect, spirv.OpCompositeExtract, spirv.OpCompositeConstruct, spirv.OpResult,
-			spirv.OpUndef, spirv.OpConstantNull, spirv.OpPtrAccessChain:
-			if isReference(m, m.Type(op)) {
-				return true
-			}
-		case spirv.OpPtrEqual, spirv.OpPtrNotEqual, spirv.OpPtrDiff:
+	if m.MayHave(spirv.OpPtrEqual, spirv.OpPtrNotEqual, spirv.OpPtrDiff) {
+		return true
+	}
+	for t := range ir.Type(m.NumTypes()) {
+		// Without such a type nothing can load a pointer.
+		if m.Kind(t) == ir.KindPointer && m.Kind(m.Elem(t)) == ir.KindPointer {
 			return true
+		}
+	}
+	givesReference := func(op ir.Op) bool { return isReference(m, m.Type(op)) }
+	return some(m, givesReference, spirv.OpCopyObject, spirv.OpSelect, spirv.OpCompositeExtract, spirv.OpCompositeConstruct,
+		spirv.OpResult, spirv.OpUndef, spirv.OpConstantNull, spirv.OpPtrAccessChain) ||
+		some(m, func(op ir.Op) bool { return !hasPlainArguments(m, op) || givesReference(op) }, spirv.OpFunctionCall) ||
+		some(m, func(op ir.Op) bool { return holdsReference(m, op) }, spirv.OpVariable, spirv.OpGlobalVariable) ||
+		some(m, func(op ir.Op) bool { return len(m.Args(op)) == 1 }, spirv.OpAccessChain, spirv.OpInBoundsAccessChain) ||
+		some(m, func(op ir.Op) bool { return givesReference(op) && !isWholeLocal(m, op) }, spirv.OpArgument)
+}
+
+// some reports whether test holds for any op that is one of the given instructions.
+func some(m *ir.Module, test func(ir.Op) bool, codes ...spirv.Op) bool {
+	for _, code := range codes {
+		for op := range m.Each(code) {
+			if test(op) {
+				return true
+			}
 		}
 	}
 	return false

@@ -15,18 +15,12 @@ import (
 func selectEntryPoints(u *Unit) {
 	m := u.M
 	var others []string
-	var modes []ir.Op
-	for op := range m.Ops(m.Body()) {
-		switch m.Code(op) {
-		case spirv.OpEntryPoint:
-			entry := m.EntryPoint(op)
-			if u.Options.Entry == "" || u.Options.Entry == entry.Name {
-				u.Entries = append(u.Entries, Entry{EntryPoint: entry, Stage: stageOf(entry.Model)})
-			} else {
-				others = append(others, strconv.Quote(entry.Name))
-			}
-		case spirv.OpExecutionMode, spirv.OpExecutionModeId:
-			modes = append(modes, op)
+	for op := range m.Each(spirv.OpEntryPoint) {
+		entry := m.EntryPoint(op)
+		if u.Options.Entry == "" || u.Options.Entry == entry.Name {
+			u.Entries = append(u.Entries, Entry{EntryPoint: entry, Stage: stageOf(entry.Model)})
+		} else {
+			others = append(others, strconv.Quote(entry.Name))
 		}
 	}
 	switch u.refused = len(u.Entries) == 0; {
@@ -37,6 +31,9 @@ func selectEntryPoints(u *Unit) {
 		u.Diagnostics = diag.Errorf(diag.Unsupported, 0, "the module has no entry point; link it into a shader first")
 	}
 
+	kept := scratch[[]ir.Op](u)
+	*kept = slices.AppendSeq(slices.AppendSeq((*kept)[:0], m.Each(spirv.OpExecutionMode)), m.Each(spirv.OpExecutionModeId))
+	modes := *kept
 	byFunction := func(op, function ir.Op) int { return int(m.Arg(op, 0)) - int(function) }
 	slices.SortStableFunc(modes, func(a, b ir.Op) int { return byFunction(a, m.Arg(b, 0)) })
 	for i := range u.Entries {
@@ -79,13 +76,16 @@ func (u *Unit) Rescan() {
 			}
 		}
 	}
-	for op := range m.Ops(m.Body()) {
-		switch code := m.Code(op); {
-		case code != spirv.OpFunction && code != spirv.OpGlobalVariable:
-		case u.stages.Get(op) == 0:
-			m.Erase(op)
-		case code == spirv.OpGlobalVariable:
-			u.Globals = append(u.Globals, op)
+	for function := range m.Each(spirv.OpFunction) {
+		if u.stages.Get(function) == 0 {
+			m.Erase(function)
+		}
+	}
+	for global := range m.Each(spirv.OpGlobalVariable) {
+		if u.stages.Get(global) == 0 {
+			m.Erase(global)
+		} else {
+			u.Globals = append(u.Globals, global)
 		}
 	}
 }
@@ -100,17 +100,37 @@ func (u *Unit) reach(target ir.Op, stage Stages) {
 	if m.Code(target) != spirv.OpFunction {
 		return
 	}
-	for op := range m.Walk(target) {
-		if m.Code(op) == spirv.OpExtInst && m.Type(op) == ir.Void {
-			continue // debug information keeps nothing alive
-		}
-		for _, v := range m.Operands(op) {
+	u.reachFrom(target, stage)
+	if before == 0 {
+		u.Functions = append(u.Functions, target)
+	}
+}
+
+func (u *Unit) reachFrom(region ir.Op, stage Stages) {
+	m := u.M
+	reachAll := func(values []ir.Value) {
+		for _, v := range values {
 			if code := m.Code(v); code == spirv.OpGlobalVariable || code == spirv.OpFunction {
 				u.reach(v, stage)
 			}
 		}
 	}
-	if before == 0 {
-		u.Functions = append(u.Functions, target)
+	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
+		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
+			switch code := m.Code(op); {
+			case code == spirv.OpSelection || code == spirv.OpLoop:
+				u.reachFrom(op, stage)
+			case !isDebugInfo(m, op): // which keeps nothing alive
+				reachAll(m.Args(op))
+			}
+		}
+		for _, edge := range m.Successors(m.LastOp(b)) {
+			reachAll(m.Passed(edge))
+		}
 	}
+}
+
+// isDebugInfo reports whether op is an extended instruction that gives nothing, and is not written.
+func isDebugInfo(m *ir.Module, op ir.Op) bool {
+	return m.Code(op) == spirv.OpExtInst && m.Type(op) == ir.Void
 }

@@ -16,18 +16,14 @@ func refuseImages(u *Unit) {
 			}
 		}
 	}
-	found := m.MayHave(spirv.OpImageTexelPointer)
+	for op := range m.Each(spirv.OpImageTexelPointer) {
+		u.Refuse(op, "WGSL has no atomic operations on images; keep the values in a storage buffer")
+	}
 	for code := spirv.OpImageSparseSampleImplicitLod; code <= spirv.OpImageSparseRead; code++ {
-		found = found || m.MayHave(code)
-	}
-	if !found {
-		return
-	}
-	for op := range m.All() {
-		if m.Code(op) == spirv.OpImageTexelPointer {
-			u.Refuse(op, "WGSL has no atomic operations on images; keep the values in a storage buffer")
-		} else if m.Traits(op).Has(ir.Sparse) {
-			u.Refuse(op, "WebGPU has no sparse textures; use the form that gives no residency code")
+		for op := range m.Each(code) {
+			if m.Traits(op).Has(ir.Sparse) {
+				u.Refuse(op, "WebGPU has no sparse textures; use the form that gives no residency code")
+			}
 		}
 	}
 }

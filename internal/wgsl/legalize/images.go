@@ -25,9 +25,13 @@ func lowerImages(u *Unit) {
 		u: u, m: m, origins: l.origins, index: ir.EmptyMap(l.index), names: l.names,
 		handles: append(l.handles[:0], handle{}), uses: l.uses[:0], plumbing: l.plumbing[:0],
 	}
-	l.origins.Reset(m.NumOps())
-	for op := range m.All() {
-		l.scan(op)
+	l.origins.Reset(0)
+	for _, code := range m.Codes() {
+		if code == spirv.OpLoad || code.Info().Class == spirv.ClassImage {
+			for op := range m.Each(code) {
+				l.scan(op)
+			}
+		}
 	}
 	for i := range l.handles[1:] {
 		l.declare(&l.handles[1+i])
@@ -84,13 +88,13 @@ func (l *imageLowering) refuse(op ir.Op, format string, args ...any) {
 	l.failed = true
 }
 
-// scan sorts one op: plumbing, an image instruction, or neither.
+// scan sorts a load or an image instruction: plumbing, a use, or neither.
 func (l *imageLowering) scan(op ir.Op) {
 	m := l.m
 	switch code := m.Code(op); {
 	case code == spirv.OpSampledImage, code == spirv.OpImage, code == spirv.OpLoad && m.IsHandle(m.Type(op)):
 		l.plumbing = append(l.plumbing, op)
-	case code.Info().Class == spirv.ClassImage:
+	case code != spirv.OpLoad:
 		l.scanUse(op)
 	}
 }

@@ -22,12 +22,14 @@ import (
 func lowerMemory(u *Unit) {
 	l := scratch[memoryLowering](u)
 	l.reset(u)
-	l.overLimit = false
-	if l.m.MayHave(spirv.OpCopyMemory, spirv.OpCopyMemorySized) {
-		splitCopies(u)
-	}
+	l.overLimit, l.warned = false, false
+	splitCopies(u)
 	l.collect()
-	l.findWrites()
+	for _, code := range l.m.Codes() {
+		if code != spirv.OpLoad && accesses(code) {
+			l.findWrites(code)
+		}
+	}
 	if l.chooseShapes() {
 		l.rewriteAccesses()
 	}
@@ -41,6 +43,7 @@ type memoryLowering struct {
 
 	current   ir.Op // the access being lowered
 	overLimit bool
+	warned    bool // of atomics that order memory
 	indexes   []ir.Value
 	path      [16]ir.Value
 	chains    []ir.Op
@@ -49,14 +52,17 @@ type memoryLowering struct {
 // splitCopies turns each OpCopyMemory into a load and a store.
 func splitCopies(u *Unit) {
 	m := u.M
-	for op := range m.All() {
-		switch m.Code(op) {
-		case spirv.OpCopyMemory:
-			m.Rewrite(op, spirv.OpStore, 0, []ir.Value{m.Arg(op, 0), m.Before(op).Load(m.Arg(op, 1))}, nil)
-		case spirv.OpCopyMemorySized:
-			u.Refuse(op, "WGSL cannot copy a number of bytes; copy whole objects")
-		}
+	for op := range m.Each(spirv.OpCopyMemory) {
+		m.Rewrite(op, spirv.OpStore, 0, []ir.Value{m.Arg(op, 0), m.Before(op).Load(m.Arg(op, 1))}, nil)
 	}
+	for op := range m.Each(spirv.OpCopyMemorySized) {
+		u.Refuse(op, "WGSL cannot copy a number of bytes; copy whole objects")
+	}
+}
+
+// accesses reports whether an instruction has an accessedPointer.
+func accesses(code spirv.Op) bool {
+	return code == spirv.OpLoad || code == spirv.OpStore || code == spirv.OpArrayLength || code == spirv.OpGLModf || code == spirv.OpGLFrexp || isAtomicOp(code)
 }
 
 // accessedPointer returns the pointer that op reads or writes through, or zero.

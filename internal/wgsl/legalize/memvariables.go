@@ -33,9 +33,10 @@ type memoryIdentity struct {
 }
 
 func compareMemory(a, b memoryVariable) int {
-	x, y := a.memory, b.memory
-	return cmp.Or(cmp.Compare(x.alone, y.alone), cmp.Compare(x.storage, y.storage), cmp.Compare(x.set, y.set),
-		cmp.Compare(x.binding, y.binding), cmp.Compare(x.element, y.element), cmp.Compare(a.global, b.global))
+	x, y := &a.memory, &b.memory
+	return slices.Compare(
+		[]uint32{uint32(x.alone), uint32(x.storage), x.set, x.binding, x.element, uint32(a.global)},
+		[]uint32{uint32(y.alone), uint32(y.storage), y.set, y.binding, y.element, uint32(b.global)})
 }
 
 // collect lists the variables, with those that may alias next to each other.
@@ -82,11 +83,10 @@ func (l *memoryLowering) dropInitializer(global ir.Value) {
 	}
 }
 
-// findWrites records which variables are written, and which of their parts are used atomically.
-func (l *memoryLowering) findWrites() {
+// findWrites records which variables one instruction writes, and which of their parts are used atomically.
+func (l *memoryLowering) findWrites(code spirv.Op) {
 	m := l.m
-	warned := false
-	for op := range m.All() {
+	for op := range m.Each(code) {
 		pointer, writes := accessedPointer(m, op)
 		if !writes && m.Code(op) != spirv.OpAtomicLoad {
 			continue
@@ -109,9 +109,9 @@ func (l *memoryLowering) findWrites() {
 				v.mark = l.marks.add()
 			}
 			l.marks.mark(m, v.mark, v.logical, l.indexesOf(pointer), atomicRuleOf(m.Code(op)))
-			if !warned && ordersMemory(m, op) {
+			if !l.warned && ordersMemory(m, op) {
 				l.u.Warn(op, "WGSL's atomics are relaxed, and do not order other accesses; use a barrier where the order matters")
-				warned = true
+				l.warned = true
 			}
 		}
 	}

@@ -36,7 +36,7 @@ func refuseTypesAndStages(u *Unit) {
 	}
 	for _, function := range u.Functions {
 		for op := range m.Walk(function) {
-			if m.Code(op) == spirv.OpExtInst && m.Type(op) == ir.Void {
+			if isDebugInfo(m, op) {
 				continue
 			}
 			c.check(op, m.Type(op))

@@ -183,7 +183,7 @@ func (f *specFixer) findDemands() {
 			f.useType(m.Type(v))
 		}
 		for op := range m.Walk(function) {
-			if m.Code(op) == spirv.OpExtInst && m.Type(op) == ir.Void {
+			if isDebugInfo(m, op) {
 				continue
 			}
 			f.useType(m.Type(op))

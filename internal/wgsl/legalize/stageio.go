@@ -110,19 +110,24 @@ func (io *stageIO) scan() {
 		}
 	}
 	for _, function := range u.Functions {
-		var facts ioFunction
-		for op := range m.Walk(function) {
-			if m.Code(op) == spirv.OpReturn {
-				facts.returns, facts.lastReturn = facts.returns+1, op
-			}
+		io.functions = append(io.functions, ioFunction{})
+		io.index.Set(function, uint32(len(io.functions)))
+	}
+	for op := range m.Each(spirv.OpReturn) {
+		facts := io.function(m.Function(op))
+		facts.returns, facts.lastReturn = facts.returns+1, op
+	}
+	for _, code := range m.Codes() {
+		if !isAccessChain(code) && ir.TraitsOf(code).Has(ir.Pure|ir.Terminator) || code == spirv.OpEntryPoint {
+			continue // since specialize-calls, these take no pointers
+		}
+		for op := range m.Each(code) {
 			for _, v := range m.Args(op) {
 				if io.private.Get(m.Type(v)) != 0 {
-					io.noteUse(function, op, v)
+					io.noteUse(op, v)
 				}
 			}
 		}
-		io.functions = append(io.functions, facts)
-		io.index.Set(function, uint32(len(io.functions)))
 	}
 	for i := range u.Entries {
 		io.function(u.Entries[i].Function).entries++
@@ -130,7 +135,7 @@ func (io *stageIO) scan() {
 }
 
 // noteUse records that op uses a pointer into an input or an output.
-func (io *stageIO) noteUse(function, op ir.Op, pointer ir.Value) {
+func (io *stageIO) noteUse(op ir.Op, pointer ir.Value) {
 	m, code := io.m, io.m.Code(op)
 	if isAccessChain(code) {
 		io.chains = append(io.chains, op)
@@ -143,7 +148,7 @@ func (io *stageIO) noteUse(function, op ir.Op, pointer ir.Value) {
 		}
 	}
 	v := io.variable(root)
-	if v == nil || code == spirv.OpExtInst && m.Type(op) == ir.Void {
+	if v == nil || isDebugInfo(m, op) {
 		return
 	}
 	index, constant := m.ScalarBits(first)
@@ -153,7 +158,7 @@ func (io *stageIO) noteUse(function, op ir.Op, pointer ir.Value) {
 	}
 
 	isLane := pointer == root || m.Arg(pointer, 0) == root && indexes == 1 && constant && index < uint64(m.Lanes(t))
-	switch {
+	switch function := m.Function(op); {
 	case code != spirv.OpLoad || v.output || !isLane || v.used != 0 && v.reader != function:
 		v.reader = 0
 	default:
@@ -230,7 +235,7 @@ func (io *stageIO) finish() {
 		}
 	}
 	for _, chain := range io.chains {
-		if m.Code(m.Arg(chain, 0)) == spirv.OpNone {
+		if m.Code(rootOf(m, chain)) == spirv.OpNone {
 			m.Erase(chain)
 		}
 	}

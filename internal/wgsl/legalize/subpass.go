@@ -14,12 +14,9 @@ import (
 //	read(input, offset)    read(input, ivec2(FragCoord.xy) + offset)
 func locateSubpassReads(u *Unit) {
 	m := u.M
-	if !m.MayHave(spirv.OpImageRead) {
-		return
-	}
 	var position ir.Value
-	for op := range m.All() {
-		if m.Code(op) != spirv.OpImageRead || m.Info(m.Type(m.Arg(op, 0))).Image.Dim != spirv.DimSubpassData {
+	for op := range m.Each(spirv.OpImageRead) {
+		if m.Info(m.Type(m.Arg(op, 0))).Image.Dim != spirv.DimSubpassData {
 			continue
 		}
 		if u.Stages(m.Function(op)) != Fragment {

@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -10,6 +12,9 @@ import (
 // enough for them, and those about subgroup operations always are. Those about
 // barriers cannot: see proveBarriers.
 func checkUniformity(u *Unit) {
+	if !slices.ContainsFunc(u.M.Codes(), func(code spirv.Op) bool { return code == spirv.OpWGSLCall || ir.TraitsOf(code).Has(ir.Derivative) }) {
+		return
+	}
 	g := scratch[uniformityGlance](u)
 	*g = uniformityGlance{u: u, m: u.M, needs: g.needs}
 	g.needs.Reset(0)

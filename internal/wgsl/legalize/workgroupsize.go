@@ -13,9 +13,14 @@ func findWorkgroupSize(u *Unit, entry *Entry) {
 		return
 	}
 	var constant ir.Value
-	for v := range m.Ops(m.Body()) {
-		if builtIn, ok := m.Decorations(v).BuiltIn(); ok && builtIn == spirv.BuiltInWorkgroupSize && m.Traits(v).Has(ir.Constant|ir.SpecConstant) {
-			constant = v
+	for _, code := range m.Codes() {
+		if code == spirv.OpConstant || !ir.TraitsOf(code).Has(ir.Constant|ir.SpecConstant) {
+			continue
+		}
+		for v := range m.Each(code) {
+			if builtIn, ok := m.Decorations(v).BuiltIn(); ok && builtIn == spirv.BuiltInWorkgroupSize {
+				constant = v
+			}
 		}
 	}
 	for axis := range entry.WorkgroupSize {
