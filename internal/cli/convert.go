@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,7 +64,7 @@ func runConvert(command *cli.Command, passes *passFlags) error {
 		return err
 	}
 
-	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
+	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) outcome {
 		options := options
 		options.Name = displayName(j.path)
 		watch := passes.watch()
@@ -73,11 +72,11 @@ func runConvert(command *cli.Command, passes *passFlags) error {
 			options.AfterPass = watch.afterPass
 		}
 		result, err := spvkit.Convert(content, options)
-		text := appendDiagnostics(watch.finish(), result.Warnings)
-		if err != nil {
-			return text, err
+		done := outcome{warnings: appendDiagnostics(watch.finish(), result.Warnings), err: err}
+		if err == nil {
+			done.outputs, done.err = outputsOf(result, destination(j), options.To)
 		}
-		return text, writeResult(destination(j), result, options.To)
+		return done
 	})
 }
 
@@ -151,14 +150,11 @@ func protectInputs(jobs []job, destination func(*job) string) {
 	}
 }
 
-func writeResult(path string, result spvkit.Result, format spvkit.Format) error {
-	main := output{path: path, data: result.Output, binary: format == spvkit.Binary}
+func outputsOf(result spvkit.Result, path string, format spvkit.Format) ([]output, error) {
+	outputs := []output{{path: path, data: result.Output, binary: format == spvkit.Binary}}
 	if result.Layout == nil {
-		return writeOutputs(main)
+		return outputs, nil
 	}
 	layout, err := json.MarshalIndent(result.Layout, "", "  ")
-	if err != nil {
-		return fmt.Errorf("layout: %w", err)
-	}
-	return writeOutputs(main, output{path: path + ".json", data: append(layout, '\n')})
+	return append(outputs, output{path: path + ".json", data: append(layout, '\n')}), err
 }

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v3"
 
@@ -50,31 +50,42 @@ func displayName(path string) string {
 	return path
 }
 
-// readInput returns the content of a file or of standard input, in the memory
-// of buffer if it fits. The error does not name the file; give it to report.
-func readInput(buffer []byte, path string, limit int) ([]byte, error) {
+// readInput returns the content of a file or of standard input.
+// The error does not name the file; give it to report.
+func readInput(path string, limit int) ([]byte, error) { return appendInput(nil, path, limit) }
+
+// appendInput is readInput into memory. After an error it returns memory as it was.
+func appendInput(memory []byte, path string, limit int) ([]byte, error) {
 	file := os.Stdin
 	if path != standardStream {
 		var err error
 		if file, err = os.Open(path); err != nil {
-			return nil, readError(err)
+			return memory, readError(err)
 		}
 		defer file.Close()
 	}
-	content := bytes.NewBuffer(buffer[:0])
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		if info.Size() > int64(limit) {
-			return nil, tooLarge(limit)
+	const usualSize = 64 << 10
+	start, sized := len(memory), false
+	for memory = slices.Grow(memory, usualSize); len(memory)-start <= limit; {
+		n, err := file.Read(memory[len(memory):cap(memory)])
+		if memory = memory[:len(memory)+n]; errors.Is(err, io.EOF) {
+			return memory, nil
+		} else if err != nil {
+			return memory[:start], readError(err)
 		}
-		content.Grow(int(info.Size()) + bytes.MinRead)
+		if len(memory) < cap(memory) {
+			continue
+		}
+		more := min(len(memory), limit+1-(len(memory)-start))
+		if info, err := file.Stat(); !sized && err == nil && info.Mode().IsRegular() {
+			if sized = true; info.Size() > int64(limit) {
+				break
+			}
+			more = int(info.Size()) + 1 - (len(memory) - start)
+		}
+		memory = slices.Grow(memory, max(more, 1))
 	}
-	if _, err := content.ReadFrom(io.LimitReader(file, int64(limit)+1)); err != nil {
-		return nil, readError(err)
-	}
-	if content.Len() > limit {
-		return nil, tooLarge(limit)
-	}
-	return content.Bytes(), nil
+	return memory[:start], tooLarge(limit)
 }
 
 func tooLarge(limit int) error {

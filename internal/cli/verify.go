@@ -31,9 +31,9 @@ func runVerify(_ context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
+	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) outcome {
 		options := options
 		options.Name = displayName(j.path)
-		return nil, spvkit.Verify(content, options)
+		return outcome{err: spvkit.Verify(content, options)}
 	})
 }

@@ -33,6 +33,7 @@ func lowerImages(u *Unit) {
 			}
 		}
 	}
+	slices.SortFunc(l.uses, func(a, b imageUse) int { return int(a.op) - int(b.op) })
 	for i := range l.handles[1:] {
 		l.declare(&l.handles[1+i])
 	}

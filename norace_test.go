@@ -1,0 +1,7 @@
+//go:build !race
+
+package spvkit_test
+
+import "time"
+
+const hangLimit = 10 * time.Second

@@ -1,0 +1,8 @@
+//go:build race
+
+package spvkit_test
+
+import "time"
+
+// The race detector makes everything up to twenty times as slow.
+const hangLimit = 200 * time.Second

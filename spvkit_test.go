@@ -1,0 +1,102 @@
+package spvkit_test
+
+import (
+	"bytes"
+	"errors"
+	"reflect"
+	"sync"
+	"testing"
+
+	"github.com/spvkit/spvkit"
+)
+
+var formats = []spvkit.Format{spvkit.WGSL, spvkit.Binary, spvkit.Assembly, spvkit.MLIR}
+
+// Workers are reused, so a result must depend neither on what came before it nor on what comes after.
+func TestConcurrentUse(t *testing.T) {
+	modules := samples(t)
+	all := func() map[string]spvkit.Result {
+		results := map[string]spvkit.Result{}
+		for path, module := range modules {
+			for _, format := range formats {
+				result, err := spvkit.Convert(module, spvkit.Options{To: format, WGSL: spvkit.WGSLOptions{Layout: true}})
+				if err != nil {
+					t.Errorf("%s to %s: %v", path, format, err)
+				}
+				results[path+"."+format.String()] = result
+			}
+			if spvkit.Verify(module[:len(module)*3/4], spvkit.Options{}) == nil {
+				t.Errorf("%s: three quarters of it verify", path)
+			}
+		}
+		return results
+	}
+	want := all()
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			for name, got := range all() {
+				if !reflect.DeepEqual(got, want[name]) {
+					t.Errorf("%s differs between runs", name)
+				}
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestTextIsStable(t *testing.T) {
+	for path, module := range samples(t) {
+		again := func(text []byte) []byte {
+			return convert(t, convert(t, text, spvkit.Options{To: spvkit.Binary}), spvkit.Options{To: spvkit.MLIR})
+		}
+		if first := again(again(module)); !bytes.Equal(first, again(first)) {
+			t.Errorf("%s: its MLIR keeps changing", path)
+		}
+	}
+}
+
+func TestCauses(t *testing.T) {
+	for want, c := range map[error]struct {
+		input   string
+		options spvkit.Options
+	}{
+		spvkit.ErrInvalid:     {"OpCapability Shader", spvkit.Options{}},
+		spvkit.ErrUnsupported: {kernel, spvkit.Options{To: spvkit.Binary, TargetEnv: "webgpu"}},
+		spvkit.ErrLimit:       {kernel, spvkit.Options{MaxInputSize: 100}},
+	} {
+		if _, err := spvkit.Convert([]byte(c.input), c.options); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
+	_, err := spvkit.Convert([]byte(kernel), spvkit.Options{Passes: "nothing"})
+	if _, aboutInput := errors.AsType[*spvkit.Error](err); err == nil || aboutInput {
+		t.Errorf("wrong options gave %#v", err)
+	}
+}
+
+func BenchmarkConvert(b *testing.B) {
+	for _, format := range formats {
+		b.Run(format.String(), func(b *testing.B) {
+			modules, size := benchmarkModules(b)
+			b.SetBytes(size)
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, module := range modules {
+					if _, err := spvkit.Convert(module, spvkit.Options{To: format}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			}
+		})
+	}
+}
+
+// benchmarkModules returns the samples as binaries, and their total size.
+func benchmarkModules(b *testing.B) (modules [][]byte, size int64) {
+	for _, sample := range samples(b) {
+		module := convert(b, sample, spvkit.Options{To: spvkit.Binary})
+		modules, size = append(modules, module), size+int64(len(module))
+	}
+	return modules, size
+}
