@@ -185,7 +185,7 @@ func printDirect(m *ir.Module) ([]byte, error) {
 	if err := mlir.ToText(m, true); err != nil {
 		return nil, err
 	}
-	return mlir.Print(nil, m, mlir.PrintOptions{})
+	return mlir.Print(nil, m, mlir.PrintOptions{Lines: true})
 }
 
 func (w *worker) translate() (Result, error) {

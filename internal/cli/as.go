@@ -74,7 +74,7 @@ func filter(command *cli.Command, binary bool, convert func(source *diag.Source,
 		return err
 	}
 	source := diag.Source{Name: displayName(path)}
-	content, err := readInput(nil, path, maxInput(command))
+	content, err := readInput(path, maxInput(command))
 	if err == nil {
 		out.data, err = convert(&source, content)
 	}

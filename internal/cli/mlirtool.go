@@ -110,7 +110,7 @@ func (t *mlirTool) run(command *cli.Command, work chunkWork) error {
 }
 
 func (t *mlirTool) read(path string, limit int) ([]byte, error) {
-	content, err := readInput(nil, path, limit)
+	content, err := readInput(path, limit)
 	if err == nil {
 		err = input.Foreign(content)
 	}
