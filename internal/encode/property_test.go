@@ -6,13 +6,16 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/verify"
+	"github.com/spvkit/spvkit/internal/verify/dialect"
 )
 
 // TestMain fixes the seed; -rapid.seed=0 draws another on each run.
@@ -73,6 +76,51 @@ func TestRandomModulesSurviveTheBinary(t *testing.T) {
 		second := encoded(&e, decoded(t, encoded(&e, once)))
 		if third := encoded(&e, decoded(t, second)); !slices.Equal(second, third) {
 			t.Fatalf("the binary keeps changing:\n%s\n%s", listing(second), listing(third))
+		}
+	})
+}
+
+// throughText prints m, which it spoils, and returns the text and what reading it gives.
+func throughText(t *rapid.T, m *ir.Module, keepAll bool) (string, *ir.Module) {
+	if err := mlir.ToText(m, keepAll); err != nil {
+		t.Fatal(err)
+	}
+	text, read := must(mlir.Print(nil, m, mlir.PrintOptions{Generic: rapid.Bool().Draw(t, "generic")})), ir.NewModule()
+	err := mlir.Parse(read, text, mlir.ParseOptions{NoImplicitModule: true})
+	if err == nil {
+		err = new(dialect.Verifier).Verify(read).Err()
+	}
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, text)
+	}
+	custom := string(must(mlir.Print(nil, m, mlir.PrintOptions{})))
+	if diff := cmp.Diff(custom, string(must(mlir.Print(nil, read, mlir.PrintOptions{})))); diff != "" {
+		t.Fatalf("it is read as another module:\n%s", diff)
+	}
+	if err := mlir.ToDirect(read); err != nil {
+		t.Fatalf("%v in\n%s", err, text)
+	}
+	return custom, read
+}
+
+func TestRandomModulesSurviveTheText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var e encode.Encoder
+		m := randomModule(t)
+		code := encoded(&e, m)
+		_, direct := throughText(t, m.Clone(), true)
+		checkSameBehaviour(t, m, decoded(t, encoded(&e, direct)))
+		_, likeMLIR := throughText(t, decoded(t, code), false)
+		checkSameBehaviour(t, m, decoded(t, encoded(&encode.Encoder{AsMLIR: true}, likeMLIR)))
+
+		var texts [3]string
+		for i := range texts {
+			texts[i], direct = throughText(t, decoded(t, code), true)
+			code = encoded(&e, direct)
+		}
+		checkSameBehaviour(t, m, direct)
+		if diff := cmp.Diff(texts[1], texts[2]); diff != "" {
+			t.Fatalf("the text keeps changing:\n%s", diff)
 		}
 	})
 }
