@@ -83,7 +83,7 @@ func read(t testing.TB, name, text string) *ir.Module {
 }
 
 var (
-	declarationLine = regexp.MustCompile(`= Op(Type|Constant|SpecConstant|Undef|Variable .* (Private|Workgroup|StorageBuffer|Output))`)
+	declarationLine = regexp.MustCompile(`= Op(Type|Constant|SpecConstant|Undef|Variable .* (Private|Workgroup|StorageBuffer|Input))`)
 	variableLine    = regexp.MustCompile(`^(%\w+) = OpVariable`)
 	keptLine        = regexp.MustCompile(`^keep (%\w+) = Op\w+ (%\w+)`)
 	numberID        = regexp.MustCompile(`%([uif])(\d+)\b`)

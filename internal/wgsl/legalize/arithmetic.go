@@ -17,9 +17,11 @@ import (
 func lowerArithmetic(u *Unit) {
 	m := u.M
 	a := arithmetic{u: u, m: m}
-	for op := range m.All() {
-		if code := m.Code(op); !isAlwaysLegal[code] {
-			a.op = op
+	for _, code := range m.Codes() {
+		if isAlwaysLegal[code] {
+			continue
+		}
+		for a.op = range m.Each(code) {
 			a.replace(code)
 		}
 	}
@@ -36,6 +38,7 @@ var isAlwaysLegal = [spirv.NumOps]bool{
 	spirv.OpCompositeExtract: true, spirv.OpCompositeConstruct: true, spirv.OpVectorShuffle: true,
 	spirv.OpFAdd: true, spirv.OpFSub: true, spirv.OpFMul: true, spirv.OpFDiv: true, spirv.OpFNegate: true, spirv.OpDot: true,
 	spirv.OpVectorTimesScalar: true, spirv.OpMatrixTimesVector: true, spirv.OpVectorTimesMatrix: true, spirv.OpMatrixTimesMatrix: true,
+	spirv.OpModule: true, spirv.OpEntryPoint: true, spirv.OpExecutionMode: true, spirv.OpExtInstImport: true,
 	spirv.OpSelection: true, spirv.OpMerge: true, spirv.OpBranch: true, spirv.OpBranchConditional: true,
 	spirv.OpFunction: true, spirv.OpFunctionCall: true, spirv.OpWGSLCall: true, spirv.OpReturn: true, spirv.OpReturnValue: true,
 }

@@ -22,6 +22,9 @@ func isBarrier(code spirv.Op) bool {
 // wait, and orders one kind of memory for it.
 func (a *arithmetic) barrier() {
 	m, first := a.m, a.op
+	for isBarrier(m.Code(m.Prev(first))) {
+		first = m.Prev(first)
+	}
 	var orders spirv.MemorySemantics
 	waits, last := false, first
 	for op := first; isBarrier(m.Code(op)); op = m.Next(op) {
@@ -42,7 +45,7 @@ func (a *arithmetic) barrier() {
 	case a.u.Stages(m.Function(first)) == Compute:
 		for _, barrier := range barriers {
 			if orders&barrier.orders != 0 {
-				a.u.Call(a.before(), barrier.function, effects, ir.Void)
+				a.u.Call(m.Before(first), barrier.function, effects, ir.Void)
 			}
 		}
 	case orders&^spirv.MemorySemanticsWorkgroupMemory != 0:
