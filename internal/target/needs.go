@@ -161,8 +161,8 @@ func (c *collector) attributes(op ir.Op) {
 		} else if ok && (d != spirv.DecorationAlignment || c.m.Attr(op, "memory_access")|c.m.Attr(op, "memory_operand") == 0) {
 			c.decoration(d, 0)
 		}
-		if info.Kind == ir.AttrEnum {
-			c.enum(opname.EnumNamed(info.Text).Kind, uint32(info.Bits))
+		if enum := opname.EnumNamed(info.Text); info.Kind == ir.AttrEnum && enum != nil {
+			c.enum(enum.Kind, uint32(info.Bits))
 		}
 		if a.Name == "spvkit.types" || a.Name == "spvkit.debug" {
 			c.kept(a.Value)

@@ -2,7 +2,6 @@ package dialect
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -73,23 +72,21 @@ func replicate(c *checker) {
 	if !c.isComposite(c.out) {
 		c.errorf("result type is not a composite type")
 	}
-	for t := c.out; c.isComposite(t); {
-		if t = c.m.Part(t, 0); t == given {
-			return
-		}
+	// A struct may be its own first member.
+	var buffer [4]ir.Type
+	parts := buffer[:0]
+	for t := c.out; c.isComposite(t) && c.m.Part(t, 0) != 0 && !slices.Contains(parts, c.m.Part(t, 0)); t = c.m.Part(t, 0) {
+		parts = append(parts, c.m.Part(t, 0))
+	}
+	if slices.Contains(parts, given) {
+		return
 	}
 	// MLIR takes a list for an array without a stride; these are the other composites.
 	if part, info := c.m.Part(c.out, 0), c.m.AttrInfo(value); info.Kind == ir.AttrRecord || info.Kind == ir.AttrArray && c.takesParts(part, len(c.m.Elems(value))) {
 		c.constantValue(value, part)
 		return
 	}
-	var wanted []string
-	for t := c.m.Part(c.out, 0); t != 0; t = c.m.Part(t, 0) {
-		if wanted = append(wanted, "'"+c.m.TypeString(t)+"'"); !c.isComposite(t) {
-			break
-		}
-	}
-	c.errorf("expected value attribute type %v, but got: %v", strings.Join(wanted, " or "), given)
+	c.errorf("expected value attribute type %v, but got: %v", c.typeList(parts, " or "), given)
 }
 
 // valueType returns the type that MLIR sees in an attribute, or zero.

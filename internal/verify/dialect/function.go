@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"strings"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -178,11 +180,16 @@ func (c *checker) funcCall(callee ir.Op) {
 		c.opErrorf("incorrect number of results for callee")
 	}
 	for i, v := range m.Results(c.op) {
-		if m.Type(v) != results[i] {
-			c.abort(c.opMessage("result type mismatch at index %d", i),
-				c.message(c.op, "      op result types: %v", c.typeList(len(results), func(i int) ir.Type { return m.Type(m.Results(c.op)[i]) })),
-				c.message(c.op, "function result types: %v", c.typeList(len(results), func(i int) ir.Type { return results[i] })))
+		if m.Type(v) == results[i] {
+			continue
 		}
+		var given []ir.Type
+		for _, v := range m.Results(c.op) {
+			given = append(given, m.Type(v))
+		}
+		c.abort(c.opMessage("result type mismatch at index %d", i),
+			c.message(c.op, "      op result types: %v", c.typeList(given, ", ")),
+			c.message(c.op, "function result types: %v", c.typeList(results, ", ")))
 	}
 }
 
@@ -194,12 +201,10 @@ func (c *checker) arguments(inputs []ir.Type) {
 	}
 }
 
-func (c *checker) typeList(n int, at func(int) ir.Type) (text string) {
-	for i := range n {
-		if i > 0 {
-			text += ", "
-		}
-		text += "'" + c.m.TypeString(at(i)) + "'"
+func (c *checker) typeList(types []ir.Type, separator string) string {
+	texts := make([]string, len(types))
+	for i, t := range types {
+		texts[i] = "'" + c.m.TypeString(t) + "'"
 	}
-	return text
+	return strings.Join(texts, separator)
 }

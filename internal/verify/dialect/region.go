@@ -6,6 +6,9 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
+// maxFaults bounds how many of the functions or modules in one region are reported.
+const maxFaults = 1000
+
 // region checks the blocks of op, and last the functions and modules in them.
 func (c *checker) region(op ir.Op) {
 	m := c.m
@@ -24,7 +27,7 @@ func (c *checker) region(op ir.Op) {
 	faults := len(c.faults)
 	for b := range m.Blocks(op) {
 		for inner := range m.Ops(b) {
-			if isIsolated(m.Code(inner)) {
+			if isIsolated(m.Code(inner)) && len(c.faults) < faults+maxFaults {
 				c.isolated(inner)
 			}
 		}
@@ -160,7 +163,9 @@ func (c *checker) dominates(v ir.Value, user ir.Op) bool {
 // badUse reports an operand of the op at hand that is not defined where it is used.
 func (c *checker) badUse(root ir.Op, i int) {
 	m, v := c.m, c.operands[i]
-	c.open.Reset(m.NumOps())
+	for region := m.Parent(c.op); region != 0; region = m.Parent(region) {
+		c.open.Set(region, false) // the walk ends here
+	}
 	if !c.holds(root, v) {
 		c.abort(c.opMessage("using value defined outside the region"), c.message(root, "required by region isolation constraints"))
 	}
