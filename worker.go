@@ -13,6 +13,7 @@ import (
 	"github.com/spvkit/spvkit/internal/input"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/target"
 	"github.com/spvkit/spvkit/internal/verify"
 	"github.com/spvkit/spvkit/internal/verify/dialect"
@@ -81,18 +82,64 @@ func (w *worker) load(data []byte) error {
 	if err != nil {
 		return err
 	}
-	if format == input.MLIR {
+	switch format {
+	case input.Binary:
+		err = w.decode(data)
+	case input.Assembly:
+		err = w.assemble(data)
+	case input.MLIR:
 		err = w.parse(data)
-	} else {
-		err = w.decode(format, data)
 	}
-	if err != nil {
-		return err
+	if err == nil && format != input.MLIR && len(w.passes) > 0 {
+		if err = mlir.ToText(&w.module, true); err == nil {
+			err = w.transform()
+		}
 	}
-	if err := w.verifier.Verify(&w.module).Err(); err != nil || w.options.TargetEnv == "" {
+	if err != nil || w.options.TargetEnv == "" {
 		return err
 	}
 	return w.checkTarget()
+}
+
+func (w *worker) decode(data []byte) error {
+	code, err := words.Read(w.words, data)
+	if err != nil {
+		return err
+	}
+	w.words = code
+	if err := w.decoder.Decode(&w.module, code); err != nil {
+		return err
+	}
+	return w.verifier.Verify(&w.module).Err()
+}
+
+func (w *worker) assemble(text []byte) error {
+	w.source.Text = text
+	assembled, err := asm.Assemble(text, asm.Options{})
+	if err != nil {
+		return err
+	}
+	w.assembled = assembled
+	// It goes through bytes since raw words in the text can break the framing of instructions.
+	if !assembled.Unversioned {
+		return w.decode(words.Append(nil, assembled.Words))
+	}
+	// Text need not say its version, and 1.4 and 1.6 each forbid something that was valid before.
+	versions := []spirv.Version{spirv.Version1_6, spirv.Version1_5, spirv.Version1_3}
+	if bytes.Contains(text, []byte(" BufferBlock")) {
+		slices.Reverse(versions)
+	}
+	var first error
+	for _, version := range versions {
+		assembled.Words[words.Version] = uint32(version)
+		if err = w.decode(words.Append(nil, assembled.Words)); err == nil || diag.ListOf(err)[0].Cause != diag.Invalid {
+			return err
+		}
+		if first == nil {
+			first = err
+		}
+	}
+	return first
 }
 
 func (w *worker) parse(text []byte) error {
@@ -108,36 +155,7 @@ func (w *worker) parse(text []byte) error {
 	return w.transform()
 }
 
-func (w *worker) decode(format input.Format, data []byte) (err error) {
-	var code []uint32
-	if format == input.Assembly {
-		w.source.Text = data
-		w.assembled, err = asm.Assemble(data, asm.Options{})
-		if err != nil {
-			w.assembled = asm.Result{}
-			return err
-		}
-		// Raw words in the text can break the framing of instructions.
-		data = words.Append(nil, w.assembled.Words)
-	}
-	if code, err = words.Read(w.words, data); err != nil {
-		return err
-	}
-	w.words = code
-	m := &w.module
-	if err := w.decoder.Decode(m, code); err != nil || len(w.passes) == 0 {
-		return err
-	}
-	if err := w.verifier.Verify(m).Err(); err != nil {
-		return err
-	}
-	if err := mlir.ToText(m, true); err != nil {
-		return err
-	}
-	return w.transform()
-}
-
-// transform runs the passes on the text form, and leaves the direct form.
+// transform runs the passes on the text form, and leaves the direct form, verified.
 func (w *worker) transform() error {
 	var after func(string)
 	if w.options.AfterPass != nil {
@@ -148,7 +166,10 @@ func (w *worker) transform() error {
 	if err := w.passes.Run(&w.module, after); err != nil {
 		return err
 	}
-	return mlir.ToDirect(&w.module)
+	if err := mlir.ToDirect(&w.module); err != nil {
+		return err
+	}
+	return w.verifier.Verify(&w.module).Err()
 }
 
 func (w *worker) checkTarget() error {

@@ -23,8 +23,10 @@ type Options struct {
 
 // Result is an assembled module.
 type Result struct {
-	Words  []uint32
-	places []place
+	Words []uint32
+	// Unversioned says that nothing gave the version.
+	Unversioned bool
+	places      []place
 }
 
 // place is where an instruction starts in the binary and in the text.
@@ -69,6 +71,9 @@ func Assemble(text []byte, o Options) (_ Result, err error) {
 	if o.Version == 0 {
 		o.Version = commentedVersion(source[:a.next.offset])
 	}
+	if a.Unversioned = o.Version == 0; a.Unversioned {
+		o.Version = spirv.Version1_6
+	}
 	for a.next.text != "" {
 		a.instruction()
 	}
@@ -76,15 +81,15 @@ func Assemble(text []byte, o Options) (_ Result, err error) {
 	return a.Result, nil
 }
 
-// commentedVersion returns the version that the header comments of a disassembly state.
+// commentedVersion returns the version that the header comments of a disassembly state, or zero.
 func commentedVersion(comments string) spirv.Version {
-	for v := spirv.Version1_0; v < spirv.Version1_6 && comments != ""; v += 1 << 8 {
+	for v := spirv.Version1_0; v <= spirv.Version1_6 && comments != ""; v += 1 << 8 {
 		_, rest, found := strings.Cut(comments, "; Version: "+v.String())
 		if found && (rest == "" || !isNameByte(rest[0])) {
 			return v
 		}
 	}
-	return spirv.Version1_6
+	return 0
 }
 
 func (a *assembler) instruction() {

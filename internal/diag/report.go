@@ -58,14 +58,14 @@ func ListOf(err error) List {
 
 // Place is "file:line:column" in a text, "file:0x1c" in a binary, or the file alone.
 func (r Report) Place() string {
-	switch name := Printable(r.File); {
+	place := Printable(r.File)
+	switch {
 	case r.Line > 0:
-		return name + ":" + strconv.Itoa(r.Line) + ":" + strconv.Itoa(r.Column)
+		place += ":" + strconv.Itoa(r.Line) + ":" + strconv.Itoa(r.Column)
 	case r.Offset >= 0:
-		return name + ":0x" + strconv.FormatInt(int64(r.Offset), 16)
-	default:
-		return name
+		place += ":0x" + strconv.FormatInt(int64(r.Offset), 16)
 	}
+	return strings.TrimPrefix(place, ":")
 }
 
 // Append appends the report as a compiler prints it: the place and the message,
