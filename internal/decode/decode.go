@@ -90,12 +90,16 @@ func (d *Decoder) read(at int) (spirv.Op, []uint32) {
 
 // need fails unless there are from least to most operand words.
 func (d *Decoder) need(operands []uint32, least, most int) {
-	if len(operands) < least {
+	if len(operands) < least || len(operands) > most {
+		d.miscounted(len(operands) < least)
+	}
+}
+
+func (d *Decoder) miscounted(tooFew bool) {
+	if tooFew {
 		d.failf("operands are missing")
 	}
-	if len(operands) > most {
-		d.failf("there are too many operands")
-	}
+	d.failf("there are too many operands")
 }
 
 // place gives op the position of the current instruction.

@@ -13,6 +13,7 @@ type idKind uint8
 
 const (
 	undefined      idKind = iota
+	reserved              // the id 0
 	promisedValue         // used before its definition; an OpUnresolved waits for it
 	promisedType          // a struct that a forward pointer points to
 	forwardPointer        // usable as a type, though its OpTypePointer is yet to come
@@ -43,10 +44,13 @@ type idTable struct {
 func (t *idTable) reset(bound uint32, moduleWords int) {
 	t.bound, t.sparse, t.definitions, t.promised = bound, nil, nil, t.promised[:0]
 	t.dense = append(t.dense[:0], make([]idEntry, min(int(bound), moduleWords))...)
+	if bound > 0 {
+		t.dense[0].kind = reserved
+	}
 }
 
 func (d *Decoder) entry(id uint32) *idEntry {
-	if id != 0 && uint64(id) < uint64(len(d.ids.dense)) {
+	if uint(id) < uint(len(d.ids.dense)) {
 		return &d.ids.dense[id]
 	}
 	return d.sparseEntry(id)
@@ -54,7 +58,7 @@ func (d *Decoder) entry(id uint32) *idEntry {
 
 func (d *Decoder) sparseEntry(id uint32) *idEntry {
 	t := &d.ids
-	if id == 0 || id >= t.bound {
+	if id >= t.bound {
 		d.failf("the id %%%d is outside the module's range of 1 to %d", id, int(t.bound)-1)
 	}
 	if t.sparse == nil {
@@ -100,6 +104,9 @@ func (d *Decoder) fresh(id uint32) *idEntry {
 }
 
 func (d *Decoder) redefined(id uint32) {
+	if id == 0 {
+		d.failf("0 cannot be an id")
+	}
 	if d.entry(id).kind == promisedValue {
 		d.failf("%s is used before its definition, or outside its function", d.label(id))
 	}
