@@ -93,6 +93,10 @@ func (d *Dominance) cut(region ir.Op) {
 			if m.FirstBlock(op) != 0 {
 				d.cut(op)
 				node = d.begin(m.Results(op))
+			} else if m.Code(op) == spirv.OpFuncCall {
+				for _, result := range m.Results(op) {
+					d.places.Set(result, stretchPlace{node, d.ops})
+				}
 			}
 		}
 	}

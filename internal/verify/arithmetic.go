@@ -110,7 +110,7 @@ func (v *Verifier) integerDot() {
 	first, width := &v.types[v.operand(0)], uint32(8)
 	packed := first.is&intScalar != 0
 	switch {
-	case packed != (len(v.lits) > 0):
+	case packed != (len(v.lits()) > 0):
 		v.fail("a packed vector format must be given for scalar operands, and only for them")
 	case packed:
 		v.expectOperand(0, int32Scalar)

@@ -19,6 +19,8 @@ type environment struct {
 	undeclared bool
 	// shader is set if the rules of section 2.16.2 apply.
 	shader bool
+	// These sets have the values below 64 that were found to be available.
+	storageClasses, decorationKinds uint64
 }
 
 // header checks the capabilities, the addressing model and the memory model.
@@ -30,6 +32,7 @@ func (v *Verifier) header() {
 		v.fail("version %s is unknown; expected 1.0 to %s", v.version, spirv.Version1_6)
 	}
 	v.capabilities.Reset(1)
+	v.storageClasses, v.decorationKinds = 0, 0
 	for _, c := range h.Capabilities {
 		e := v.enumerant(spirv.KindCapability, uint32(c))
 		if fault := v.tooOld(&e.Availability); fault != "" {
@@ -130,8 +133,19 @@ func (v *Verifier) needEnumerant(kind spirv.Kind, value uint32) {
 	if len(e.Capabilities) > 0 && !v.may(e.Capabilities...) && !v.excused(kind, value) {
 		v.fail("the %s %s %s", kind, e.Name, lacking(e.Capabilities))
 	}
+	if e.Version == 0 && e.LastVersion == 0 {
+		return
+	}
 	if fault := v.tooOld(&e.Availability); fault != "" {
 		v.fail("the %s %s %s", kind, e.Name, fault)
+	}
+}
+
+// needCommon is needEnumerant for the kinds that a module uses over and over.
+func (v *Verifier) needCommon(kind spirv.Kind, value uint32, available *uint64) {
+	if *available&(1<<value) == 0 {
+		v.needEnumerant(kind, value)
+		*available |= 1 << value
 	}
 }
 

@@ -23,11 +23,12 @@ var (
 
 func (v *Verifier) shuffle() {
 	const undefined = math.MaxUint32
-	if lanes := v.types[v.result].lanes; len(v.lits) != int(lanes) {
-		v.fail("it must pick %d components for %s, but picks %d", lanes, v.show(v.result), len(v.lits))
+	picks := v.lits()
+	if lanes := v.types[v.result].lanes; len(picks) != int(lanes) {
+		v.fail("it must pick %d components for %s, but picks %d", lanes, v.show(v.result), len(picks))
 	}
 	total := v.types[v.operand(0)].lanes + v.types[v.operand(1)].lanes
-	for _, lane := range v.lits {
+	for _, lane := range picks {
 		if lane >= total && lane != undefined {
 			v.fail("it picks component %d, but its operands have %d", lane, total)
 		}
@@ -41,8 +42,11 @@ func (v *Verifier) compose() {
 	}
 	var total uint32
 	for i := range v.args {
-		v.expectOperand(i, scalars|vectors|sameComponent)
-		total += v.types[v.operand(i)].lanes
+		part := &v.types[v.operand(i)]
+		if part.scalar != v.m.Elem(v.result) || part.is&matrix != 0 {
+			v.expectOperand(i, scalars|vectors|sameComponent)
+		}
+		total += part.lanes
 	}
 	switch lanes := v.types[v.result].lanes; {
 	case total != lanes:
@@ -82,10 +86,11 @@ func (v *Verifier) sized(t ir.Type) {
 
 // indexed returns the part of a type that the literal indexes lead to.
 func (v *Verifier) indexed(t ir.Type) ir.Type {
-	if len(v.lits) == 0 || len(v.lits) > maxIndexes {
-		v.fail("it must have from 1 to %d indexes, but has %d", maxIndexes, len(v.lits))
+	indexes := v.lits()
+	if len(indexes) == 0 || len(indexes) > maxIndexes {
+		v.fail("it must have from 1 to %d indexes, but has %d", maxIndexes, len(indexes))
 	}
-	for _, index := range v.lits {
+	for _, index := range indexes {
 		if v.types[t].is&composites == 0 {
 			v.fail("it indexes into %s, which is no composite", v.show(t))
 		}

@@ -16,8 +16,8 @@ var (
 
 func (v *Verifier) scalarConstant() {
 	f := &v.types[v.result]
-	if words := max(1, (int(f.width)+31)/32); len(v.lits) != words || len(v.args) > 0 {
-		v.fail("a constant of %s takes %d word(s), but found %d", v.show(v.result), words, len(v.lits)+len(v.args))
+	if words, found := max(1, int((f.width+31)/32)), len(v.m.Lits(v.op)); found != words {
+		v.fail("a constant of %s takes %d word(s), but found %d", v.show(v.result), words, found)
 	}
 }
 
@@ -60,7 +60,7 @@ func (v *Verifier) nullConstant() {
 
 // enterSpecOperation puts the operation of an OpSpecConstantOp in focus, so that its own rule applies.
 func (v *Verifier) enterSpecOperation() {
-	v.code, v.lits = spirv.CoreOp(v.lits[0]), v.lits[1:]
+	v.code = spirv.CoreOp(v.m.Lit(v.op, 0))
 	if v.code == spirv.OpCooperativeMatrixLengthKHR || v.code == spirv.OpCooperativeMatrixLengthNV {
 		return // the operand is a type
 	}

@@ -105,10 +105,10 @@ func (v *Verifier) kindOfTarget(op ir.Op) targets {
 
 // decorations checks those of a value or a type declaration.
 func (v *Verifier) decorations(op ir.Op) {
-	if list := v.m.Decorations(op); len(list) > 0 {
+	if v.m.IsDecorated(op) {
 		user := v.instruction
 		v.focus(op)
-		v.decorationList(list, target{kind: v.kindOfTarget(op)})
+		v.decorationList(v.m.Decorations(op), target{kind: v.kindOfTarget(op)})
 		v.instruction = user
 	}
 }
@@ -138,7 +138,7 @@ const single uint64 = 1<<spirv.DecorationSpecId | 1<<spirv.DecorationArrayStride
 func (v *Verifier) decorationList(list ir.Decorations, on target) {
 	var seen uint64 // the core decorations, which are below 64
 	for _, d := range list {
-		v.needEnumerant(spirv.KindDecoration, uint32(d.Kind))
+		v.needCommon(spirv.KindDecoration, uint32(d.Kind), &v.decorationKinds)
 		if allowed, inWords := targetsOf(d.Kind); allowed&on.kind == 0 {
 			v.fail("%s is decorated with %s, which only %s may be", v.targetName(on), d.Kind, inWords)
 		}
@@ -151,7 +151,10 @@ func (v *Verifier) decorationList(list ir.Decorations, on target) {
 		seen |= 1 << d.Kind
 		v.decorationOperand(d, on)
 	}
-	for _, pair := range exclusive {
+	if len(list) < 2 {
+		return
+	}
+	for _, pair := range &exclusive {
 		if both := uint64(1)<<pair[0] | 1<<pair[1]; seen&both == both {
 			v.fail("%s is decorated with both %s and %s", v.targetName(on), pair[0], pair[1])
 		}

@@ -27,8 +27,8 @@ func (v *Verifier) entryPoints() {
 	slices.SortStableFunc(v.entries, func(a, b ir.Op) int { return slices.Compare(m.Lits(a), m.Lits(b)) })
 	slices.SortStableFunc(v.modes, func(a, b ir.Op) int { return cmp.Compare(m.Arg(a, 0), m.Arg(b, 0)) })
 	for i, op := range v.entries {
-		if v.focus(op); i > 0 && slices.Equal(v.lits, m.Lits(v.entries[i-1])) {
-			v.fail("there are two %s entry points named %q", spirv.ExecutionModel(v.lits[0]), m.EntryPoint(op).Name)
+		if v.focus(op); i > 0 && slices.Equal(v.lits(), m.Lits(v.entries[i-1])) {
+			v.fail("there are two %s entry points named %q", spirv.ExecutionModel(v.lits()[0]), m.EntryPoint(op).Name)
 		}
 		v.entryPoint()
 	}
@@ -41,7 +41,7 @@ func (v *Verifier) entryPoints() {
 
 func (v *Verifier) entryPoint() {
 	m, function := v.m, v.args[0]
-	e := entry{op: v.op, model: spirv.ExecutionModel(v.lits[0])}
+	e := entry{op: v.op, model: spirv.ExecutionModel(v.lits()[0])}
 	e.stage = stageOf(e.model)
 	switch f := v.factsOf(function); {
 	case f.op == 0 || m.FirstBlock(function) == 0:

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -38,6 +37,7 @@ var (
 	atSample = rule{result: floats, operands: []want{pointer, int32Scalar}, stages: fragment, more: (*Verifier).interpolant}
 	atOffset = rule{result: floats, operands: []want{pointer, floatVector | lanes2}, stages: fragment, more: (*Verifier).interpolant}
 
+	foreign  = rule{takes: anyIDsAhead} // an OpExtInst of any other set
 	reserved = rule{more: func(v *Verifier) { v.fail("the instruction is reserved") }}
 )
 
@@ -72,18 +72,5 @@ func (v *Verifier) exponentPair() {
 func (v *Verifier) interpolant() {
 	if v.pointee(0) != v.result || v.m.Storage(v.args[0]) != spirv.StorageClassInput {
 		v.failOperand(0, "a pointer to "+v.show(v.result)+" in Input")
-	}
-}
-
-// foreignInstruction checks an OpExtInst of a set that has no rules here.
-func (v *Verifier) foreignInstruction() {
-	m := v.m
-	for _, arg := range v.args[1:] {
-		// Debug information may refer ahead, and to itself, and uses no variable by naming it.
-		if v.result != ir.Void && v.isValue(arg) {
-			v.useValue(arg)
-		} else if m.BlockOf(arg) != v.body {
-			v.useAnything(arg)
-		}
 	}
 }

@@ -67,12 +67,14 @@ func (v *Verifier) block(b ir.Block) {
 		v.failAt(m.Owner(b), "one of its blocks has no terminator")
 	}
 	for op := m.FirstOp(b); op != last; op = m.Next(op) {
-		if v.focus(op); v.code == spirv.OpSelection || v.code == spirv.OpLoop {
+		code := m.Code(op)
+		if code == spirv.OpSelection || code == spirv.OpLoop {
+			v.focus(op)
 			v.nested(b)
 			continue
 		}
-		if v.ordinary(); v.forms[v.code].terminator {
-			v.fail("it must be the last instruction of its block")
+		if v.ordinary(op); !v.forms[code].inBlock {
+			v.fail("it cannot be in the middle of a block")
 		}
 		if v.result > ir.Void {
 			v.values[op].home = b
@@ -127,13 +129,13 @@ func (v *Verifier) nested(b ir.Block) {
 // control checks the hints of the selection or loop in focus.
 func (v *Verifier) control() {
 	const both = uint32(spirv.LoopControlUnroll | spirv.LoopControlDontUnroll) // a selection's Flatten and DontFlatten too
-	switch {
+	switch lits := v.lits(); {
 	case len(v.args) > 0:
 		v.fail("it takes no id operands")
-	case len(v.lits) == 0 || len(v.lits) == 1 && v.lits[0] == 0:
+	case len(lits) == 0 || len(lits) == 1 && lits[0] == 0:
 	case v.code == spirv.OpSelection:
 		v.followGrammar(spirv.OpSelectionMerge.Info().Operands[1:])
-	case v.lits[0]&both == both:
+	case lits[0]&both == both:
 		v.fail("a loop cannot be both Unroll and DontUnroll")
 	default:
 		v.followGrammar(spirv.OpLoopMerge.Info().Operands[2:])
@@ -158,9 +160,9 @@ func (v *Verifier) terminator(b ir.Block) {
 	c, successors := &v.constructs[len(v.constructs)-1], v.m.Successors(v.op)
 	switch v.code {
 	case spirv.OpBranch:
-		v.branchOperands(0, len(successors) == 1 && len(v.lits) == 0)
+		v.branchOperands(0, len(successors) == 1 && len(v.lits()) == 0)
 	case spirv.OpBranchConditional:
-		v.branchOperands(1, len(successors) == 2 && (len(v.lits) == 0 || len(v.lits) == 2))
+		v.branchOperands(1, len(successors) == 2 && (len(v.lits()) == 0 || len(v.lits()) == 2))
 		v.expectOperand(0, boolScalar)
 		if successors[0].Block == successors[1].Block && v.version >= spirv.Version1_6 {
 			v.fail("from SPIR-V 1.6 on, its two targets must differ")
@@ -174,7 +176,7 @@ func (v *Verifier) terminator(b ir.Block) {
 		}
 		v.pass(v.args, v.m.Results(c.op))
 	default:
-		if v.ordinary(); c.continuing && v.shader {
+		if v.ordinary(v.op); c.continuing && v.shader {
 			v.fail("it is in the continue construct of a loop, which only the back edge may leave")
 		}
 		return
@@ -197,7 +199,7 @@ func (v *Verifier) branchOperands(args int, restFits bool) {
 func (v *Verifier) switchCases(count int) {
 	v.expectOperand(0, intScalar)
 	width := v.types[v.operand(0)].width
-	if len(v.lits) != count*int((width+31)/32) {
+	if len(v.lits()) != count*int((width+31)/32) {
 		v.fail("it must have a %d-bit value for each of its %d cases", width, count)
 	}
 	v.cases = v.cases[:0]

@@ -23,7 +23,7 @@ func (v *Verifier) factsOf(function ir.Op) *functionFacts {
 
 // reach notes that the current function uses a global variable or calls a function.
 func (v *Verifier) reach(global ir.Op) {
-	if f := &v.values[global]; f.mark != v.function && v.function != 0 {
+	if f := &v.values[global]; f.mark != v.function {
 		f.mark = v.function
 		v.reached = append(v.reached, global)
 	}
@@ -64,12 +64,15 @@ func (v *Verifier) functionBody(function ir.Op) {
 	v.region(construct{op: function})
 	v.distantUses()
 	f.reached.end, f.limits.end = len(v.reached), len(v.limits)
+	for _, global := range v.reached[f.reached.start:] {
+		v.values[global].home = 0
+	}
 	v.function = 0
 }
 
 // The rules of calls and returns.
 var (
-	call        = rule{skip: 1, more: (*Verifier).call}
+	call        = rule{takes: calleeAndValues, more: (*Verifier).call}
 	returnVoid  = rule{more: (*Verifier).returnVoid}
 	returnValue = rule{more: (*Verifier).returnValue}
 	plain       = rule{}

@@ -54,7 +54,7 @@ func (v *Verifier) groupMove() {
 
 func (v *Verifier) groupArithmetic() {
 	v.groupScope()
-	switch operation := spirv.GroupOperation(v.lits[0]); {
+	switch operation := spirv.GroupOperation(v.lits()[0]); {
 	case operation <= spirv.GroupOperationExclusiveScan:
 	case len(v.args) < 3:
 		v.fail("%s needs a cluster size or a partition", operation)

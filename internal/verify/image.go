@@ -43,11 +43,7 @@ func (v *Verifier) imageInstruction() {
 	if !traits.Has(ir.ImageAccess) {
 		return
 	}
-	var mask spirv.ImageOperands
-	if len(v.lits) > 0 {
-		mask = spirv.ImageOperands(v.lits[0])
-	}
-	switch {
+	switch mask := spirv.ImageOperands(v.m.Lit(v.op, 0)); {
 	case traits.Has(ir.StorageRead | ir.StorageWrite):
 		v.storageAccess(&v.m.Info(v.operand(0)).Image, traits, mask)
 	case traits.Has(ir.Gather) && mask&(spirv.ImageOperandsBias|spirv.ImageOperandsLod) != 0:

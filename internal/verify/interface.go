@@ -177,13 +177,16 @@ func (v *Verifier) locations(t ir.Type) uint64 {
 
 // collisions checks that no two slots of an entry point overlap.
 func (v *Verifier) collisions(e *entry) {
-	slices.SortStableFunc(v.slots, func(a, b slot) int {
-		return cmp.Or(cmp.Compare(a.space, b.space), cmp.Compare(a.start, b.start))
+	slices.SortFunc(v.slots, func(a, b slot) int {
+		if a.space != b.space {
+			return int(a.space) - int(b.space)
+		}
+		return cmp.Compare(a.start, b.start)
 	})
 	var last [4]*slot // for each component, the slot that took it last
 	for i := range v.slots {
 		s := &v.slots[i]
-		for c, before := range last {
+		for c, before := range &last {
 			switch {
 			case s.components&(1<<c) == 0:
 			case before == nil || before.space != s.space || before.end <= s.start:

@@ -43,8 +43,9 @@ func (v *Verifier) structLayout(t ir.Type) layoutFacts {
 	if known := v.types[t].layout; known.alignment != 0 {
 		return known
 	}
-	whole, first := layoutFacts{alignment: 1}, len(v.extents)
-	for i, member := range v.m.Members(t) {
+	whole, members, inOrder := layoutFacts{alignment: 1}, v.m.Members(t), true
+	for i := range members {
+		member := &members[i]
 		if !member.HasOffset {
 			v.fail("%s is in a buffer, and needs an Offset", v.memberName(t, i))
 		}
@@ -53,18 +54,30 @@ func (v *Verifier) structLayout(t ir.Type) layoutFacts {
 			v.fail("%s is at offset %d, which must be a multiple of %d", v.memberName(t, i), member.Offset, l.alignment)
 		}
 		end := uint64(member.Offset) + uint64(l.size)
-		v.extents = append(v.extents, extent{uint64(member.Offset), end, i})
+		inOrder = inOrder && member.Offset >= whole.size && whole.size != unbounded
 		whole = layoutFacts{max(whole.size, uint32(min(end, unbounded))), max(whole.alignment, l.alignment)}
 	}
-	extents := v.extents[first:]
+	if !inOrder {
+		v.overlaps(t)
+	}
+	v.types[t].layout = whole
+	return whole
+}
+
+// overlaps checks that no two members of a struct share a byte.
+func (v *Verifier) overlaps(t ir.Type) {
+	extents := v.extents[:0]
+	for i, member := range v.m.Members(t) {
+		start := uint64(member.Offset)
+		extents = append(extents, extent{start, start + uint64(v.layoutOf(member.Type, t, i).size), i})
+	}
 	slices.SortStableFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
 	for i := 1; i < len(extents); i++ {
 		if before, e := extents[i-1], extents[i]; e.start < before.end {
 			v.fail("%s is at offset %d, inside %s", v.memberName(t, e.member), e.start, v.memberName(t, before.member))
 		}
 	}
-	v.extents, v.types[t].layout = v.extents[:first], whole
-	return whole
+	v.extents = extents
 }
 
 // layoutOf checks the layout of a type that is, or is an element of, member i of a struct.

@@ -70,17 +70,20 @@ func (v *Verifier) write(to ir.Value) {
 
 // memoryOperands checks the first mask of memory operands, which must lack the given bit.
 func (v *Verifier) memoryOperands(forbidden spirv.MemoryAccess) {
-	const coherence = spirv.MemoryAccessMakePointerAvailable | spirv.MemoryAccessMakePointerVisible
-	var mask spirv.MemoryAccess
-	if len(v.lits) > 0 {
-		mask = spirv.MemoryAccess(v.lits[0])
+	if v.m.HasLits(v.op) || v.addressing == spirv.AddressingModelPhysicalStorageBuffer64 {
+		v.memoryMask(forbidden)
 	}
+}
+
+func (v *Verifier) memoryMask(forbidden spirv.MemoryAccess) {
+	const coherence = spirv.MemoryAccessMakePointerAvailable | spirv.MemoryAccessMakePointerVisible
+	mask := spirv.MemoryAccess(v.m.Lit(v.op, 0))
 	switch aligned := mask&spirv.MemoryAccessAligned != 0; {
 	case !aligned && v.addressing == spirv.AddressingModelPhysicalStorageBuffer64 && v.m.Storage(v.args[0]) == spirv.StorageClassPhysicalStorageBuffer:
 		v.fail("an access to PhysicalStorageBuffer needs the memory operand Aligned")
 	case mask == 0:
-	case aligned && bits.OnesCount32(v.lits[1]) != 1:
-		v.fail("the alignment must be a power of two, but is %d", v.lits[1])
+	case aligned && bits.OnesCount32(v.lits()[1]) != 1:
+		v.fail("the alignment must be a power of two, but is %d", v.lits()[1])
 	case mask&forbidden != 0:
 		v.fail("it cannot have the memory operand %s", forbidden)
 	case mask&coherence != 0 && mask&spirv.MemoryAccessNonPrivatePointer == 0:
@@ -109,7 +112,9 @@ func (v *Verifier) chain(first int) {
 	}
 	t := base.Elem
 	for i := first; i < len(v.args); i++ {
-		switch v.expectOperand(i, intScalar); {
+		switch {
+		case v.types[v.operand(i)].is&intScalar == 0:
+			v.expectOperand(i, intScalar)
 		case v.types[t].is&structure != 0:
 			t = v.member(t, v.args[i])
 		case v.types[t].is&composites != 0:
@@ -138,8 +143,8 @@ func (v *Verifier) member(t ir.Type, index ir.Value) ir.Type {
 
 func (v *Verifier) arrayLength() {
 	members := v.m.Members(v.pointee(0))
-	if last := len(members) - 1; int64(v.lits[0]) != int64(last) || v.m.Kind(members[last].Type) != ir.KindRuntimeArray {
-		v.fail("member %d of %s must be its last, and a runtime array", v.lits[0], v.show(v.pointee(0)))
+	if last := len(members) - 1; int64(v.lits()[0]) != int64(last) || v.m.Kind(members[last].Type) != ir.KindRuntimeArray {
+		v.fail("member %d of %s must be its last, and a runtime array", v.lits()[0], v.show(v.pointee(0)))
 	}
 	if v.types[v.result].width != 64 {
 		v.expectResult(int32Scalar)

@@ -78,7 +78,7 @@ func (v *Verifier) executionModes(e *entry, function ir.Op) {
 		}
 		v.focus(op)
 		v.spend(1)
-		mode := spirv.ExecutionMode(v.lits[0])
+		mode := spirv.ExecutionMode(v.lits()[0])
 		allowed, question := modeRule(mode)
 		switch {
 		case allowed&e.stage == 0:
@@ -107,8 +107,8 @@ func (v *Verifier) modeOperands(mode spirv.ExecutionMode) {
 	}
 	switch mode {
 	case spirv.ExecutionModeLocalSize:
-		if slices.Contains(v.lits[1:], 0) && !v.hasSizeConstant {
-			v.fail("the workgroup size %v must not be 0 in any dimension", v.lits[1:])
+		if slices.Contains(v.lits()[1:], 0) && !v.hasSizeConstant {
+			v.fail("the workgroup size %v must not be 0 in any dimension", v.lits()[1:])
 		}
 	case spirv.ExecutionModeLocalSizeId:
 		for i := 1; i < len(v.args); i++ {

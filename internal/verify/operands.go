@@ -16,7 +16,7 @@ const (
 
 type valueFacts struct {
 	// home is the block that defines a value, once the walk has passed it. That of a
-	// global variable stays zero, so that each use of it is noted.
+	// global variable is zero until the current function uses it, so that the use is noted.
 	home ir.Block
 	// mark is the function or the entry point that last reached a global variable or a function.
 	mark ir.Op
@@ -42,14 +42,31 @@ func (v *Verifier) useValue(arg ir.Value) {
 	}
 }
 
+// useOperand checks an operand that is not defined above it in an enclosing block.
+func (v *Verifier) useOperand(r *rule, i int) {
+	switch arg := v.args[i]; {
+	case r.takes == calleeAndValues && i == 0:
+	case r.takes == anyIDsAhead && v.result == ir.Void:
+		if v.m.BlockOf(arg) != v.body {
+			v.useAnything(arg)
+		}
+	case r.takes >= anyIDs && !v.isValue(arg):
+		v.useAnything(arg)
+	default:
+		v.useDistantValue(arg)
+	}
+}
+
 func (v *Verifier) useDistantValue(arg ir.Value) {
+	if v.m.Code(arg) == spirv.OpGlobalVariable && v.values[arg].progress == finished && v.function != 0 {
+		v.reach(arg)
+		v.values[arg].home = v.body
+		return
+	}
 	if !v.isValue(arg) {
 		v.fail("expected a value as its operand, but found %s", v.describeNonValue(arg))
 	}
 	v.useAnything(arg)
-	if v.m.Code(arg) == spirv.OpGlobalVariable {
-		v.reach(arg)
-	}
 }
 
 // useAnything checks that an operand is available, be it a value or not.
@@ -97,21 +114,6 @@ func (v *Verifier) describeNonValue(op ir.Op) string {
 		return m.Label(op) + ", which is not defined"
 	default:
 		return m.Label(op) + " (" + m.Code(op).String() + "), which gives none"
-	}
-}
-
-// unruled checks the operands of an instruction that has no row in the table of rules.
-func (v *Verifier) unruled() {
-	if v.code == spirv.OpExtInst || v.code == spirv.OpExtInstWithForwardRefsKHR {
-		v.foreignInstruction()
-		return
-	}
-	for _, arg := range v.args {
-		if v.isValue(arg) {
-			v.useValue(arg)
-		} else {
-			v.useAnything(arg)
-		}
 	}
 }
 

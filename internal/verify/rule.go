@@ -26,6 +26,7 @@ const (
 	other
 	void
 	signature
+	noType // the class of the zero Type
 
 	unsigned
 	bits32
@@ -36,17 +37,18 @@ const (
 	lanes4
 
 	// The relations are to the result's type, or with ofFirst to the first operand's.
-	same
+	identical
 	sameLanes
 	sameWidth
 	sameComponent
 	ofFirst
 
-	classes   = unsigned - 1
-	details   = (same - 1) &^ classes
-	relations = same | sameLanes | sameWidth | sameComponent
+	classes   = noType - 1
+	details   = identical - unsigned
+	relations = identical | sameLanes | sameWidth | sameComponent
 
 	anything want = 0
+	same          = classes | identical
 
 	bools   = boolScalar | boolVector
 	ints    = intScalar | intVector
@@ -62,40 +64,32 @@ const (
 	component     = scalars | sameComponent
 )
 
-func (w want) admits(is want) bool {
-	return (w&is&classes != 0 || w&classes == 0) && w&details&^is == 0
-}
+func (w want) admits(is want) bool { return w == anything || w.fits(is) }
+
+// fits is admits for a want that has classes. No want fits a type that is yet to be checked.
+func (w want) fits(is want) bool { return w&is&(classes|noType) != 0 && w&details&^is == 0 }
+
+// operandKinds says which of an instruction's id operands must be values.
+type operandKinds uint8
+
+const (
+	valuesOnly operandKinds = iota
+	calleeAndValues
+	anyIDs
+	// anyIDsAhead is for debug information, which may refer ahead and to itself, and uses no variable by naming it.
+	anyIDsAhead
+)
 
 // rule is what an instruction demands of its result and operands. Many instructions share one.
 type rule struct {
 	result want
 	// operands are for the id operands in order. Any beyond them are free.
 	operands []want
-	// skip is how many leading operands are no values.
-	skip int
+	takes    operandKinds
 	// stages are those that may run the instruction, or zero for all.
 	stages stages
 	// more checks what the wants cannot say, once they hold.
 	more func(*Verifier)
-}
-
-// apply checks the op in focus against its rule.
-func (v *Verifier) apply(r *rule) {
-	if !r.result.admits(v.types[v.result].is) {
-		v.expectResult(r.result)
-	}
-	for i, w := range r.operands[:min(len(r.operands), len(v.args))] {
-		// Most operands need no more than a glance.
-		if t := v.m.Type(v.args[i]); (w != same || t != v.result) && (w&^classes != 0 || w&v.types[t].is == 0) {
-			v.expectOperand(i, w)
-		}
-	}
-	if r.stages != 0 {
-		v.limitStages(r.stages)
-	}
-	if r.more != nil {
-		r.more(v)
-	}
 }
 
 // operand returns the type of the id operand at index i.
@@ -110,7 +104,7 @@ func (v *Verifier) meets(t ir.Type, w want, reference ir.Type) bool {
 		return true
 	}
 	r := &v.types[reference]
-	return w&same == 0 &&
+	return w&identical == 0 &&
 		(w&sameLanes == 0 || f.lanes == r.lanes) &&
 		(w&sameWidth == 0 || f.width == r.width) &&
 		(w&sameComponent == 0 || f.scalar == r.scalar)
@@ -199,7 +193,7 @@ func phrases(w want, table []phrase) (texts []string) {
 
 // describe puts a want in words: "a vector of floats with 32 bits and 3 components".
 func (v *Verifier) describe(w want, reference ir.Type) string {
-	if w&same != 0 {
+	if w&identical != 0 {
 		return v.show(reference)
 	}
 	r, with := &v.types[reference], phrases(w, detailPhrases[:])

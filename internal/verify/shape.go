@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/spvkit/spvkit/internal/ir"
@@ -11,27 +12,46 @@ import (
 type form struct {
 	rule *rule
 	// allowedIn is the number of the last module that was found to have it available.
-	allowedIn  uint64
-	hasType    bool
-	global     bool // it cannot be in a function
-	terminator bool
-	// ids is how many operands it has if they are all plain ids; then open says that more may follow.
-	ids  uint8
-	open bool
+	allowedIn uint64
+	// result fits the types that the result may have. It is zero if each op needs a closer look.
+	result want
+	// Without other operands, it takes ids plain ids and up to moreIDs more.
+	ids, moreIDs uint32
+	// freeLits says that its rule checks its literals.
+	freeLits bool
+	// inBlock says that it may be in a block, other than at the end.
+	inBlock bool
 }
 
-// irregular is the form.ids of an instruction that always has other operands.
-const irregular = math.MaxUint8
+// irregular is the form.ids of an instruction that only the grammar can follow.
+const irregular = math.MaxInt32
 
 func formOf(code spirv.Op) form {
 	info := code.Info()
-	f := form{rule: ruleOf(code), hasType: info.HasType, terminator: ir.IsTerminator(code)}
-	f.global = info.Class == spirv.ClassConstantCreation || info.Class == spirv.ClassModeSetting || info.Class == spirv.ClassDebug ||
-		code == spirv.OpGlobalVariable || code == spirv.OpExtInstImport
+	f := form{rule: ruleOf(code), result: noType}
+	f.inBlock = !ir.IsTerminator(code) && code != spirv.OpGlobalVariable && code != spirv.OpExtInstImport &&
+		info.Class != spirv.ClassConstantCreation && info.Class != spirv.ClassModeSetting && info.Class != spirv.ClassDebug
+	switch {
+	case code == spirv.OpSpecConstantOp:
+		f.result = 0
+	case info.HasType:
+		f.result = cmp.Or(f.rule.result, classes)
+	}
+	switch code {
+	case spirv.OpConstant, spirv.OpSpecConstant:
+		f.freeLits = true
+		return f
+	case spirv.OpVariable, spirv.OpGlobalVariable:
+		f.moreIDs, f.freeLits = 1, true
+		return f
+	case spirv.OpCompositeExtract, spirv.OpCompositeInsert, spirv.OpVectorShuffle:
+		f.freeLits = true
+	}
 	for _, operand := range info.Operands {
 		switch {
+		case operand.Quantifier == spirv.Variadic && operand.Kind == spirv.KindIdRef:
+			f.moreIDs = math.MaxUint16
 		case operand.Quantifier != spirv.One:
-			f.open = operand.Quantifier == spirv.Variadic && operand.Kind == spirv.KindIdRef
 		case operand.Kind != spirv.KindIdRef:
 			f.ids = irregular
 		case f.ids != irregular:
@@ -42,55 +62,29 @@ func formOf(code spirv.Op) form {
 }
 
 // shape checks that the op in focus is available, and has the operands that the grammar gives it.
-func (v *Verifier) shape() *form {
+func (v *Verifier) shape() {
 	f := &v.forms[v.code]
-	if f.allowedIn != v.modules {
-		v.admit(f)
-	}
-	switch n := len(v.args); {
-	case f.hasType != (v.result != 0):
-		v.failResult(f.hasType)
-	case f.global && v.function != 0:
-		v.fail("it must be outside functions")
-	case len(v.lits) > 0 || f.ids == irregular || n < int(f.ids) || n > int(f.ids) && !f.open:
-		v.irregularShape(f)
-	}
-	return f
-}
-
-func (v *Verifier) admit(f *form) {
 	if f.allowedIn == 0 {
 		if !isOrdinary(v.code) {
 			v.fail("it cannot be an op of a module in the direct form")
 		}
 		*f = formOf(v.code)
 	}
-	v.needOp(v.code)
-	f.allowedIn = v.modules
-}
-
-func (v *Verifier) failResult(expected bool) {
-	if expected {
-		v.fail("it must have a result type")
+	if f.allowedIn != v.modules {
+		v.needOp(v.code)
+		f.allowedIn = v.modules
 	}
-	v.fail("it has no result, but found one of type %s", v.show(v.result))
-}
-
-func (v *Verifier) irregularShape(f *form) {
-	switch v.code {
-	case spirv.OpConstant, spirv.OpSpecConstant, spirv.OpVariable, spirv.OpGlobalVariable:
-		return // their rules check their operands
-	case spirv.OpCompositeExtract, spirv.OpCompositeInsert, spirv.OpVectorShuffle:
-		if len(v.args) == int(f.ids) {
-			return
-		}
-	case spirv.OpExtInst, spirv.OpExtInstWithForwardRefsKHR:
-		if v.m.Code(v.m.Arg(v.op, 0)) != spirv.OpExtInstImport || len(v.lits) == 0 {
+	switch {
+	case uint32(len(v.args))-f.ids <= f.moreIDs && (f.freeLits || !v.m.HasLits(v.op)):
+	case f.freeLits:
+		v.fail("it has the wrong number of operands")
+	case v.code == spirv.OpExtInst || v.code == spirv.OpExtInstWithForwardRefsKHR:
+		if v.m.Code(v.m.Arg(v.op, 0)) != spirv.OpExtInstImport || !v.m.HasLits(v.op) {
 			v.fail("expected an imported instruction set and the number of an instruction")
 		}
-		return
+	default:
+		v.followGrammar(v.code.Info().Operands)
 	}
-	v.followGrammar(v.code.Info().Operands)
 }
 
 // isOrdinary reports whether an instruction is an op in the IR just as it is in a binary.
@@ -107,7 +101,7 @@ func isOrdinary(code spirv.Op) bool {
 
 // followGrammar checks the operands in focus one by one against a list of the grammar.
 func (v *Verifier) followGrammar(operands []spirv.Operand) {
-	args, lits := v.args, v.lits
+	args, lits := v.args, v.lits()
 	for v.cursor.Start(operands); len(args)+len(lits) > 0; {
 		kind := v.cursor.Next()
 		isID := kind.Info().Category == spirv.CategoryId

@@ -5,15 +5,22 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// ruleOf returns the rule of an instruction, or nil if only the grammar is known of it.
+// grammarOnly is the rule of an instruction that has no row.
+var grammarOnly = rule{takes: anyIDs}
+
 func ruleOf(code spirv.Op) *rule {
-	if r := rules[code]; r != nil || !ir.TraitsOf(code).Has(ir.ImageAccess|ir.Query) {
-		return r
+	switch {
+	case rules[code] != nil:
+		return rules[code]
+	case ir.TraitsOf(code).Has(ir.ImageAccess | ir.Query):
+		return &imageRule
 	}
-	return &imageRule
+	return &grammarOnly
 }
 
 var rules = [spirv.NumOps]*rule{
+	spirv.OpExtInst: &foreign, spirv.OpExtInstWithForwardRefsKHR: &foreign,
+
 	// Constants and variables.
 	spirv.OpConstant: &scalarConstant, spirv.OpSpecConstant: &scalarConstant,
 	spirv.OpConstantComposite: &compositeConstant, spirv.OpSpecConstantComposite: &compositeConstant,

@@ -281,7 +281,7 @@ func (v *Verifier) isPhysical(storage spirv.StorageClass) bool {
 func (v *Verifier) pointerType(t ir.Type, depth int) {
 	info, f := v.m.Info(t), &v.types[t]
 	f.is = pointer
-	v.needEnumerant(spirv.KindStorageClass, uint32(info.Storage))
+	v.needCommon(spirv.KindStorageClass, uint32(info.Storage), &v.storageClasses)
 	physical := v.isPhysical(info.Storage)
 	if !physical {
 		f.holds = holdsLogicalPointer

@@ -8,12 +8,12 @@ import (
 var variable = rule{result: pointer, more: (*Verifier).variable}
 
 func (v *Verifier) variable() {
-	info := v.m.Info(v.result)
+	info, lits := v.m.Info(v.result), v.m.Lits(v.op)
 	switch storage := info.Storage; {
-	case len(v.lits) != 1 || len(v.args) > 1:
-		v.fail("expected a storage class and at most an initializer")
-	case spirv.StorageClass(v.lits[0]) != storage:
-		v.fail("its storage class is %s, but its type points into %s", spirv.StorageClass(v.lits[0]), storage)
+	case len(lits) != 1:
+		v.fail("it must have one storage class")
+	case spirv.StorageClass(lits[0]) != storage:
+		v.fail("its storage class is %s, but its type points into %s", spirv.StorageClass(lits[0]), storage)
 	case v.function != 0 && storage != spirv.StorageClassFunction:
 		v.fail("a variable in a function must have the storage class Function, but has %s", storage)
 	case v.function == 0 && storage == spirv.StorageClassFunction,

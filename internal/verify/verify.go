@@ -64,7 +64,15 @@ type instruction struct {
 	code   spirv.Op // of an OpSpecConstantOp, the operation
 	result ir.Type
 	args   []ir.Value
-	lits   []uint32
+}
+
+// lits returns the operands of the op in focus that are no ids.
+func (v *Verifier) lits() []uint32 {
+	lits := v.m.Lits(v.op)
+	if v.code != v.m.Code(v.op) {
+		return lits[1:] // past the operation of an OpSpecConstantOp
+	}
+	return lits
 }
 
 // Verify returns the first fault of m, or nothing if it is valid.
@@ -101,11 +109,12 @@ func (v *Verifier) reset(m *ir.Module) {
 	v.focus(m.Root)
 	v.modules, v.work, v.hasSizeConstant = v.modules+1, 0, false
 	v.types = zeroed(v.types, m.NumTypes())
+	v.types[0].is = noType
 	v.values = zeroed(v.values, m.NumOps())
 	v.blocks = zeroed(v.blocks, m.NumBlocks())
 	v.functions = zeroed(v.functions, 1)
 	v.pointees, v.reached, v.limits = v.pointees[:0], v.reached[:0], v.limits[:0]
-	v.entries, v.modes, v.extents = v.entries[:0], v.modes[:0], v.extents[:0]
+	v.entries, v.modes = v.entries[:0], v.modes[:0]
 }
 
 // zeroed returns size zeros in the memory of old.
@@ -127,6 +136,21 @@ func (v *Verifier) global(op ir.Op) {
 		v.failAt(op, "it is defined in terms of itself")
 	}
 	facts.progress = started
+	switch code := v.m.Code(op); {
+	case code == spirv.OpGlobalVariable:
+		v.ordinary(op)
+	case code == spirv.OpConstant || mayBeGlobal(code):
+		if v.ordinary(op); v.result > ir.Void {
+			facts.home = v.body
+		}
+	default:
+		v.declaration(op)
+	}
+	facts.progress = finished
+}
+
+// declaration checks a global that is no ordinary instruction.
+func (v *Verifier) declaration(op ir.Op) {
 	switch v.focus(op); v.code {
 	case spirv.OpEntryPoint:
 		v.entries = append(v.entries, op)
@@ -136,58 +160,84 @@ func (v *Verifier) global(op ir.Op) {
 		v.shape()
 	case spirv.OpFunction:
 		v.functionDeclaration()
-	case spirv.OpDecorationGroup:
 	case spirv.OpTypeDeclaration:
 		v.useType(v.result)
 		v.decorations(op)
+	case spirv.OpDecorationGroup:
 	default:
-		if !mayBeGlobal(v.code) {
-			v.fail("it must be inside a function")
-		}
-		v.ordinary()
-		if v.code != spirv.OpGlobalVariable && v.isValue(op) {
-			facts.home = v.body
-		}
+		v.fail("it must be inside a function")
 	}
-	facts.progress = finished
 }
 
 func mayBeGlobal(code spirv.Op) bool {
 	switch code.Info().Class {
-	case spirv.ClassDebug, spirv.ClassExtension, spirv.ClassConstantCreation, spirv.ClassModeSetting, spirv.ClassGraph:
+	case spirv.ClassDebug, spirv.ClassExtension, spirv.ClassConstantCreation, spirv.ClassGraph:
 		return true
+	case spirv.ClassModeSetting:
+		return code != spirv.OpEntryPoint && code != spirv.OpExecutionMode && code != spirv.OpExecutionModeId
 	case spirv.ClassReserved, spirv.ClassExclude, spirv.ClassPipe:
 		return rules[code] == nil
 	}
-	return code == spirv.OpGlobalVariable || code == spirv.OpUndef || code == spirv.OpUntypedVariableKHR || code == spirv.OpPoisonKHR
+	return code == spirv.OpUndef || code == spirv.OpUntypedVariableKHR || code == spirv.OpPoisonKHR
 }
 
 func (v *Verifier) focus(op ir.Op) {
 	m := v.m
-	v.op, v.code, v.result, v.args, v.lits = op, m.Code(op), m.Type(op), m.Args(op), m.Lits(op)
+	v.op, v.code, v.result, v.args = op, m.Code(op), m.Type(op), m.Args(op)
 }
 
-// ordinary checks the op in focus, which has no region and no successors.
-func (v *Verifier) ordinary() {
-	op, r := v.op, v.shape().rule
-	if v.result != 0 {
-		v.useType(v.result)
+// ordinary checks an op that has no region and no successors, and leaves it in focus.
+// Each test here is a glance that passes the usual op; what it calls finds the fault, if there is one.
+func (v *Verifier) ordinary(op ir.Op) {
+	m := v.m
+	code, result, args := m.Code(op), m.Type(op), m.Args(op)
+	v.op, v.code, v.result, v.args = op, code, result, args
+	f := &v.forms[code]
+	if f.allowedIn != v.modules || uint32(len(args))-f.ids > f.moreIDs || m.HasLits(op) && !f.freeLits {
+		v.shape()
 	}
+	r := f.rule
+	if !f.result.fits(v.types[result].is) {
+		r = v.resultAndRule(f)
+	}
+	values, blocks := v.values, v.blocks
+	for i, arg := range args {
+		if !blocks[values[arg].home].open {
+			v.useOperand(r, i)
+		}
+		if i < len(r.operands) {
+			if w, t := r.operands[i], m.Type(arg); !w.fits(v.types[t].is) || w&relations != 0 && (t != result || w&ofFirst != 0) {
+				v.expectOperand(i, w)
+			}
+		}
+	}
+	if r.stages != 0 {
+		v.limitStages(r.stages)
+	}
+	if r.more != nil {
+		r.more(v)
+	}
+	if m.IsDecorated(op) {
+		v.decorationList(m.Decorations(op), target{kind: v.kindOfTarget(op)})
+	}
+}
+
+// resultAndRule checks the result of the op in focus, and returns the rule for its operands.
+func (v *Verifier) resultAndRule(f *form) *rule {
+	switch hasType := v.code.Info().HasType; {
+	case hasType && v.result == 0:
+		v.fail("it must have a result type")
+	case !hasType:
+		v.fail("it has no result, but found one of type %s", v.show(v.result))
+	}
+	v.useType(v.result)
+	r := f.rule
 	if v.code == spirv.OpSpecConstantOp {
 		v.enterSpecOperation()
-		r = rules[v.code]
+		r = ruleOf(v.code)
 	}
-	if r != nil {
-		for _, arg := range v.args[r.skip:] {
-			v.useValue(arg)
-		}
-		v.apply(r)
-	} else {
-		v.unruled()
-	}
-	if len(v.m.Decorations(op)) > 0 {
-		v.decorations(op)
-	}
+	v.expectResult(r.result)
+	return r
 }
 
 // fail reports a fault of the op in focus, and does not return.
