@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
 )
 
 const composites = vectors | matrix | array | structure
@@ -64,13 +65,20 @@ func (v *Verifier) constituents() {
 		v.fail("%s needs %d constituents, but found %d", v.show(v.result), n, len(v.args))
 	}
 	for i := range v.args {
-		v.expectType(i, m.Part(v.result, uint32(i)))
+		v.constituent(i)
+	}
+}
+
+func (v *Verifier) constituent(i int) {
+	// The parts of a tensor may be tensors of a lower rank.
+	if t := v.m.Part(v.result, uint32(i)); v.operand(i) != t && v.m.Info(v.result).Op != spirv.OpTypeTensorARM {
+		v.failOperand(i, v.show(t))
 	}
 }
 
 func (v *Verifier) replicate() {
 	v.sized(v.result)
-	v.expectType(0, v.m.Part(v.result, 0))
+	v.constituent(0)
 	v.spend(len(v.m.Members(v.result)))
 	for _, member := range v.m.Members(v.result) {
 		v.expectType(0, member.Type)

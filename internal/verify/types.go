@@ -351,6 +351,8 @@ func (v *Verifier) otherType(t ir.Type, depth int) {
 				v.fail("all operands of %s but the first must be constants", info.Op)
 			}
 		}
+	case spirv.OpTypeTensorARM, spirv.OpTypeNodePayloadArrayAMDX:
+		f.is = array
 	default:
 		f.holds = holdsOpaque
 	}
