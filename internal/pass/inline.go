@@ -52,7 +52,7 @@ func inline(options []option) (runner, error) {
 
 // Calls can double the size at each level, so a module may only grow this far.
 const (
-	inlineAllowance = 1 << 20
+	inlineAllowance = 1 << 17
 	inlineGrowth    = 16
 )
 
