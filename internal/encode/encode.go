@@ -125,6 +125,7 @@ func (e *Encoder) moduleBody() {
 		switch e.current = op; {
 		case e.comesAfterGlobals(op):
 			e.values.At(op).late = true
+		case namesDeclarations(m.Code(op)):
 		case m.Code(op) == spirv.OpTypeDeclaration:
 			e.typeDeclaration(op)
 		case m.Code(op) == spirv.OpDecorationGroup: // its targets have its decorations already
@@ -139,6 +140,8 @@ func (e *Encoder) moduleBody() {
 			e.writeFunction(op)
 		case m.Code(op) == spirv.OpGraphARM:
 			e.graph(op)
+		case namesDeclarations(m.Code(op)):
+			e.global(op)
 		case e.values.Get(op).late:
 			e.instruction(definitions, op)
 		}
@@ -147,6 +150,12 @@ func (e *Encoder) moduleBody() {
 		e.line(s, 0)
 	}
 	e.current = e.module
+}
+
+// namesDeclarations reports whether an instruction refers ahead to variables and
+// constants. It is written after them, so that they keep their own order.
+func namesDeclarations(code spirv.Op) bool {
+	return sectionOf(code) == entryPoints || sectionOf(code) == executionModes
 }
 
 func (e *Encoder) graph(graph ir.Op) {
