@@ -119,7 +119,7 @@ func defaultDialect(owner spirv.Op) string {
 func (p *parser) customOp(d *draft) {
 	written := p.text()
 	name := written
-	if dialect := defaultDialect(p.regions[len(p.regions)-1].owner); dialect != "" && !strings.Contains(name, ".") {
+	if dialect := defaultDialect(p.owner()); dialect != "" && !strings.Contains(name, ".") {
 		name = dialect + "." + name
 	}
 	if !d.setCode(opname.Op(name)) {
@@ -293,7 +293,7 @@ func (p *parser) blockHeader() ir.Block {
 			p.addArgument(b, a)
 		})
 	}
-	if p.regions[len(p.regions)-1].owner == spirv.OpLoop && p.acceptWord("continue") {
+	if p.owner() == spirv.OpLoop && p.acceptWord("continue") {
 		p.m.MarkContinueTarget(b, true)
 	}
 	p.expectAs(':', "expected ':' after block name")

@@ -47,6 +47,7 @@ type parser struct {
 	knownTypes     map[string]nested[ir.Type] // by their text
 	structs        map[string]ir.Type
 	openStructs    []string
+	openTypes      int
 	symbolUses     int // counts the symbols that types have named
 
 	scopes
@@ -69,7 +70,7 @@ func Parse(m *ir.Module, text []byte, o ParseOptions) (err error) {
 		return diag.Errorf(diag.Limit, 0, "the text is longer than the limit of 2 GiB")
 	}
 	m.InputSize = len(text)
-	const bytesPerOp = 96
+	const bytesPerOp = 64
 	m.Reserve(len(text) / bytesPerOp)
 	p := &parser{
 		ParseOptions: o, m: m, src: string(text),

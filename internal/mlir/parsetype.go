@@ -84,8 +84,11 @@ func (p *parser) atType() bool {
 // remembered parses a type, unless the same text was parsed before. Most of a
 // module's text is types, and most of them are repeats.
 func (p *parser) remembered(parse func() ir.Type) ir.Type {
-	if len(p.openStructs) > 0 {
-		return measure(p, p.deeper(parse)).value // the text may name a struct around it
+	const mostOpen = 4 // each level reads the text of those inside it again
+	p.openTypes++
+	defer func() { p.openTypes-- }()
+	if len(p.openStructs) > 0 || p.openTypes > mostOpen { // the text may name a struct around it
+		return p.deeper(parse)()
 	}
 	start, end := p.start, p.anglesEnd(p.end)
 	if known, ok := p.knownTypes[p.src[start:end]]; ok && end > p.end {

@@ -50,6 +50,9 @@ func isModule(code spirv.Op) bool { return code == spirv.OpModule || code == spi
 
 func isConstruct(code spirv.Op) bool { return code == spirv.OpSelection || code == spirv.OpLoop }
 
+// owner returns the op whose region is being parsed.
+func (p *parser) owner() spirv.Op { return p.regions[len(p.regions)-1].owner }
+
 func (p *parser) openRegion(owner spirv.Op) {
 	p.regions = append(p.regions, region{owner: owner, values: len(p.defined)})
 	if isModule(owner) {

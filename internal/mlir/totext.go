@@ -76,6 +76,11 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 		}
 	}
 	t.sweep(globals, debug)
+	for v := range m.All() {
+		if code := m.Code(v); isValueOp(code) && code != spirv.OpConstant && m.BlockOf(v) == 0 {
+			m.Erase(v)
+		}
+	}
 	return nil
 }
 

@@ -50,8 +50,8 @@ func (p *parser) lower(d *draft) (h held) {
 	if d.code == spirv.OpGlobalVariable && !d.raw {
 		d.lits = append(d.lits, uint32(p.m.Info(h.typ).Storage))
 	}
-	if d.syntax.isInstruction && h.name != "" && (!d.code.Info().HasResult || d.code.Info().HasType != (h.typ != 0)) {
-		p.reject(d, "can be a symbol only if it has a result, and then needs the result's type")
+	if info := d.code.Info(); d.syntax.isInstruction && h.name != "" && (!info.HasResult || info.HasType != (h.typ != 0) || !isModule(p.owner())) {
+		p.reject(d, "can be a symbol only if it stands in a module and has a result, whose type it must state")
 	}
 	return h
 }
