@@ -91,10 +91,7 @@ func printExtract(w *printer, v *view) bool {
 }
 
 func parseInsert(p *parser, d *draft) {
-	at := p.start
-	if d.uses = p.uses(d.uses); len(d.uses) != 2 {
-		p.refuse(at, "expected 2 operands")
-	}
+	p.twoOperands(d)
 	d.attrs.add("indices", p.attr(0))
 	part := p.colonType()
 	p.expectWord("into")

@@ -76,7 +76,7 @@ func (p *parser) next() {
 	c := p.src[at]
 	p.tok = token(c)
 	switch c {
-	case ':', ',', '=', '(', ')', '{', '}', '[', ']', '<', '>', '?', '*', '+', '|':
+	case ':', ',', '=', '(', ')', '{', '}', '[', ']', '<', '>', '?', '*', '+', '|', '/':
 	case '-':
 		if p.peek(at+1) == '>' {
 			p.tok, p.end = tokArrow, at+2

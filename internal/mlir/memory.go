@@ -54,6 +54,16 @@ func (w *printer) memoryAccess(v *view, prefix string) bool {
 	return true
 }
 
+func (p *parser) twoOperands(d *draft) {
+	at := p.start
+	if p.tok != '%' {
+		p.failAt(at, "expected operand")
+	}
+	if d.uses = p.uses(d.uses); len(d.uses) != 2 {
+		p.refuse(at, "expected 2 operands")
+	}
+}
+
 func (p *parser) colonType() ir.Type {
 	p.expect(':')
 	return p.typ()
@@ -105,10 +115,7 @@ func parseStore(p *parser, d *draft) {
 	} else {
 		storage = p.blockWriteStorage()
 	}
-	at := p.start
-	if d.uses = p.uses(d.uses); len(d.uses) != 2 {
-		p.refuse(at, "expected 2 operands")
-	}
+	p.twoOperands(d)
 	if d.code == spirv.OpStore {
 		p.memoryAccess(d, "")
 	}

@@ -54,13 +54,10 @@ func (p *parser) operation(b ir.Block) {
 	}
 	custom := p.custom
 	p.custom, d.place = "", p.here()
-	switch p.tok {
-	case tokWord:
-		p.customOp(d)
-	case tokString:
+	if p.tok == tokString {
 		p.genericOp(d)
-	default:
-		p.wrong("expected operation name in quotes")
+	} else {
+		p.customOp(d)
 	}
 	p.custom = custom
 	p.trailingLocation(&d.place)
@@ -123,14 +120,24 @@ func (p *parser) customOp(d *draft) {
 		name = dialect + "." + name
 	}
 	if !d.setCode(opname.Op(name)) {
-		if p.checkDialect(written); name != written {
-			p.failAt(p.start, "custom op '%s' is unknown (tried '%s' as well)", written, name)
-		}
-		p.failAt(p.start, "custom op '%s' is unknown", written)
+		p.unknownOp(written, name)
 	}
 	p.next()
 	p.custom = name
 	d.syntax.parse(p, d)
+}
+
+func (p *parser) unknownOp(written, tried string) {
+	if p.tok != tokWord || p.integerType(written) != 0 {
+		p.wrong("expected operation name in quotes")
+	}
+	switch p.checkDialect(written); {
+	case tried != written:
+		p.failAt(p.start, "custom op '%s' is unknown (tried '%s' as well)", written, tried)
+	case !strings.Contains(written, "."):
+		p.failAt(p.start, "Dialect `' not found for custom op '%s'  (tried '.%[1]s' as well)", written)
+	}
+	p.failAt(p.start, "custom op '%s' is unknown", written)
 }
 
 // checkDialect fails if an op's name is of a dialect that spvkit lacks.

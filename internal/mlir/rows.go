@@ -29,7 +29,7 @@ func arithmeticRows() []row {
 			GL.FindILsb GL.FindSMsb GL.FindUMsb GL.Floor GL.Fract GL.InverseSqrt GL.Log GL.Log2 GL.Normalize GL.Round
 			GL.RoundEven GL.SAbs GL.SSign GL.Sin GL.Sinh GL.Sqrt GL.Tan GL.Tanh`,
 			slots: "%", format: unary, rules: "r=a"},
-		{ops: "FNegate SNegate", slots: "%", format: sameType, rules: "a=r"},
+		{ops: "FNegate SNegate", slots: "%", format: sameType, rules: "a=r *=r"},
 		{ops: `FAdd FDiv FMod FMul FRem FSub IAdd IMul ISub SDiv SMod SRem UDiv UMod BitwiseAnd BitwiseOr BitwiseXor
 			CL.atan2 CL.fmax CL.fmin CL.pow CL.s_max CL.s_min CL.u_max CL.u_min
 			GL.Cross GL.FMax GL.FMin GL.Pow GL.Reflect GL.SMax GL.SMin GL.UMax GL.UMin`,
