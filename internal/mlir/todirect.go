@@ -313,7 +313,11 @@ func (d *directer) operation(code spirv.Op, t ir.Type, args []ir.Value, lits []u
 func (d *directer) replace(op ir.Op, v ir.Value, attrs attrList) {
 	m := d.m
 	if slices.ContainsFunc(attrs, isNote) {
-		v = m.AtEnd(d.body, op).OpLits(m.Code(v), m.Type(v), m.Args(v), m.Lits(v)...)
+		b := m.AtEnd(d.body, op)
+		if m.BlockOf(op) == d.body {
+			b = m.Before(op)
+		}
+		v = b.OpLits(m.Code(v), m.Type(v), m.Args(v), m.Lits(v)...)
 		d.annotate(v, attrs, false)
 	}
 	d.becomes.Set(op, v)
