@@ -73,7 +73,8 @@
 // MLIR has. One that has a result and stands in a module is a symbol, which
 // spirv.mlir.referenceof may name. The value of a constant may be an AttrArray
 // for any composite type, and a part of it may be #spirv.null or #spirv.undef.
-// Memory accesses may have the attributes availability_scope and
-// visibility_scope. Attributes whose names start with "spvkit." hold names and
-// debug information, and passes may ignore them. docs/mlir.md has the syntax.
+// An OpTypeDeclaration is spirv.mlir.type. Memory accesses may have the
+// attributes availability_scope and visibility_scope. Attributes whose names
+// start with "spvkit." hold what MLIR drops, and passes may ignore them.
+// docs/mlir.md has the syntax.
 package mlir

@@ -17,6 +17,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
@@ -270,5 +271,37 @@ func BenchmarkLongFunction(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*blocks), "ns/block")
 		})
+	}
+}
+
+func TestAsMLIRKeepsNamesAndAddsBlocks(t *testing.T) {
+	const text = `!outer = !spirv.struct<Outer, (!spirv.struct<Inner, (f32 [0])> [0])>
+	spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {
+		spirv.func @spirv_fn_7(!spirv.ptr<!outer, StorageBuffer>, !spirv.ptr<!spirv.struct<Inner, (f32 [0])>, StorageBuffer>) "None"
+	}`
+	for _, c := range []struct {
+		convert func(*ir.Module) error
+		want    string
+	}{{ToDirect, `"" false false`}, {ToDirectAsMLIR, `"spirv_fn_7" true false`}} {
+		m := parse(t, text, ParseOptions{})
+		check(t, c.convert(m))
+		function := m.LastOp(m.Body())
+		isBlock := func(i int) bool {
+			return m.Struct(m.Pointee(m.Params(function)[i])).Decorations.Has(spirv.DecorationBlock)
+		}
+		same(t, c.want, fmt.Sprintf("%q %v %v", m.Name(function), isBlock(0), isBlock(1)))
+	}
+}
+
+func TestStructsThatNameSymbolsBelongToTheirModule(t *testing.T) {
+	m := parse(t, strings.Repeat(`spirv.module Logical GLSL450 {
+		spirv.SpecConstant @n = 2 : i32
+		spirv.GlobalVariable @g : !spirv.ptr<!spirv.struct<S, (!spirv.array<@n x f32>)>, Private>
+	}`, 2), ParseOptions{})
+	for module := range m.Ops(m.Body()) {
+		body := m.FirstBlock(module)
+		if length := m.Info(m.Part(m.Pointee(m.LastOp(body)), 0)).LenValue; length != m.FirstOp(body) {
+			t.Errorf("the length is op %d, want %d", length, m.FirstOp(body))
+		}
 	}
 }

@@ -192,7 +192,7 @@ func (p *parser) genericOp(d *draft) {
 	}
 	inputs, results := m.Signature(t)
 	if len(inputs) != len(d.uses) {
-		p.failAt(at, "expected %d operand type%c but had %d", len(d.uses), " s"[bit(len(d.uses) != 1)], len(inputs))
+		p.failAt(at, "expected %d operand type%s but had %d", len(d.uses), "s"[bit(len(d.uses) == 1):], len(inputs))
 	}
 	d.results = append(d.results, results...)
 	d.operands = p.resolveAll(d.operands, d.uses, inputs, at)

@@ -47,6 +47,7 @@ type parser struct {
 	knownTypes     map[string]nested[ir.Type] // by their text
 	structs        map[string]ir.Type
 	openStructs    []string
+	pointedFrom    int // how many of them are outside the innermost pointer
 	openTypes      int
 	symbolUses     int // counts the symbols that types have named
 

@@ -159,11 +159,14 @@ func (p *parser) earlierSymbol() ir.Value {
 
 func (p *parser) pointerType() ir.Type {
 	var pointee ir.Type
+	outer := p.pointedFrom
+	p.pointedFrom = len(p.openStructs)
 	if p.tok == '(' {
 		pointee = p.functionType()
 	} else {
 		pointee = p.partOrVoid()
 	}
+	p.pointedFrom = outer
 	p.expect(',')
 	return p.pointerTo(pointee)
 }
@@ -250,6 +253,8 @@ func (p *parser) structType(at int) ir.Type {
 	name := p.take()
 	t, known := p.structs[name]
 	switch open := slices.Contains(p.openStructs, name); {
+	case p.tok == '>' && slices.Contains(p.openStructs[p.pointedFrom:], name):
+		p.failAt(at, "struct '%s' holds itself; it can hold only a pointer to itself", name)
 	case p.tok == '>' && open:
 		return t
 	case p.tok == '>':
@@ -263,8 +268,12 @@ func (p *parser) structType(at int) ir.Type {
 	}
 	p.expect(',')
 	p.openStructs = append(p.openStructs, name)
+	uses := p.symbolUses
 	s := p.structBody(at)
 	p.openStructs = p.openStructs[:len(p.openStructs)-1]
+	if table := p.symbolTable(); !known && p.symbolUses != uses {
+		table.structs = append(table.structs, name)
+	}
 	if s.Name = name; !known {
 		m.SetStruct(t, s)
 	} else if !sameBody(&s, m.Struct(t)) {

@@ -1,6 +1,7 @@
 package mlir
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -176,7 +177,14 @@ func (w *printer) enum(kind spirv.Kind, value uint32) {
 
 func (w *printer) shortEnum(kind spirv.Kind, value uint32) {
 	w.text("<")
+	start := len(w.out)
 	w.enum(kind, value)
+	for name := range bytes.SplitSeq(w.out[start:], []byte("|")) {
+		if classes[name[0]]&isDigit != 0 { // as in "2x2"
+			w.out = ir.AppendQuoted(w.out[:start], string(w.out[start:]))
+			break
+		}
+	}
 	w.text(">")
 }
 

@@ -98,6 +98,8 @@ func (g maker) instruction(b ir.Builder, code spirv.Op) {
 		switch enumerants := kind.Info().Enumerants; {
 		case enumBehind(kind) != spirv.KindNone:
 			args = append(args, m.ConstU32(2))
+		case isID(kind) && opname.InMLIR(code) && accessName(code) != "":
+			args = append(args, m.ConstU32(2)) // may be a scope or a layout
 		case isID(kind):
 			args = append(args, g.constant(g.typ(1)))
 		case kind == spirv.KindLiteralString:

@@ -35,7 +35,8 @@ func arithmeticRows() []row {
 			GL.Cross GL.FMax GL.FMin GL.Pow GL.Reflect GL.SMax GL.SMin GL.UMax GL.UMin`,
 			slots: "% %", format: sameType, rules: "a=r b=r"},
 		{ops: "CL.fma CL.mix", slots: "% % %", format: sameType, rules: "a=r b=r c=r"},
-		{ops: "GL.FClamp GL.Fma GL.SClamp GL.UClamp", slots: "% % %", format: sameType, rules: "a=r b=r c=r *=r"},
+		{ops: "GL.SClamp GL.UClamp", slots: "% % %", format: sameType, rules: "a=r b=r c=r *=r"},
+		{ops: "GL.FClamp GL.Fma", slots: "% % %", format: sameType, rules: "a=r b=r c=r *=r", exact: true},
 		{ops: "IAddCarry ISubBorrow SMulExtended UMulExtended", slots: "% %", format: "{} %* : #r", rules: "r:pair a=first(r) b=a"},
 
 		{ops: `FOrdEqual FOrdNotEqual FOrdLessThan FOrdLessThanEqual FOrdGreaterThan FOrdGreaterThanEqual Ordered Unordered

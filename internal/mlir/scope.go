@@ -44,7 +44,10 @@ type label struct {
 	defined bool
 }
 
-type symbolTable struct{ defined, awaited map[string]ir.Op }
+type symbolTable struct {
+	defined, awaited map[string]ir.Op
+	structs          []string // those that name its symbols, and so are not known outside its module
+}
 
 func isModule(code spirv.Op) bool { return code == spirv.OpModule || code == spirv.OpBuiltinModule }
 
@@ -56,7 +59,7 @@ func (p *parser) owner() spirv.Op { return p.regions[len(p.regions)-1].owner }
 func (p *parser) openRegion(owner spirv.Op) {
 	p.regions = append(p.regions, region{owner: owner, values: len(p.defined)})
 	if isModule(owner) {
-		p.tables = append(p.tables, &symbolTable{map[string]ir.Op{}, map[string]ir.Op{}})
+		p.tables = append(p.tables, &symbolTable{defined: map[string]ir.Op{}, awaited: map[string]ir.Op{}})
 	}
 }
 
@@ -75,6 +78,9 @@ func (p *parser) closeRegion() {
 	}
 	p.regions, p.defined = p.regions[:depth], p.defined[:r.values]
 	if isModule(r.owner) {
+		for _, name := range p.symbolTable().structs {
+			delete(p.structs, name)
+		}
 		p.tables = p.tables[:len(p.tables)-1]
 	}
 }

@@ -59,7 +59,9 @@ type row struct {
 	slots string
 	// format and rules are those of newFormat. Without a format, the ops have code of their own.
 	format, rules string
-	custom        custom
+	// exact says that the rules hold for all valid input, so no function type may replace them.
+	exact  bool
+	custom custom
 }
 
 var (
@@ -112,6 +114,9 @@ func (r row) compile() syntax {
 	}
 	if r.format != "" {
 		f := newFormat(&s, r.format, r.rules)
+		if r.exact {
+			f.colon = -1
+		}
 		s.custom = custom{f.parse, f.print}
 	}
 	return s

@@ -11,10 +11,11 @@ import (
 
 // directer turns the text form into the direct form.
 type directer struct {
-	m     *ir.Module
-	body  ir.Block
-	first ir.Op // debug text goes before it
-	at    ir.Op // what an error is about
+	m      *ir.Module
+	asMLIR bool
+	body   ir.Block
+	first  ir.Op // debug text goes before it
+	at     ir.Op // what an error is about
 	budget
 
 	types      retyper
@@ -31,11 +32,17 @@ type directer struct {
 
 // ToDirect turns the text form into the direct form, and makes its one spirv.module the root.
 // It is the reverse of ToText. The dialect's verifier must have accepted the module.
-func ToDirect(m *ir.Module) (err error) {
+func ToDirect(m *ir.Module) error { return toDirect(m, false) }
+
+// ToDirectAsMLIR is ToDirect with two habits of MLIR's serializer. Symbols that stand
+// for no name become names, and any pointer into a buffer makes its struct a Block.
+func ToDirectAsMLIR(m *ir.Module) error { return toDirect(m, true) }
+
+func toDirect(m *ir.Module, asMLIR bool) (err error) {
 	defer diag.Catch(&err)
 	chooseRoot(m)
 	d := &directer{
-		m: m, body: m.Body(), at: m.Root, budget: newBudget(m),
+		m: m, asMLIR: asMLIR, body: m.Body(), at: m.Root, budget: newBudget(m),
 		structs: map[string]attrList{}, symbols: map[string]ir.Op{}, strings: map[string]ir.Op{},
 		constants: map[constantKey]ir.Value{}, operations: map[string]ir.Op{},
 	}
@@ -112,9 +119,37 @@ func (d *directer) survey(globals []ir.Op) {
 			text, _ := spirv.DecodeString(m.Lits(op))
 			d.strings[text] = op
 		case spirv.OpGlobalVariable:
-			if storage := m.Storage(op); storage == spirv.StorageClassUniform || storage == spirv.StorageClassStorageBuffer || storage == spirv.StorageClassPushConstant {
+			if isBuffer(m.Storage(op)) {
 				d.needsBlock.Set(m.Pointee(op), true)
 			}
+		}
+	}
+	if d.asMLIR {
+		d.findBlocks()
+	}
+}
+
+func isBuffer(storage spirv.StorageClass) bool {
+	return storage == spirv.StorageClassUniform || storage == spirv.StorageClassStorageBuffer ||
+		storage == spirv.StorageClassPushConstant || storage == spirv.StorageClassPhysicalStorageBuffer
+}
+
+// findBlocks marks what pointers into buffers point to. Unlike MLIR it spares
+// a struct that is a part of another type, where a Block is invalid.
+func (d *directer) findBlocks() {
+	m := d.m
+	var isPart ir.Table[ir.Type, bool]
+	for t := range ir.Type(m.NumTypes()) {
+		for _, member := range m.Members(t) {
+			isPart.Set(member.Type, true)
+		}
+		if m.Kind(t) != ir.KindPointer {
+			isPart.Set(m.Elem(t), true)
+		}
+	}
+	for t := range ir.Type(m.NumTypes()) {
+		if info := m.Info(t); info.Kind == ir.KindPointer && isBuffer(info.Storage) && !isPart.Get(info.Elem) {
+			d.needsBlock.Set(info.Elem, true)
 		}
 	}
 }
@@ -172,7 +207,7 @@ func (d *directer) structure(old ir.Type, s ir.Struct) ir.Type {
 			*decoration = d.decoration(decoration.Kind, m.Elems(decoration.Operands))
 		}
 	})
-	if d.needsBlock.Get(old) && !s.Decorations.Has(spirv.DecorationBlock) && !s.Decorations.Has(spirv.DecorationBufferBlock) {
+	if d.needsBlock.Get(old) && (len(s.Members) > 0 || !d.asMLIR) && !s.Decorations.Has(spirv.DecorationBlock) && !s.Decorations.Has(spirv.DecorationBufferBlock) {
 		s.Decorations = append(s.Decorations, ir.Decoration{Kind: spirv.DecorationBlock})
 	}
 	if s.Literal {
@@ -208,7 +243,7 @@ func (d *directer) op(op ir.Op) {
 		attrs = slices.Clone(m.Attrs(op))
 		m.SetAttrs(op, nil)
 	}
-	if symbol := m.Name(op); isGenerated(symbol) {
+	if symbol := m.Name(op); isGenerated(symbol) && !d.asMLIR {
 		m.SetName(op, "")
 	} else if symbol != "" {
 		d.text(m.StringAttr(symbol))

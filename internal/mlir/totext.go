@@ -16,12 +16,12 @@ type texter struct {
 	keepAll bool
 	body    ir.Block
 	budget
+	arranger arranger
 
 	symbols, identifiers namer
 	originalName         ir.Table[ir.Op, string] // of a symbol
 	wanted               ir.Table[ir.Op, bool]   // something names it as a symbol
 	cost                 ir.Table[ir.Op, int]    // how many ops an OpSpecConstantOp takes at each use
-	entries              ir.Table[ir.Block, int] // how many branches lead to it
 	values               ir.Table[ir.Value, ir.Attr]
 	placed               ir.Table[ir.Value, ir.Value]
 
@@ -44,7 +44,7 @@ type texter struct {
 // With keepAll, what MLIR drops (names, sources, unused types) is kept in attributes.
 func ToText(m *ir.Module, keepAll bool) (err error) {
 	defer diag.Catch(&err)
-	t := &texter{m: m, keepAll: keepAll, body: m.Body(), budget: newBudget(m)}
+	t := &texter{m: m, keepAll: keepAll, body: m.Body(), budget: newBudget(m), arranger: arranger{m: m}}
 	t.usesStrides = m.MayHave(spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain, spirv.OpPtrDiff,
 		spirv.OpUntypedPtrAccessChainKHR, spirv.OpUntypedInBoundsPtrAccessChainKHR)
 	t.types = retyper{m: m, shape: t.shape, structure: t.structure}

@@ -20,6 +20,9 @@ func (t *texter) function(function ir.Op) {
 	}
 	m.SetAttr(function, "arg_attrs", dictsAttr(m, dicts))
 	t.region(function)
+	if !t.keepAll {
+		t.arranger.function(function)
+	}
 }
 
 func (t *texter) region(owner ir.Op) {
@@ -32,27 +35,7 @@ func (t *texter) region(owner ir.Op) {
 				t.instruction(op)
 			}
 		}
-		for _, s := range m.Successors(m.LastOp(b)) {
-			*t.entries.At(s.Block)++
-		}
 		t.annotateBlock(b)
-	}
-	if m.Code(owner) == spirv.OpLoop && !t.keepAll {
-		t.shortenContinue(owner)
-	}
-}
-
-// shortenContinue leaves a loop's continue construct the one block that MLIR allows, if the rest
-// may as well be the end of the body: one plain branch leads there, so no "continue" skips to it.
-func (t *texter) shortenContinue(op ir.Op) {
-	m, loop := t.m, t.m.Loop(op)
-	if loop.Continue == loop.Latch || t.entries.Get(loop.Continue) != 1 {
-		return
-	}
-	edges := m.Successors(m.LastOp(m.PrevBlock(loop.Continue)))
-	if len(edges) > 0 && !slices.ContainsFunc(edges, func(s ir.Successor) bool { return s.Block != loop.Continue && s.Block != loop.Merge }) &&
-		slices.ContainsFunc(edges, func(s ir.Successor) bool { return s.Block == loop.Continue }) {
-		m.MarkContinueTarget(loop.Continue, false)
 	}
 }
 
@@ -108,7 +91,7 @@ func isEnumOperand(code spirv.Op, index int) bool {
 }
 
 func (t *texter) enumOperand(v ir.Value, user ir.Op) ir.Value {
-	if bits, ok := t.m.ScalarBits(v); ok && t.m.Info(t.m.Type(v)).Width == 32 {
+	if bits, ok := t.m.ScalarBits(v); ok && (t.m.Type(v) == ir.U32 || t.m.Type(v) == ir.S32) {
 		return t.m.ConstU32(uint32(bits))
 	}
 	return t.inPlace(v, user)
@@ -156,7 +139,7 @@ func (t *texter) memoryOperands(op ir.Op) int {
 				continue
 			}
 			bits, ok := m.ScalarBits(scopes[0])
-			if !ok || !isKnown(spirv.KindScope, bits) || attrs.get(scope.name) != 0 {
+			if !ok || m.Kind(m.Type(scopes[0])) != ir.KindInt || !isKnown(spirv.KindScope, bits) || attrs.get(scope.name) != 0 {
 				return fixed
 			}
 			attrs.add(scope.name, m.EnumAttr(spirv.KindScope, uint32(bits)))

@@ -2,7 +2,6 @@ package mlir
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
@@ -44,7 +43,7 @@ func newRule(text string) typeRule {
 	case "i32":
 		r.derive = func(*ir.Module, ir.Type) ir.Type { return ir.U32 }
 	case "bool":
-		r.derive = func(m *ir.Module, t ir.Type) ir.Type { return m.WithScalar(t, ir.Bool) }
+		r.derive = func(m *ir.Module, t ir.Type) ir.Type { return m.Vector(ir.Bool, int(lanes(m, t))) }
 	case "elem":
 		r.derive = (*ir.Module).Elem
 	case "first":
@@ -72,7 +71,9 @@ func (r *typeRule) apply(m *ir.Module, types *valueTypes) string {
 func constraint(kind string) (holds func(*ir.Module, ir.Type) bool, wanted string) {
 	const lengths = " values of length 2/3/4/8/16"
 	lanesOf := func(wanted string, is func(*ir.TypeInfo) bool) (func(*ir.Module, ir.Type) bool, string) {
-		return func(m *ir.Module, t ir.Type) bool { return is(m.Info(t)) || isVector(m, t) && is(m.Info(m.Elem(t))) },
+		return func(m *ir.Module, t ir.Type) bool {
+				return is(m.Info(t)) || isLength(lanes(m, t)) && is(m.Info(m.Elem(t)))
+			},
 			wanted + " or fixed-length vector of " + wanted + lengths
 	}
 	switch kind {
@@ -96,9 +97,19 @@ func constraint(kind string) (holds func(*ir.Module, ir.Type) bool, wanted strin
 
 func isWidth(bits uint32) bool { return bits == 8 || bits == 16 || bits == 32 || bits == 64 }
 
+func isLength(n int64) bool { return n >= 2 && n <= 4 || n == 8 || n == 16 }
+
+// lanes returns how many elements a vector of any rank has, and 1 for any other type.
+func lanes(m *ir.Module, t ir.Type) int64 {
+	if info := m.Info(t); info.Kind != ir.KindVector || info.Params == 0 {
+		return int64(m.Lanes(t))
+	}
+	sizes, _ := m.Shape(t)
+	return product(sizes)
+}
+
 // isVector reports whether t is a vector that SPIR-V has.
 func isVector(m *ir.Module, t ir.Type) bool {
 	info := m.Info(t)
-	return info.Kind == ir.KindVector && slices.Contains([]uint32{2, 3, 4, 8, 16}, info.Len) &&
-		(info.Elem == ir.Bool || isWidth(m.Info(info.Elem).Width))
+	return info.Kind == ir.KindVector && isLength(int64(info.Len)) && (info.Elem == ir.Bool || isWidth(m.Info(info.Elem).Width))
 }

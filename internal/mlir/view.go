@@ -222,7 +222,7 @@ func (r *remains) arg(prop *property) (a ir.Attr) {
 		return 0
 	case prop.class != ir.AttrEnum:
 		a = inPlaceAttr(m, r.args[0])
-	case m.Code(r.args[0]) == spirv.OpConstant && isKnown(prop.enum, m.Bits(r.args[0])):
+	case m.Code(r.args[0]) == spirv.OpConstant && m.Type(r.args[0]) == ir.U32 && isKnown(prop.enum, m.Bits(r.args[0])):
 		a = m.EnumAttr(prop.enum, uint32(m.Bits(r.args[0])))
 	}
 	if !prop.accepts(m, a) {

@@ -165,6 +165,9 @@ func (e *Enum) Parse(text string) (value uint32, ok bool) {
 	if !e.IsMask() {
 		return e.Value(text)
 	}
+	if text == "0" {
+		return 0, e.Name(0) == ""
+	}
 	for name := range strings.SplitSeq(text, "|") {
 		bit, ok := e.Value(strings.TrimSpace(name))
 		if !ok {
