@@ -102,8 +102,8 @@ func storedPointee(m *ir.Module, code spirv.Op, value ir.Type) ir.Type {
 // blockWriteStorage returns the storage class of a spirv.INTEL.SubgroupBlockWrite. MLIR wants
 // to read one but does not write it, so without it the pointer must be defined before.
 func (p *parser) blockWriteStorage() spirv.StorageClass {
-	if known, ok := p.values[p.text()]; ok {
-		return p.m.Storage(known.value)
+	if p.tok == '%' && p.lookUp(p.text()).value != 0 {
+		return p.m.Storage(p.lookUp(p.text()).value)
 	}
 	return p.storageClass()
 }

@@ -2,6 +2,7 @@ package mlir
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
@@ -119,12 +120,23 @@ func (p *parser) customOp(d *draft) {
 	if dialect := defaultDialect(p.owner()); dialect != "" && !strings.Contains(name, ".") {
 		name = dialect + "." + name
 	}
-	if !d.setCode(opname.Op(name)) {
+	if !d.setCode(p.opNamed(name)) {
 		p.unknownOp(written, name)
 	}
 	p.next()
 	p.custom = name
 	d.syntax.parse(p, d)
+}
+
+func (p *parser) opNamed(name string) spirv.Op {
+	if len(name) < len("spirv.Op") {
+		return opname.Op(name)
+	}
+	recent := &p.recentOps[byte(len(name))*31+name[6]*5+name[7]*3+name[len(name)-1]]
+	if s := syntaxOf(*recent); s == nil || s.name != name {
+		*recent = opname.Op(name)
+	}
+	return *recent
 }
 
 func (p *parser) unknownOp(written, tried string) {
@@ -235,8 +247,7 @@ func (p *parser) optionalDict(d *draft) {
 	d.attrs = p.dict(d.attrs)
 	for i := given - 1; i >= 0; i-- {
 		if d.attrs[given:].get(d.attrs[i].Name) != 0 {
-			d.attrs.take(d.attrs[i].Name)
-			given--
+			d.attrs, given = slices.Delete(d.attrs, i, i+1), given-1
 		}
 	}
 }
@@ -275,7 +286,7 @@ func (p *parser) entryBlock(arguments []argument) ir.Block {
 	}
 	b := p.m.NewBlock()
 	for _, a := range arguments[:len(arguments)*int(bit(named))] {
-		if old, ok := p.values[a.name]; ok {
+		if old := p.lookUp(a.name); old.value != 0 {
 			p.failNoting(a.at, "region entry argument '"+a.name+"' is already in use", int(old.at), "previously referenced here")
 		}
 		p.addArgument(b, a)

@@ -42,6 +42,7 @@ type parser struct {
 	late diag.List
 
 	depth, deepest int
+	recentOps      [256]spirv.Op // by a cheap hash of their names
 	typeAliases    map[string]nested[ir.Type]
 	attrAliases    map[string]nested[ir.Attr]
 	knownTypes     map[string]nested[ir.Type] // by their text
@@ -77,7 +78,7 @@ func Parse(m *ir.Module, text []byte, o ParseOptions) (err error) {
 		ParseOptions: o, m: m, src: string(text),
 		typeAliases: map[string]nested[ir.Type]{}, attrAliases: map[string]nested[ir.Attr]{},
 		knownTypes: map[string]nested[ir.Type]{}, structs: map[string]ir.Type{},
-		scopes: scopes{values: map[string]definition{}, labels: map[labelKey]label{}},
+		scopes: scopes{values: make([]definition, 1), named: map[string]slot{}, labels: map[labelKey]label{}},
 	}
 	p.file()
 	return p.late.Err()

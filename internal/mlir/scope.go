@@ -13,10 +13,13 @@ import (
 // used before its definition is an OpUnresolved until the text ends.
 type scopes struct {
 	regions []region
-	values  map[string]definition
-	defined []string // the values of the open regions
-	labels  map[labelKey]label
-	tables  []*symbolTable
+	// Each name of a value has a slot, which all functions share. Most names are numbers.
+	values   []definition
+	named    map[string]slot
+	numbered ir.Table[uint32, slot]
+	defined  []slot // the values of the open regions
+	labels   map[labelKey]label
+	tables   []*symbolTable
 
 	forward  []ir.Value // the stand-ins
 	standsAs ir.Table[ir.Value, ir.Value]
@@ -28,8 +31,10 @@ type region struct {
 	labels []string
 }
 
+type slot uint32
+
 type definition struct {
-	value ir.Value
+	value ir.Value // zero while the name stands for nothing
 	at    int32
 }
 
@@ -73,8 +78,8 @@ func (p *parser) closeRegion() {
 		}
 		delete(p.labels, key)
 	}
-	for _, name := range p.defined[r.values:] {
-		delete(p.values, name)
+	for _, s := range p.defined[r.values:] {
+		p.values[s].value = 0
 	}
 	p.regions, p.defined = p.regions[:depth], p.defined[:r.values]
 	if isModule(r.owner) {
@@ -83,6 +88,34 @@ func (p *parser) closeRegion() {
 		}
 		p.tables = p.tables[:len(p.tables)-1]
 	}
+}
+
+// slotOf returns the slot for a name such as "%7".
+func (p *parser) slotOf(name string) slot {
+	const mostDigits = 5
+	var number uint32
+	isNumber := len(name) <= 1+mostDigits && (name[1] != '0' || len(name) == 2)
+	for i := 1; i < len(name) && isNumber; i++ {
+		number, isNumber = 10*number+uint32(name[i]-'0'), name[i]-'0' <= 9
+	}
+	s := p.numbered.Get(number)
+	if !isNumber {
+		s = p.named[name]
+	}
+	if s == 0 {
+		s, p.values = slot(len(p.values)), append(p.values, definition{})
+		if isNumber {
+			p.numbered.Set(number, s)
+		} else {
+			p.named[name] = s
+		}
+	}
+	return s
+}
+
+func (p *parser) lookUp(name string) definition {
+	s := p.slotOf(name)
+	return p.values[s]
 }
 
 // use is an operand whose type is yet to come.
@@ -127,7 +160,9 @@ func (p *parser) uses(list []use) []use {
 // resolve returns the value of an operand that must have a type.
 func (p *parser) resolve(u use, t ir.Type) ir.Value {
 	m := p.m
-	d, known := p.values[u.name]
+	s := p.slotOf(u.name)
+	d := p.values[s]
+	known := d.value != 0
 	if known && m.Type(d.value) == t {
 		return d.value
 	}
@@ -136,11 +171,11 @@ func (p *parser) resolve(u use, t ir.Type) ir.Value {
 		p.failNoting(u.at, fmt.Sprintf("use of value '%s' expects different type than prior uses: '%s' vs '%s'",
 			name, m.TypeString(t), m.TypeString(m.Type(d.value))), int(d.at), "prior use here")
 	}
-	if first, ok := p.values[name]; numbered && ok && m.Code(first.value) != spirv.OpUnresolved {
+	if first := p.lookUp(name).value; numbered && first != 0 && m.Code(first) != spirv.OpUnresolved {
 		p.failAt(u.at, "reference to invalid result number")
 	}
 	v := p.standIn(t, u.at)
-	p.values[u.name] = definition{v, int32(u.at)}
+	p.values[s] = definition{v, int32(u.at)}
 	return v
 }
 
@@ -163,8 +198,8 @@ func (p *parser) standIn(t ir.Type, at int) ir.Value {
 }
 
 func (p *parser) define(u use, v ir.Value) {
-	m := p.m
-	if old, ok := p.values[u.name]; ok {
+	m, s := p.m, p.slotOf(u.name)
+	if old := p.values[s]; old.value != 0 {
 		if m.Code(old.value) != spirv.OpUnresolved {
 			p.failNoting(u.at, "redefinition of SSA value '"+u.name+"'", int(old.at), "previously defined here")
 		}
@@ -178,8 +213,8 @@ func (p *parser) define(u use, v ir.Value) {
 		}
 		p.standsAs.Set(old.value, v)
 	}
-	p.values[u.name] = definition{v, int32(u.at)}
-	p.defined = append(p.defined, u.name)
+	p.values[s] = definition{v, int32(u.at)}
+	p.defined = append(p.defined, s)
 }
 
 func (p *parser) symbolTable() *symbolTable { return p.tables[len(p.tables)-1] }

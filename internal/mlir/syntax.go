@@ -179,7 +179,12 @@ type view struct {
 }
 
 func (v *view) reset() {
-	*v = view{operands: v.operands[:0], results: v.results[:0], attrs: v.attrs[:0], args: v.args[:0], lits: v.lits[:0]}
+	v.operands = v.operands[:0]
+	v.results = v.results[:0]
+	v.attrs = v.attrs[:0]
+	v.args = v.args[:0]
+	v.lits = v.lits[:0]
+	v.raw = false
 }
 
 // setCode reports whether the text form has the op.
@@ -212,11 +217,12 @@ func (list *attrList) set(name string, value ir.Attr) {
 	list.add(name, value)
 }
 
-// take removes an attribute and returns it, or zero.
+// take removes an attribute and returns it, or zero. The last one takes its place.
 func (list *attrList) take(name string) ir.Attr {
 	for i, entry := range *list {
-		if entry.Name == name {
-			*list = append((*list)[:i], (*list)[i+1:]...)
+		if last := len(*list) - 1; entry.Name == name {
+			(*list)[i] = (*list)[last]
+			*list = (*list)[:last]
 			return entry.Value
 		}
 	}
