@@ -145,7 +145,7 @@ type constantKey struct {
 // constant returns the constant of the direct form that has a value and a type of that form.
 func (d *directer) constant(value ir.Attr, t ir.Type) ir.Value {
 	m := d.m
-	if kind := m.Kind(t); isScalarAttr(m, value) && (kind == ir.KindBool || kind == ir.KindInt || kind == ir.KindFloat) {
+	if isScalarAttr(m, value) && d.types.typ(m.AttrInfo(value).Type) == t {
 		return m.Constant(t, m.AttrInfo(value).Bits)
 	}
 	key := constantKey{value, t}

@@ -134,7 +134,7 @@ func (p *parser) instructionOperand(d *draft) {
 	case kind == spirv.KindNone:
 		p.refuse(at, "has no more operands")
 	case kind == spirv.KindLiteralString:
-		d.lits = appendWords(p.m, d.lits, p.attrOfKind(ir.AttrString, ir.Void))
+		d.lits = p.literalString(d.lits, p.attrOfKind(ir.AttrString, ir.Void), at)
 	case isID(kind) && p.tok == '%':
 		d.uses, d.args = append(d.uses, p.use()), append(d.args, 0)
 	case isID(kind):

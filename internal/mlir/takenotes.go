@@ -29,7 +29,7 @@ func (d *directer) annotate(v ir.Value, attrs attrList, strict bool) {
 // text returns the content of a string that a binary can hold.
 func (d *directer) text(a ir.Attr) string {
 	info := d.m.AttrInfo(a)
-	if info.Kind != ir.AttrString || strings.IndexByte(info.Text, 0) >= 0 {
+	if info.Kind != ir.AttrString || !isLiteralString(d.m, a) {
 		d.failf("expected a string without a zero byte, but found %s", d.m.AttrString(a))
 	}
 	return info.Text

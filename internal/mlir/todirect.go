@@ -177,6 +177,8 @@ func (d *directer) shape(info *ir.TypeInfo) {
 	switch {
 	case info.Kind == ir.KindInt && info.Sign == ir.Unsigned:
 		info.Sign = ir.Signless
+	case info.Kind == ir.KindVector && info.Params != 0:
+		d.failf("a binary can have only vectors of one fixed dimension")
 	case info.Kind == ir.KindOther:
 		params := slices.Clone(m.Elems(info.Params))
 		for i, param := range params {

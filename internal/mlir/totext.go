@@ -2,8 +2,6 @@ package mlir
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -93,24 +91,6 @@ func distinct[T comparable](list []T) []T {
 	})
 }
 
-// namer hands out names that differ.
-type namer struct {
-	next map[string]int // for each name that is taken, the suffix to try
-}
-
-func (n *namer) isTaken(name string) bool { return n.next[name] != 0 }
-
-func (n *namer) unique(name string) string {
-	if n.next == nil {
-		n.next = map[string]int{}
-	}
-	for stem := name; n.isTaken(name); n.next[stem]++ {
-		name = stem + "_" + strconv.Itoa(n.next[stem])
-	}
-	n.next[name] = 1
-	return name
-}
-
 // isValueOp reports whether each use of a global gets a copy of it.
 func isValueOp(code spirv.Op) bool {
 	switch code {
@@ -118,77 +98,6 @@ func isValueOp(code spirv.Op) bool {
 		return true
 	}
 	return false
-}
-
-var generatedPrefixes = [...]string{"spirv_var_", "spirv_fn_", "spirv_spec_const_", "spirv_graph_", "spirv_id_"}
-
-func generatedPrefix(code spirv.Op) string {
-	switch {
-	case code == spirv.OpGlobalVariable:
-		return generatedPrefixes[0]
-	case code == spirv.OpFunction:
-		return generatedPrefixes[1]
-	case ir.TraitsOf(code).Has(ir.SpecConstant):
-		return generatedPrefixes[2]
-	case code == spirv.OpGraphARM:
-		return generatedPrefixes[3]
-	}
-	return generatedPrefixes[4]
-}
-
-// isGenerated reports whether a symbol has the form of one that stands for no name.
-func isGenerated(symbol string) bool {
-	stem := strings.TrimRight(symbol, "0123456789")
-	return stem != symbol && slices.Contains(generatedPrefixes[:], stem)
-}
-
-// nameSymbols gives each symbol a name of its own. A function without one takes its entry point's.
-func (t *texter) nameSymbols(globals []ir.Op) {
-	m := t.m
-	var symbols, renamed []ir.Op
-	for _, op := range globals {
-		code := m.Code(op)
-		if code.Info().HasResult && !isValueOp(code) && code != spirv.OpGraphConstantARM && (code != spirv.OpString || t.hasNotes(op)) {
-			t.originalName.Set(op, m.Name(op))
-			symbols = append(symbols, op)
-		}
-	}
-	for _, op := range globals {
-		if name, _, ok := entryName(m, op); ok && m.Name(m.Arg(op, 0)) == "" {
-			m.SetName(m.Arg(op, 0), name)
-		}
-	}
-	for _, op := range symbols {
-		if name := m.Name(op); name == "" || t.symbols.isTaken(name) {
-			renamed = append(renamed, op)
-		} else {
-			t.symbols.unique(name)
-		}
-	}
-	counts := map[string]uint32{}
-	for _, op := range renamed {
-		name := m.Name(op)
-		for name == "" || m.Name(op) == "" && t.symbols.isTaken(name) {
-			prefix, number := generatedPrefix(m.Code(op)), m.ID(op)
-			if t.keepAll || number == 0 || name != "" { // ids would change with each trip through a binary
-				number = counts[prefix]
-				counts[prefix]++
-			}
-			name = prefix + strconv.FormatUint(uint64(number), 10)
-		}
-		m.SetName(op, t.symbols.unique(name))
-	}
-}
-
-// entryName returns the name in an entry point, and the Lits before it.
-func entryName(m *ir.Module, op ir.Op) (name string, before []uint32, ok bool) {
-	code, lits := m.Code(op), m.Lits(op)
-	if code != spirv.OpEntryPoint && code != spirv.OpGraphEntryPointARM {
-		return "", nil, false
-	}
-	at := bit(code == spirv.OpEntryPoint)
-	name, _ = spirv.DecodeString(lits[at:])
-	return name, lits[:at], true
 }
 
 // global converts an op of the module other than a function.
@@ -248,7 +157,7 @@ func unsupported(m *ir.Module, op ir.Op, format string, args ...any) {
 // sweep removes the globals that the text form lacks, and gives the module its attributes.
 func (t *texter) sweep(globals []ir.Op, debug []ir.Attr) {
 	m := t.m
-	var strings, types []ir.Attr
+	var unusedStrings, types []ir.Attr
 	var declared ir.Table[ir.Type, bool]
 	seen := map[ir.Attr]bool{}
 	for _, entry := range debug {
@@ -264,7 +173,7 @@ func (t *texter) sweep(globals []ir.Op, debug []ir.Attr) {
 				continue
 			}
 			if entry := t.debugEntry(op); !seen[m.Elems(entry)[1]] {
-				seen[m.Elems(entry)[1]], strings = true, append(strings, entry)
+				seen[m.Elems(entry)[1]], unusedStrings = true, append(unusedStrings, entry)
 			}
 		case isValueOp(code):
 			// An unused constant goes, but its type may have names and decorations.
@@ -288,7 +197,7 @@ func (t *texter) sweep(globals []ir.Op, debug []ir.Attr) {
 		m.Erase(op)
 	}
 	if t.keepAll {
-		m.SetAttr(m.Root, debugName, listAttr(m, append(strings, debug...)))
+		m.SetAttr(m.Root, debugName, listAttr(m, append(unusedStrings, debug...)))
 		m.SetAttr(m.Root, typesName, listAttr(m, types))
 	}
 	if len(t.structs) > 0 {
@@ -315,119 +224,4 @@ func listAttr(m *ir.Module, list []ir.Attr) ir.Attr {
 		return 0
 	}
 	return m.ArrayAttr(list...)
-}
-
-func (t *texter) shape(info *ir.TypeInfo) {
-	m := t.m
-	if info.Kind == ir.KindPointer && !t.keepAll && !t.usesStrides {
-		info.Stride = 0
-	}
-	if info.LenValue != 0 {
-		if t.namesValue = true; m.Name(t.inPlace(info.LenValue, info.LenValue)) == "" {
-			unsupported(m, info.LenValue, "MLIR text cannot have an array of this length")
-		}
-	}
-	if info.Kind != ir.KindOther {
-		return
-	}
-	params := slices.Clone(m.Elems(info.Params))
-	for i, param := range params {
-		switch a := m.AttrInfo(param); {
-		case a.Kind == ir.AttrInt && (info.Op == spirv.OpTypeCooperativeMatrixKHR || info.Op == spirv.OpTypeTensorARM):
-			params[i] = m.IntAttr(ir.U32, a.Bits)
-		case a.Kind != ir.AttrValue:
-		case m.Code(ir.Value(a.Bits)) == spirv.OpConstantComposite && info.Op == spirv.OpTypeTensorARM:
-			var sizes []int64
-			for _, size := range m.Args(ir.Value(a.Bits)) {
-				bits, _ := m.ScalarBits(size)
-				sizes = append(sizes, int64(bits))
-			}
-			t.value(ir.Value(a.Bits))
-			params[i] = shapeAttr(m, sizes)
-		case isValueOp(m.Code(ir.Value(a.Bits))):
-			params[i] = t.operandAttr(param)
-		default:
-			t.operandAttr(param)
-		}
-	}
-	info.Params = m.ArrayAttr(params...)
-}
-
-// operandAttr returns the text form of an operand of a type or a decoration.
-func (t *texter) operandAttr(a ir.Attr) ir.Attr {
-	info := t.m.AttrInfo(a)
-	if info.Kind != ir.AttrValue {
-		return a
-	}
-	v := ir.Value(info.Bits)
-	t.m.SetType(v, t.types.typ(t.m.Type(v)))
-	t.namesValue = true
-	return inPlaceAttr(t.m, t.inPlace(v, v))
-}
-
-// structure makes a struct literal unless it has a name, or needs an identifier to stay what it is.
-func (t *texter) structure(old ir.Type, s ir.Struct) ir.Type {
-	m := t.m
-	eachDecoration(&s, func(d *ir.Decoration) {
-		if d.Operands != 0 {
-			d.Operands = m.ArrayAttr(t.operandAttrs(d.Operands)...)
-		}
-	})
-	var memberNames []ir.Attr
-	named := false
-	for i, member := range s.Members {
-		memberNames, named = append(memberNames, m.StringAttr(member.Name)), named || member.Name != "" && t.keepAll
-		s.Members[i].Name = ""
-	}
-	if s.Name == "" && !named && !t.types.recursive.Get(old) {
-		literal := literalStruct(m, s)
-		if s.Literal || !t.hasShape.Get(literal) || !t.keepAll && !m.MayHave(spirv.OpCopyLogical) {
-			t.hasShape.Set(literal, true)
-			return literal
-		}
-	}
-
-	var notes attrList
-	identifier := t.identifiers.unique(identifierFor(s.Name))
-	if t.keepAll && identifier != s.Name {
-		notes.add("name", m.StringAttr(s.Name))
-	}
-	if named {
-		notes.add("members", m.ArrayAttr(memberNames...))
-	}
-	if len(notes) > 0 {
-		t.structs.add(identifier, dictAttr(m, notes))
-	}
-	if !t.keepAll {
-		orderAsMLIR(&s)
-	}
-	s.Name, s.Literal = identifier, false
-	m.SetStruct(old, s)
-	return old
-}
-
-// orderAsMLIR puts the decorations of an identified struct in the order that MLIR's
-// deserializer gives them: the struct's by name, and a member's as in its hash table.
-func orderAsMLIR(s *ir.Struct) {
-	slices.SortStableFunc(s.Decorations, func(a, b ir.Decoration) int { return strings.Compare(a.Kind.String(), b.Kind.String()) })
-	for _, member := range s.Members {
-		slices.SortStableFunc(member.Decorations, func(a, b ir.Decoration) int { return int(a.Kind*37%64) - int(b.Kind*37%64) })
-	}
-}
-
-// identifierFor returns a name like the given one that a struct may have.
-func identifierFor(name string) string {
-	if name == "" {
-		return "anonymous"
-	}
-	text := []byte(name)
-	for i, c := range text {
-		if classes[c]&inWord == 0 {
-			text[i] = '_'
-		}
-	}
-	if classes[text[0]]&isLetter == 0 {
-		return "_" + string(text)
-	}
-	return string(text)
 }
