@@ -60,7 +60,7 @@ func store[T any](pool *[]T, items []T) span {
 // storeFew is store for items that are mostly one or two, for which a loop is quicker than a copy.
 func storeFew[T ~uint32](pool *[]T, items []T) span {
 	start := len(*pool)
-	for _, item := range items {
+	for _, item := range items { //nolint:staticcheck // One append would call memmove.
 		*pool = append(*pool, item)
 	}
 	return span{uint32(start), uint32(len(items))}

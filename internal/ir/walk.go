@@ -66,3 +66,36 @@ func (m *Module) All() iter.Seq[Op] {
 		}
 	}
 }
+
+// NextConstruct returns the first selection or loop of a block from op on, or zero.
+func (m *Module) NextConstruct(op Op) Op {
+	for nodes := m.nodes; op != 0 && nodes[op].code != spirv.OpSelection && nodes[op].code != spirv.OpLoop; {
+		op = nodes[op].next
+	}
+	return op
+}
+
+// References calls found for each operand in the region of root that is a global
+// variable or a function, with its user. Found must not change the module.
+func (m *Module) References(root Op, found func(user Op, global Value)) {
+	nodes, operands := m.nodes, m.operands
+	look := func(user Op, s span) {
+		for _, v := range operands[s.start : s.start+s.size] {
+			if code := nodes[v].code; code == spirv.OpGlobalVariable || code == spirv.OpFunction {
+				found(user, v)
+			}
+		}
+	}
+	for b := m.FirstBlock(root); b != 0; b = m.blocks[b].next {
+		for op := m.blocks[b].first; op != 0; {
+			n := &nodes[op]
+			if look(op, n.args); n.structure != 0 {
+				m.References(op, found)
+				for _, edge := range m.Successors(op) {
+					look(op, edge.args)
+				}
+			}
+			op = n.next
+		}
+	}
+}

@@ -100,33 +100,13 @@ func (u *Unit) reach(target ir.Op, stage Stages) {
 	if m.Code(target) != spirv.OpFunction {
 		return
 	}
-	u.reachFrom(target, stage)
+	m.References(target, func(user ir.Op, global ir.Value) {
+		if u.stages.Get(global)&stage == 0 && !isDebugInfo(m, user) { // which keeps nothing alive
+			u.reach(global, stage)
+		}
+	})
 	if before == 0 {
 		u.Functions = append(u.Functions, target)
-	}
-}
-
-func (u *Unit) reachFrom(region ir.Op, stage Stages) {
-	m := u.M
-	reachAll := func(values []ir.Value) {
-		for _, v := range values {
-			if code := m.Code(v); code == spirv.OpGlobalVariable || code == spirv.OpFunction {
-				u.reach(v, stage)
-			}
-		}
-	}
-	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
-		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
-			switch code := m.Code(op); {
-			case code == spirv.OpSelection || code == spirv.OpLoop:
-				u.reachFrom(op, stage)
-			case !isDebugInfo(m, op): // which keeps nothing alive
-				reachAll(m.Args(op))
-			}
-		}
-		for _, edge := range m.Successors(m.LastOp(b)) {
-			reachAll(m.Passed(edge))
-		}
 	}
 }
 

@@ -78,10 +78,8 @@ func (f *flowLowering) replaceMerge(region ir.Op) ir.Block {
 
 func (f *flowLowering) visit(b ir.Block, in enclosing) {
 	m := f.m
-	for op := range m.Ops(b) {
-		if !isConstruct(m.Code(op)) {
-			continue
-		}
+	for op, next := m.NextConstruct(m.FirstOp(b)), ir.Op(0); op != 0; op = m.NextConstruct(next) {
+		next = m.Next(op)
 		if f.tidy(op, in); f.diverges(op) {
 			for m.LastOp(b) != op {
 				m.Erase(m.LastOp(b))

@@ -40,6 +40,7 @@ type killLowering struct {
 
 // killer is what a function does, with those that it calls.
 type killer struct {
+	sites        []ir.Op // its kills, and its calls of functions that kill
 	kills, loops bool
 	returns      bool // it must return when it kills
 	reports      bool // and set the flag, so that its caller can too
@@ -55,17 +56,21 @@ func (k *killLowering) summarize(function ir.Op) *killer {
 		if m.Code(op) == spirv.OpFunctionCall {
 			callee = *k.functions[m.Arg(op, 0)]
 		}
-		f.kills = f.kills || callee.kills || isKill(m.Code(op))
+		if callee.kills || isKill(m.Code(op)) {
+			f.kills, f.sites = true, append(f.sites, op)
+		}
 		loops = loops || callee.loops || m.Code(op) == spirv.OpLoop
 	}
 	for b := range m.Blocks(function) {
 		for op := range m.Ops(b) {
+			code := m.Code(op)
+			if code != spirv.OpFunctionCall && !isKill(code) && !isConstruct(code) {
+				continue
+			}
 			killedBefore := f.kills
 			loops = loops && b != m.FirstBlock(function)
 			note(op)
-			for inner := range m.Walk(op) {
-				note(inner)
-			}
+			noteInside(m, op, note)
 			f.loops = f.loops || loops
 			// A function that is called by itself sees to its own loops.
 			f.returns = f.returns || loops && (killedBefore || f.kills && m.Code(op) != spirv.OpFunctionCall)
@@ -87,9 +92,9 @@ func (k *killLowering) rewrite(function ir.Op) {
 			b.Op(spirv.OpReturnValue, 0, m.Undef(result))
 		}
 	}
-	for op := range m.Walk(function) {
-		switch code := m.Code(op); {
-		case isKill(code):
+	for _, op := range f.sites {
+		switch {
+		case isKill(m.Code(op)):
 			b := m.Before(op)
 			if f.reports {
 				b.Store(k.flag, m.ConstBool(true))
@@ -97,13 +102,25 @@ func (k *killLowering) rewrite(function ir.Op) {
 			b.Op(spirv.OpDemoteToHelperInvocation, 0)
 			leave(b)
 			m.Erase(op)
-		case code == spirv.OpFunctionCall && f.returns && k.functions[m.Arg(op, 0)].kills:
+		case f.returns:
 			if k.flag == 0 {
 				k.flag = m.AtStart(m.Body(), op).Variable("discarded", ir.Bool, spirv.StorageClassPrivate)
 			}
 			callee, b := k.functions[m.Arg(op, 0)], m.After(op)
 			callee.returns, callee.reports = true, true
 			leave(ifThen(b, b.Load(k.flag)))
+		}
+	}
+}
+
+// noteInside calls note for the ops in a region that may kill or loop.
+func noteInside(m *ir.Module, region ir.Op, note func(ir.Op)) {
+	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
+		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
+			if code := m.Code(op); code == spirv.OpFunctionCall || isKill(code) || isConstruct(code) {
+				note(op)
+				noteInside(m, op, note)
+			}
 		}
 	}
 }

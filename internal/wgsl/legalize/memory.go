@@ -41,12 +41,12 @@ type memoryLowering struct {
 	variables []memoryVariable
 	indexOf   ir.Table[ir.Value, uint32] // by global: its index in variables, plus one
 
-	current   ir.Op // the access being lowered
-	overLimit bool
-	warned    bool // of atomics that order memory
-	indexes   []ir.Value
-	path      [16]ir.Value
-	chains    []ir.Op
+	current          ir.Op // the access being lowered
+	overLimit        bool
+	warned           bool // of atomics that order memory
+	indexes          []ir.Value
+	path             [16]ir.Value
+	chains, accesses []ir.Op // into the variables that have changed
 }
 
 // splitCopies turns each OpCopyMemory into a load and a store.
@@ -83,6 +83,12 @@ func isAtomicOp(code spirv.Op) bool {
 		code == spirv.OpAtomicFAddEXT || code == spirv.OpAtomicFMinEXT || code == spirv.OpAtomicFMaxEXT
 }
 
+// isOwnMemory reports whether a pointer is into memory that only its invocation has, which is none of this pass's.
+func isOwnMemory(m *ir.Module, pointer ir.Value) bool {
+	storage := m.Storage(pointer)
+	return storage == spirv.StorageClassFunction || storage == spirv.StorageClassPrivate
+}
+
 // rootOf returns the variable or the parameter that a pointer is into.
 func rootOf(m *ir.Module, pointer ir.Value) ir.Value {
 	for isAccessChain(m.Code(pointer)) {
@@ -114,17 +120,29 @@ func (l *memoryLowering) indexesOf(pointer ir.Value) []ir.Value {
 // rewriteAccesses moves every access to a variable that has changed over to its physical type.
 func (l *memoryLowering) rewriteAccesses() {
 	m := l.m
-	l.chains = l.chains[:0]
-	for op := range m.All() {
-		if isAccessChain(m.Code(op)) {
-			if v := l.variableOf(op); v != nil && v.changed {
-				l.chains = append(l.chains, op)
+	l.chains, l.accesses = l.chains[:0], l.accesses[:0]
+	for _, code := range m.Codes() {
+		list, pointer := &l.chains, 0
+		switch {
+		case code == spirv.OpGLModf, code == spirv.OpGLFrexp:
+			list, pointer = &l.accesses, 1
+		case accesses(code):
+			list = &l.accesses
+		case !isAccessChain(code):
+			continue
+		}
+		for op := range m.Each(code) {
+			if isOwnMemory(m, m.Arg(op, pointer)) {
+				continue
 			}
-		} else if pointer, _ := accessedPointer(m, op); pointer != 0 {
-			if v := l.variableOf(pointer); v != nil && v.changed {
-				l.rewriteAccess(op, pointer, v)
+			if v := l.variableOf(m.Arg(op, pointer)); v != nil && v.changed {
+				*list = append(*list, op)
 			}
 		}
+	}
+	for _, op := range l.accesses {
+		pointer, _ := accessedPointer(m, op)
+		l.rewriteAccess(op, pointer, l.variableOf(pointer))
 	}
 	for _, chain := range l.chains {
 		m.Erase(chain)

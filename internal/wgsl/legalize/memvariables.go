@@ -87,6 +87,9 @@ func (l *memoryLowering) dropInitializer(global ir.Value) {
 func (l *memoryLowering) findWrites(code spirv.Op) {
 	m := l.m
 	for op := range m.Each(code) {
+		if code == spirv.OpStore && isOwnMemory(m, m.Arg(op, 0)) {
+			continue
+		}
 		pointer, writes := accessedPointer(m, op)
 		if !writes && m.Code(op) != spirv.OpAtomicLoad {
 			continue

@@ -121,16 +121,29 @@ func (io *stageIO) scan() {
 		if !isAccessChain(code) && ir.TraitsOf(code).Has(ir.Pure|ir.Terminator) || code == spirv.OpEntryPoint {
 			continue // since specialize-calls, these take no pointers
 		}
-		for op := range m.Each(code) {
-			for _, v := range m.Args(op) {
-				if io.private.Get(m.Type(v)) != 0 {
-					io.noteUse(op, v)
-				}
-			}
-		}
+		io.scanUses(code)
 	}
 	for i := range u.Entries {
 		io.function(u.Entries[i].Function).entries++
+	}
+}
+
+func (io *stageIO) scanUses(code spirv.Op) {
+	m := io.m
+	if code == spirv.OpLoad || code == spirv.OpStore || isAccessChain(code) {
+		for op := range m.Each(code) {
+			if pointer := m.Arg(op, 0); io.private.Get(m.Type(pointer)) != 0 {
+				io.noteUse(op, pointer)
+			}
+		}
+		return
+	}
+	for op := range m.Each(code) {
+		for _, v := range m.Args(op) {
+			if io.private.Get(m.Type(v)) != 0 {
+				io.noteUse(op, v)
+			}
+		}
 	}
 }
 

@@ -12,7 +12,8 @@ import (
 // enough for them, and those about subgroup operations always are. Those about
 // barriers cannot: see proveBarriers.
 func checkUniformity(u *Unit) {
-	if !slices.ContainsFunc(u.M.Codes(), func(code spirv.Op) bool { return code == spirv.OpWGSLCall || ir.TraitsOf(code).Has(ir.Derivative) }) {
+	if !u.M.MayHave(spirv.OpBranchConditional, spirv.OpSwitch, spirv.OpLoop) ||
+		!slices.ContainsFunc(u.M.Codes(), func(code spirv.Op) bool { return code == spirv.OpWGSLCall || ir.TraitsOf(code).Has(ir.Derivative) }) {
 		return
 	}
 	g := scratch[uniformityGlance](u)
