@@ -48,6 +48,7 @@ func TestMalformedModules(t *testing.T) {
 	for _, c := range []struct{ notes, declarations, blocks, want string }{
 		{`OpName %sum "sum"`, "", "%sum = OpIAdd %int %one %lost\nOpReturn", `OpIAdd %2 "sum" in function "main": %10 is never defined`},
 		{"", "", "%a = OpNot %int %b\n%b = OpNot %int %one\nOpReturn", "is used before its definition"},
+		{"", "", "%a = OpNot %int !0\nOpReturn\nOpFunctionEnd\nOpUnknown(54, 5) %void 0 0 %fn", "0 cannot be an id"},
 		{"", "%one = OpConstant %int 2", "OpReturn", "is defined twice"},
 		{"", "%again = OpTypeInt 32 1", "OpReturn", "is declared twice"},
 		{"", "", "%a = OpNot %one %one\nOpReturn", "is no type"},

@@ -146,6 +146,8 @@ func (d *Decoder) value(id uint32) ir.Value {
 		return d.m.TypeValue(d.typeOf(id))
 	case isLabel:
 		d.failf("%s is a label, where a value is needed", d.label(id))
+	case reserved:
+		d.redefined(id)
 	}
 	at := d.definition(id)
 	switch {
