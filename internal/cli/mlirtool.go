@@ -64,8 +64,8 @@ func (t *mlirTool) flags(outputMarker string) []cli.Flag {
 		&cli.BoolFlag{Name: "mlir-print-op-generic", Destination: &t.printing.Generic, Usage: "print ops in the generic form"},
 		&cli.BoolFlag{Name: "mlir-print-debuginfo", Destination: &t.printing.DebugInfo, Usage: "print locations"},
 		&cli.BoolFlag{Name: "mlir-print-local-scope", Destination: &t.printing.LocalScope, Usage: "print locations in place, not as aliases"},
-		&cli.BoolFlag{Name: "allow-unregistered-dialect", Usage: "accepted for LLVM's RUN lines; an op of another dialect is still refused"},
-		&cli.BoolFlag{Name: "mlir-disable-threading", Usage: "accepted for LLVM's RUN lines; the work is on one thread anyway"},
+		&cli.BoolFlag{Name: "allow-unregistered-dialect", Usage: "accepted and does nothing: an op of another dialect is always refused"},
+		&cli.BoolFlag{Name: "mlir-disable-threading", Usage: "accepted and does nothing: the work is always on one thread"},
 		overwriteFlag(), maxInputFlag(),
 	}
 }

@@ -51,6 +51,22 @@ func assignBindings(u *Unit) {
 	a.apply()
 }
 
+// noteSharedBindings records where images and buffers are declared, before the unused
+// ones are erased. A sampler on such a binding gives way in every stage, so that they agree.
+func noteSharedBindings(u *Unit) {
+	m := u.M
+	isSampler := func(global ir.Value) bool { return m.Innermost(m.Pointee(global)) == ir.Sampler }
+	if !some(m, isSampler, spirv.OpGlobalVariable) {
+		return
+	}
+	for global := range m.Each(spirv.OpGlobalVariable) {
+		if slot, bound := SlotOf(m, global); bound && IsResource(m, global) && !isSampler(global) {
+			u.notSamplers = append(u.notSamplers, slot)
+		}
+	}
+	slices.SortFunc(u.notSamplers, Slot.compare)
+}
+
 type bindingAssigner struct {
 	u      *Unit
 	m      *ir.Module
@@ -128,8 +144,10 @@ func (a *bindingAssigner) findRoles() {
 		if leader.global == 0 || leader.source.Slot != c.source.Slot {
 			leader = c
 		}
-		if c.sampler && !leader.sampler && c.source.Role == RoleResource {
-			c.source.Role = RoleSampler
+		if c.sampler && c.source.Role == RoleResource {
+			if _, shared := slices.BinarySearchFunc(a.u.notSamplers, c.source.Slot, Slot.compare); shared || !leader.sampler {
+				c.source.Role = RoleSampler
+			}
 		}
 		if !a.join(kept, c) {
 			kept = append(kept, c)

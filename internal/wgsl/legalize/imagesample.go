@@ -28,25 +28,6 @@ func (a *imageAccess) locateSample() {
 	}
 }
 
-// hasNeighbours reports whether the instruction can take derivatives, and refuses it if only some callers can.
-func (a *imageAccess) hasNeighbours() bool {
-	stages := a.u.Stages(a.M.Function(a.op))
-	if stages == Fragment {
-		return true
-	}
-	grouped := false
-	for i := range a.u.Entries {
-		for _, op := range a.u.Entries[i].Modes {
-			mode := spirv.ExecutionMode(a.M.Lit(op, 0))
-			grouped = grouped || mode == spirv.ExecutionModeDerivativeGroupQuadsKHR || mode == spirv.ExecutionModeDerivativeGroupLinearKHR
-		}
-	}
-	if grouped || stages&Fragment != 0 {
-		a.u.Refuse(a.op, "WGSL derives a level of detail only in fragment shaders; give a level or gradients")
-	}
-	return false
-}
-
 // simplifyLod leaves at most one of Bias, Lod and the gradients, as F32, and drops what has no effect.
 func (a *imageAccess) simplifyLod() {
 	m := a.M
@@ -58,7 +39,7 @@ func (a *imageAccess) simplifyLod() {
 		a.MinLod = 0
 	}
 	switch {
-	case a.Traits.Has(ir.ImplicitLod) && !a.hasNeighbours(), isZero(m, a.GradX) && isZero(m, a.GradY):
+	case isZero(m, a.GradX) && isZero(m, a.GradY):
 		a.setLod(m.ConstF32(0))
 	case a.GradX != 0:
 		a.GradX, a.GradY = a.widen(a.float32(a.GradX)), a.widen(a.float32(a.GradY))
@@ -223,9 +204,6 @@ func (a *imageAccess) sampleInteger() ir.Value {
 func (a *imageAccess) queryLod() ir.Value {
 	m := a.M
 	a.u.Approximate(a.op, "WGSL cannot ask for the level of detail", "computes it for a trilinear sampler without anisotropy or limits")
-	if !a.hasNeighbours() {
-		return m.Null(m.Type(a.op))
-	}
 	a.Coordinate = m.Arg(a.op, 1)
 	a.locateSample()
 	a.computeLod()

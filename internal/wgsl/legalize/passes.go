@@ -12,36 +12,26 @@ type pass struct {
 	gate bool
 }
 
-const numPasses = 32
+// maxPasses is at least the length of passes, which cannot size a field of Unit since they refer to it.
+const maxPasses = 32
 
 // passes is the pipeline.
 var passes = []pass{
+	{name: "note-shared-bindings", run: noteSharedBindings},
 	{name: "select-entry-points", run: selectEntryPoints, gate: true},
-
 	{name: "refuse-instructions", run: refuseInstructions},
 	{name: "refuse-types-and-stages", run: refuseTypesAndStages, gate: true},
 	{name: "refuse-images", run: refuseImages, gate: true},
-
 	{name: "fix-spec-constants", run: fixSpecConstants, gate: true},
-
 	{name: "specialize-calls", run: specializeCalls, gate: true},
-
 	{name: "locate-subpass-reads", run: locateSubpassReads},
-
 	{name: "lower-stage-io", run: lowerStageIO},
-
 	{name: "split-resource-arrays", run: splitResourceArrays, gate: true},
-
 	{name: "lower-images", run: lowerImages, gate: true},
-
 	{name: "lower-memory", run: lowerMemory, gate: true},
-
 	{name: "lower-arithmetic", run: lowerArithmetic, gate: true},
-
 	{name: "lower-control-flow", run: lowerControlFlow, gate: true},
-
 	{name: "check-uniformity", run: checkUniformity},
-
 	{name: "assign-bindings", run: assignBindings},
 }
 
@@ -50,7 +40,7 @@ func (u *Unit) Run(m *ir.Module, options *Options) error {
 	*u = Unit{
 		M: m, Options: options, AfterPass: u.AfterPass,
 		Entries: u.Entries[:0], Functions: u.Functions[:0], Globals: u.Globals[:0], Overrides: u.Overrides[:0],
-		stages: u.stages, scratch: u.scratch,
+		stages: u.stages, notSamplers: u.notSamplers[:0], scratch: u.scratch,
 	}
 	for i, p := range passes {
 		u.current = i

@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -47,7 +48,7 @@ func refuseTypesAndStages(u *Unit) {
 	}
 }
 
-// lacksShape reports whether WGSL lacks t, whatever it is made of.
+// lacksShape reports whether WGSL lacks t, even if it has the types that t is made of.
 func lacksShape(m *ir.Module, t ir.Type) bool {
 	switch info := m.Info(t); info.Kind {
 	case ir.KindInt:
@@ -57,8 +58,21 @@ func lacksShape(m *ir.Module, t ir.Type) bool {
 	case ir.KindVector, ir.KindMatrix:
 		return info.Len > 4
 	case ir.KindPointer:
-		return info.Elem == 0 || !hasAddressSpace(info.Storage)
+		return info.Elem == 0 || !hasAddressSpace(info.Storage) || info.Storage == spirv.StorageClassUniformConstant && isData(m, info.Elem)
+	case ir.KindStruct:
+		return slices.ContainsFunc(m.Members(t), func(member ir.Member) bool {
+			return isReference(m, m.Innermost(member.Type)) && !lacksShape(m, m.Innermost(member.Type))
+		})
 	case ir.KindOther, ir.KindTensor, ir.KindForeign:
+		return true
+	}
+	return false
+}
+
+// isData reports whether t is numbers, booleans or a struct, or an array of those.
+func isData(m *ir.Module, t ir.Type) bool {
+	switch m.Kind(m.Scalar(m.Innermost(t))) {
+	case ir.KindBool, ir.KindInt, ir.KindFloat, ir.KindStruct:
 		return true
 	}
 	return false
@@ -116,6 +130,10 @@ func typeProblem(info *ir.TypeInfo) string {
 		return "WebGPU has no buffer addresses; bind the buffer, and pass an index into it"
 	case info.Kind == ir.KindPointer && info.Elem == 0:
 		return "WGSL has no untyped pointers; declare the resource with a type and a binding"
+	case info.Kind == ir.KindPointer && info.Storage == spirv.StorageClassUniformConstant:
+		return "WebGPU has no uniforms outside a block, but for images and samplers; put the data in a uniform buffer"
+	case info.Kind == ir.KindStruct:
+		return "a struct in WGSL cannot hold an image, a sampler or a pointer; declare it apart, or legalize the shader with spirv-opt --legalize-hlsl"
 	case info.Kind == ir.KindPointer:
 		return fmt.Sprintf("WGSL has no address space like %s; keep the data in a buffer", info.Storage)
 	}

@@ -30,8 +30,11 @@ func fixSpecConstants(u *Unit) {
 		f.classify()
 		f.findDemands()
 		f.fold()
-		f.fixArrayLengths()
+		hadLengths := f.fixArrayLengths()
 		f.computeInFunctions()
+		if hadLengths && !u.refused {
+			f.checkLengths()
+		}
 	}
 	for i := range u.Entries {
 		settleWorkgroupSize(u, &u.Entries[i])

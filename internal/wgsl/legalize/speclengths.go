@@ -61,18 +61,20 @@ func isLengthExpression(m *ir.Module, v ir.Value, depth int) bool {
 }
 
 // fixArrayLengths gives a plain length to each array type whose length has become a constant.
-func (f *specFixer) fixArrayLengths() {
+// It reports whether any length is that of a specialization constant.
+func (f *specFixer) fixArrayLengths() bool {
 	m := f.u.M
 	found := false
 	for t := range ir.Type(m.NumTypes()) {
 		found = found || m.Info(t).LenValue != 0
 	}
 	if !found {
-		return
+		return false
 	}
 	for op := range m.All() {
 		m.SetType(op, f.plainType(m.Type(op)))
 	}
+	return true
 }
 
 func (f *specFixer) plainType(t ir.Type) ir.Type {
@@ -116,4 +118,42 @@ func (f *specFixer) plainStruct(t ir.Type) ir.Type {
 	}
 	m.SetStruct(t, s)
 	return t
+}
+
+// checkLengths refuses what does not fit an array whose length has just been
+// fixed. The verifier could not tell, since another value might have fitted.
+func (f *specFixer) checkLengths() {
+	m := f.u.M
+	for op := range m.Each(spirv.OpConstantComposite) {
+		if f.states.Get(op).used {
+			f.checkCount(op, m.Type(op), len(m.Args(op)))
+		}
+	}
+	for op := range m.Each(spirv.OpCompositeConstruct) {
+		f.checkCount(op, m.Type(op), len(m.Args(op)))
+	}
+	for _, code := range [...]spirv.Op{spirv.OpCompositeExtract, spirv.OpCompositeInsert} {
+		for op := range m.Each(code) {
+			f.checkIndexes(op, m.Type(m.Arg(op, len(m.Args(op))-1)))
+		}
+	}
+}
+
+const chooseLength = "choose a length that fits with --spec"
+
+func (f *specFixer) checkCount(op ir.Op, t ir.Type, count int) {
+	if m := f.u.M; m.Kind(t) == ir.KindArray && m.NumParts(t) != count {
+		f.u.Refuse(op, "it gives %d elements to an array whose length is specialized to %d; %s", count, m.NumParts(t), chooseLength)
+	}
+}
+
+func (f *specFixer) checkIndexes(op ir.Op, t ir.Type) {
+	m := f.u.M
+	for _, index := range m.Lits(op) {
+		if m.Kind(t) == ir.KindArray && index >= m.Info(t).Len {
+			f.u.Refuse(op, "element %d is past the end of an array whose length is specialized to %d; %s", index, m.NumParts(t), chooseLength)
+			return
+		}
+		t = m.Part(t, index)
+	}
 }

@@ -211,7 +211,9 @@ func (io *stageIO) builtInOutput(b ir.Builder, leaf *ioLeaf) {
 	}
 	switch {
 	case leaf.builtIn == spirv.BuiltInPointSize:
-		if v.notOne&leaf.member != 0 || v.used&leaf.member == 0 && constantFloat(m, initial) != 1 {
+		// A size of zero is undefined, like one that is never set.
+		startsOtherwise := initial != 0 && m.Code(initial) != spirv.OpUndef && !isZero(m, initial) && constantFloat(m, initial) != 1
+		if v.notOne&leaf.member != 0 || startsOtherwise {
 			u.Approximate(v.global, "WebGPU has no point size", "draws points of one pixel")
 		}
 		return

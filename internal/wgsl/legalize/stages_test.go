@@ -25,7 +25,7 @@ var stageOptions = map[string]spvkit.WGSLOptions{
 // TestStages runs the archives in testdata/stages. A section NAME is a module
 // as stageShader takes it, and NAME.wgsl after it the diagnostics and the translation.
 func TestStages(t *testing.T) {
-	for _, pass := range []string{"lower-stage-io", "fix-spec-constants", "refusals"} {
+	for _, pass := range []string{"lower-stage-io", "fix-spec-constants", "implicit-lod", "refusals"} {
 		path := "testdata/stages/" + pass + ".txtar"
 		want, err := txtar.ParseFile(path)
 		if err != nil {

@@ -30,8 +30,11 @@ type Unit struct {
 	// For tests and --mlir-print-ir-after-all: called after each pass, if set.
 	AfterPass func(name string)
 
+	// notSamplers is the sorted slots of the images and buffers that the shader declares, if it has a sampler.
+	notSamplers []Slot
+
 	stages  ir.Table[ir.Op, Stages]
-	scratch [numPasses]any
+	scratch [maxPasses]any
 	current int
 	refused bool // by the current pass
 }
