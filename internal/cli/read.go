@@ -56,13 +56,14 @@ func readInput(path string, limit int) ([]byte, error) { return appendInput(nil,
 
 // appendInput is readInput into memory. After an error it returns memory as it was.
 func appendInput(memory []byte, path string, limit int) ([]byte, error) {
-	file := os.Stdin
+	file, stat := io.Reader(os.Stdin), os.Stdin.Stat
 	if path != standardStream {
-		var err error
-		if file, err = os.Open(path); err != nil {
+		opened, err := openFile(path, os.O_RDONLY)
+		if err != nil {
 			return memory, readError(err)
 		}
-		defer file.Close()
+		defer opened.Close()
+		file, stat = opened, func() (fs.FileInfo, error) { return os.Stat(path) }
 	}
 	const usualSize = 64 << 10
 	start, sized := len(memory), false
@@ -77,7 +78,7 @@ func appendInput(memory []byte, path string, limit int) ([]byte, error) {
 			continue
 		}
 		more := min(len(memory), limit+1-(len(memory)-start))
-		if info, err := file.Stat(); !sized && err == nil && info.Mode().IsRegular() {
+		if info, err := stat(); !sized && err == nil && info.Mode().IsRegular() {
 			if sized = true; info.Size() > int64(limit) {
 				break
 			}

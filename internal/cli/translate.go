@@ -81,7 +81,7 @@ func (t *translateTool) encode(chunk []byte) ([]uint32, error) {
 		list[0].Notes = diag.List{{Severity: diag.Note, Message: "give a file with one spirv.module, and add --no-implicit-module"}}
 		return nil, list
 	}
-	if err := mlir.ToDirect(m); err != nil {
+	if err := mlir.ToDirectAsMLIR(m); err != nil {
 		return nil, err
 	}
 	code, err := t.encoder.Encode(nil, m, m.Root)

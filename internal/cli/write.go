@@ -73,7 +73,7 @@ func writeOutputs(outputs ...output) error {
 		}
 	}
 	for ; len(files) > 0; files = files[1:] {
-		if err := os.Rename(files[0].temporary, files[0].final); err != nil {
+		if err := rename(files[0].temporary, files[0].final); err != nil {
 			return writeError(files[0].final, err)
 		}
 	}
@@ -109,12 +109,13 @@ func stage(o output) (stagedFile, error) {
 		return stagedFile{}, writeThrough(o)
 	}
 
+	const create = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	finishWritesOnSignal()
 	folder, _ := filepath.Split(final)
 	temporary := folder + ".spvkit-" + strconv.FormatUint(rand.Uint64(), 36)
-	file, err := create(temporary)
+	file, err := openFile(temporary, create)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(folder, 0o777) == nil {
-		file, err = create(temporary)
+		file, err = openFile(temporary, create)
 	}
 	if err != nil {
 		return stagedFile{}, err
@@ -127,10 +128,6 @@ func stage(o output) (stagedFile, error) {
 		err = closeErr
 	}
 	return stagedFile{temporary, final}, err
-}
-
-func create(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 func writeThrough(o output) error {

@@ -1,5 +1,5 @@
 func.func @test() {
-  // expected-error @below {{expected value attribute type}}
+  // expected-error @below {{holds itself}}
   %0 = spirv.EXT.ConstantCompositeReplicate [1 : i32] : !spirv.struct<a, (!spirv.struct<a>)>
   return
 }
