@@ -1,6 +1,7 @@
 package mlir
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ const (
 	structsName     = notePrefix + "structs"
 	typesName       = notePrefix + "types"
 	debugName       = notePrefix + "debug"
+	noBlocksName    = notePrefix + "no_implied_blocks"
 
 	argumentDecoration = "spirv.decoration"
 )
@@ -161,6 +163,8 @@ func (t *texter) decorationValue(d ir.Decoration) ir.Attr {
 		return m.EnumAttr(parameters[0].Kind, d.Word)
 	case d.Operands == 0 && isEnum(parameters[0].Kind):
 		return m.StringAttr(string(opname.EnumOf(parameters[0].Kind).Append(nil, d.Word)))
+	case d.Kind == spirv.DecorationSpecId && d.Word > math.MaxInt32: // MLIR would take an i32 for negative
+		return m.IntAttr(m.Int(64, ir.Signless), uint64(d.Word))
 	case d.Operands == 0:
 		return m.IntAttr(ir.U32, uint64(d.Word))
 	case len(operands) == 1:

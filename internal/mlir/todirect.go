@@ -119,7 +119,7 @@ func (d *directer) survey(globals []ir.Op) {
 			text, _ := spirv.DecodeString(m.Lits(op))
 			d.strings[text] = op
 		case spirv.OpGlobalVariable:
-			if isBuffer(m.Storage(op)) {
+			if lacksBlock(m, op) && m.Attr(m.Root, noBlocksName) == 0 {
 				d.needsBlock.Set(m.Pointee(op), true)
 			}
 		}
@@ -132,6 +132,15 @@ func (d *directer) survey(globals []ir.Op) {
 func isBuffer(storage spirv.StorageClass) bool {
 	return storage == spirv.StorageClassUniform || storage == spirv.StorageClassStorageBuffer ||
 		storage == spirv.StorageClassPushConstant || storage == spirv.StorageClassPhysicalStorageBuffer
+}
+
+// lacksBlock reports whether op is a buffer variable whose struct MLIR would make a Block.
+func lacksBlock(m *ir.Module, op ir.Op) bool {
+	return m.Code(op) == spirv.OpGlobalVariable && isBuffer(m.Storage(op)) && m.Kind(m.Pointee(op)) == ir.KindStruct && !isBlock(m.Struct(m.Pointee(op)))
+}
+
+func isBlock(s *ir.Struct) bool {
+	return s.Decorations.Has(spirv.DecorationBlock) || s.Decorations.Has(spirv.DecorationBufferBlock)
 }
 
 // findBlocks marks what pointers into buffers point to. Unlike MLIR it spares
@@ -209,7 +218,7 @@ func (d *directer) structure(old ir.Type, s ir.Struct) ir.Type {
 			*decoration = d.decoration(decoration.Kind, m.Elems(decoration.Operands))
 		}
 	})
-	if d.needsBlock.Get(old) && (len(s.Members) > 0 || !d.asMLIR) && !s.Decorations.Has(spirv.DecorationBlock) && !s.Decorations.Has(spirv.DecorationBufferBlock) {
+	if d.needsBlock.Get(old) && (len(s.Members) > 0 || !d.asMLIR) && !isBlock(&s) {
 		s.Decorations = append(s.Decorations, ir.Decoration{Kind: spirv.DecorationBlock})
 	}
 	if s.Literal {

@@ -49,6 +49,9 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 	globals := slices.Collect(m.Ops(t.body))
 	header := m.Header(m.Root)
 	header.Capabilities, header.Extensions = distinct(header.Capabilities), distinct(header.Extensions)
+	if keepAll && slices.ContainsFunc(globals, func(op ir.Op) bool { return lacksBlock(m, op) }) {
+		m.SetAttr(m.Root, noBlocksName, m.UnitAttr())
+	}
 	t.nameSymbols(globals)
 	t.graphTypes(globals)
 	t.types.all()

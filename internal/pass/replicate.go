@@ -37,7 +37,7 @@ func repeatedPart(m *ir.Module, value ir.Attr, t ir.Type) (part ir.Attr, several
 			t = m.Part(t, 0)
 		}
 		return elems[0], m.Part(t, 0) != 0
-	case kind == ir.AttrArray && len(elems) > 0 && allEqual(elems) && m.Kind(t) != ir.KindStruct:
+	case kind == ir.AttrArray && len(elems) > 0 && len(elems) == m.NumParts(t) && allEqual(elems) && m.Kind(t) != ir.KindStruct:
 		part, several = repeatedPart(m, elems[0], m.Part(t, 0))
 		return part, several || len(elems) > 1
 	}

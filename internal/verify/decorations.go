@@ -166,6 +166,11 @@ func (v *Verifier) decorationOperand(d ir.Decoration, on target) {
 	case spirv.DecorationBuiltIn:
 		v.needEnumerant(spirv.KindBuiltIn, d.Word)
 		v.builtInTarget(spirv.BuiltIn(d.Word), on)
+		fallthrough
+	case spirv.DecorationBinding, spirv.DecorationDescriptorSet:
+		if v.code == spirv.OpVariable && on.kind == onVariable {
+			v.fail("a variable in a function cannot be decorated with %s", d.Kind)
+		}
 	case spirv.DecorationFPRoundingMode:
 		if v.enumerant(spirv.KindFPRoundingMode, d.Word); v.shader && v.code.Info().Class != spirv.ClassConversion {
 			v.fail("in a shader only a conversion may be decorated with FPRoundingMode")

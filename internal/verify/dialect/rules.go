@@ -263,11 +263,12 @@ var rules = [spirv.NumOps]*rule{
 	spirv.OpReferenceOf:                       {out: &spirvType, check: referenceOf},
 
 	// Modules and what stands in them.
-	spirv.OpModule:         {before: moduleBlock, region: moduleContent},
-	spirv.OpFunction:       {place: inModule, check: spirvFunction, region: noMore},
-	spirv.OpGlobalVariable: {optional: &anything, place: inModule, check: globalVariable},
-	spirv.OpAddressOf:      {out: &pointer, place: inFunction, check: addressOf},
-	spirv.OpEntryPoint:     &declaration, spirv.OpExecutionMode: &declaration, spirv.OpGraphEntryPointARM: &declaration,
+	spirv.OpModule:          {before: moduleBlock, region: moduleContent},
+	spirv.OpFunction:        {place: inModule, check: spirvFunction, region: noMore},
+	spirv.OpGlobalVariable:  {optional: &anything, place: inModule, check: globalVariable},
+	spirv.OpAddressOf:       {out: &pointer, place: inFunction, check: addressOf},
+	spirv.OpTypeDeclaration: {},
+	spirv.OpEntryPoint:      &declaration, spirv.OpExecutionMode: &declaration, spirv.OpGraphEntryPointARM: &declaration,
 	spirv.OpGraphARM:         {place: inModule, check: graph, region: noMore},
 	spirv.OpGraphConstantARM: {out: &tensor, place: inGraph},
 	spirv.OpGraphEndARM:      {rest: &tensor, place: inGraph},
