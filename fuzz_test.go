@@ -2,15 +2,192 @@ package spvkit_test
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/spvkit/spvkit"
+	"github.com/spvkit/spvkit/internal/decode"
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/encode"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/pass"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/verify/dialect"
+	"github.com/spvkit/spvkit/internal/words"
 )
+
+func FuzzBinary(f *testing.F) {
+	fuzz(f, spvkit.Binary, editBinary, verifies, checkConvert, checkDeserialize)
+}
+
+func FuzzAssembly(f *testing.F) {
+	fuzz(f, spvkit.Assembly, editText, verifies, checkConvert)
+}
+
+func FuzzMLIR(f *testing.F) {
+	fuzz(f, spvkit.MLIR, editText, parses, checkConvert, checkOpt, checkSerialize)
+}
+
+// fuzz seeds a target with the samples in one format, and with the modules that
+// the pattern in SPVKIT_FUZZ_SEEDS matches. Beside the input, the fuzzer chooses
+// two series of edits that leave it valid, and a last edit that need not.
+// Whatever the input, no route may end in an internal error, and what is written
+// must be read again.
+func fuzz(f *testing.F, format spvkit.Format, edit editFunc, valid func([]byte) bool, checks ...func([]byte) error) {
+	more, err := filepath.Glob(os.Getenv("SPVKIT_FUZZ_SEEDS"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	seeds := readAll(f, more)
+	maps.Copy(seeds, samples(f))
+	for _, path := range slices.Sorted(maps.Keys(seeds)) {
+		f.Add(convert(f, seeds[path], spvkit.Options{To: format}), []byte{}, []byte{}, []byte{})
+	}
+	f.Fuzz(func(t *testing.T, input, first, second, last []byte) {
+		for _, choice := range [][]byte{first, second} {
+			if len(choice) > 0 && valid(input) {
+				input = edit(input, choice, 16, valid)
+			}
+		}
+		if len(last) > 0 {
+			input = edit(input, last, 1, func([]byte) bool { return true })
+		}
+		for _, check := range checks {
+			if err := check(input); err != nil {
+				t.Fatalf("%v\nthe input, as edited: %q", err, input)
+			}
+		}
+	})
+}
+
+// verifies lets an internal error pass, for the checks to report.
+func verifies(input []byte) bool {
+	return !errors.Is(spvkit.Verify(input, spvkit.Options{}), spvkit.ErrInvalid)
+}
+
+func parses(text []byte) bool { return parseMLIR(ir.NewModule(), text, mlir.ParseOptions{}) == nil }
+
+// checkConvert takes the routes of the public API.
+func checkConvert(input []byte) error {
+	for _, options := range []spvkit.Options{
+		{To: spvkit.Binary}, {To: spvkit.Assembly}, {To: spvkit.MLIR},
+		{To: spvkit.WGSL, WGSL: spvkit.WGSLOptions{Lossy: true, Layout: true}},
+		{To: spvkit.Binary, Passes: "inline,canonicalize,cse,symbol-dce"},
+	} {
+		result, err := spvkit.Convert(input, options)
+		switch {
+		case errors.Is(err, spvkit.ErrInvalid) && options.To == spvkit.Binary && options.Passes == "":
+			return nil
+		case errors.Is(err, spvkit.ErrInternal), errors.Is(err, spvkit.ErrInvalid) && options.Passes != "":
+			return fmt.Errorf("to %s %s: %w", options.To, options.Passes, err)
+		case err == nil && options.To != spvkit.WGSL:
+			if err := spvkit.Verify(result.Output, spvkit.Options{}); err != nil {
+				return fmt.Errorf("to %s %s: the result is refused: %w", options.To, options.Passes, err)
+			}
+		}
+	}
+	if _, err := spvkit.Reflect(input, spvkit.Options{TargetEnv: "spv1.6"}); errors.Is(err, spvkit.ErrInternal) {
+		return err
+	}
+	return nil
+}
+
+// checkOpt takes the route of "spvkit opt", with no pass and with each.
+func checkOpt(text []byte) error {
+	m := ir.NewModule()
+	if err := parseMLIR(m, text, mlir.ParseOptions{}); err != nil {
+		return internalOnly(err)
+	}
+	for _, form := range []mlir.PrintOptions{{}, {Generic: true}} {
+		if err := checkPrinted(m, form); err != nil {
+			return err
+		}
+	}
+	for _, name := range pass.Names() {
+		pipeline, err := pass.Parse(name)
+		if err != nil {
+			return err
+		}
+		changed := m.Clone()
+		if err = pipeline.Run(changed, nil); err == nil {
+			err = checkPrinted(changed, mlir.PrintOptions{})
+		} else {
+			err = internalOnly(err)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// checkSerialize takes the route of "spvkit translate --test-spirv-roundtrip",
+// which holds a module to the dialect's rules only.
+func checkSerialize(text []byte) error {
+	m := ir.NewModule()
+	if parseMLIR(m, text, mlir.ParseOptions{NoImplicitModule: true}) != nil || m.Code(m.Root) != spirv.OpModule {
+		return nil
+	}
+	if err := mlir.ToDirect(m); err != nil {
+		return internalOnly(err)
+	}
+	encoder := encode.Encoder{AsMLIR: true}
+	code, err := encoder.Encode(nil, m, m.Root)
+	if err != nil {
+		return internalOnly(err)
+	}
+	return checkDeserialize(words.Append(nil, code))
+}
+
+// checkDeserialize takes the route of "spvkit translate --deserialize-spirv".
+func checkDeserialize(binary []byte) error {
+	m := ir.NewModule()
+	code, err := words.Read(nil, binary)
+	if err == nil {
+		err = new(decode.Decoder).Decode(m, code)
+	}
+	if err == nil {
+		err = mlir.ToText(m, false)
+	}
+	if err == nil {
+		err = new(dialect.Verifier).Verify(m).Err()
+	}
+	if err == nil {
+		_, err = mlir.Print(nil, m, mlir.PrintOptions{})
+	}
+	return internalOnly(err)
+}
+
+func checkPrinted(m *ir.Module, form mlir.PrintOptions) error {
+	text, err := mlir.Print(nil, m, form)
+	if err != nil {
+		return internalOnly(err)
+	}
+	if err := parseMLIR(ir.NewModule(), text, mlir.ParseOptions{}); err != nil {
+		return fmt.Errorf("the printed text is refused: %w\n%s", err, text)
+	}
+	return nil
+}
+
+func parseMLIR(m *ir.Module, text []byte, options mlir.ParseOptions) error {
+	if err := mlir.Parse(m, text, options); err != nil {
+		return err
+	}
+	return new(dialect.Verifier).Verify(m).Err()
+}
+
+// internalOnly drops an error that is a refusal of the input.
+func internalOnly(err error) error {
+	if err != nil && diag.ListOf(err)[0].Cause == diag.Internal {
+		return err
+	}
+	return nil
+}
 
 // samples returns the example and the conformance shaders that need no compiler, by their paths.
 func samples(tb testing.TB) map[string][]byte {
@@ -34,46 +211,6 @@ func readAll(tb testing.TB, paths []string) map[string][]byte {
 	}
 	return files
 }
-
-// fuzz seeds a target with the samples in one format, and with the modules that
-// the pattern in SPVKIT_FUZZ_SEEDS matches. Whatever the input, no route may end
-// in an internal error, and what is written must be read again.
-func fuzz(f *testing.F, format spvkit.Format) {
-	more, err := filepath.Glob(os.Getenv("SPVKIT_FUZZ_SEEDS"))
-	if err != nil {
-		f.Fatal(err)
-	}
-	seeds := readAll(f, more)
-	maps.Copy(seeds, samples(f))
-	for _, path := range slices.Sorted(maps.Keys(seeds)) {
-		f.Add(convert(f, seeds[path], spvkit.Options{To: format}))
-	}
-	f.Fuzz(func(t *testing.T, input []byte) {
-		for _, options := range []spvkit.Options{
-			{To: spvkit.Binary}, {To: spvkit.MLIR}, {To: spvkit.WGSL, WGSL: spvkit.WGSLOptions{Lossy: true, Layout: true}},
-			{To: spvkit.Binary, Passes: "inline,canonicalize,cse,symbol-dce"},
-		} {
-			result, err := spvkit.Convert(input, options)
-			switch {
-			case errors.Is(err, spvkit.ErrInternal):
-				t.Fatalf("to %s %s: %v", options.To, options.Passes, strings.ReplaceAll(err.Error(), `\n`, "\n"))
-			case errors.Is(err, spvkit.ErrInvalid):
-				return
-			case err == nil && options.To != spvkit.WGSL:
-				if err := spvkit.Verify(result.Output, spvkit.Options{}); err != nil {
-					t.Fatalf("to %s %s: the result is refused: %v", options.To, options.Passes, err)
-				}
-			}
-		}
-		if _, err := spvkit.Reflect(input, spvkit.Options{}); errors.Is(err, spvkit.ErrInternal) {
-			t.Fatal(err)
-		}
-	})
-}
-
-func FuzzBinary(f *testing.F)   { fuzz(f, spvkit.Binary) }
-func FuzzAssembly(f *testing.F) { fuzz(f, spvkit.Assembly) }
-func FuzzMLIR(f *testing.F)     { fuzz(f, spvkit.MLIR) }
 
 func convert(tb testing.TB, input []byte, options spvkit.Options) []byte {
 	tb.Helper()
