@@ -81,11 +81,7 @@ func (d *Decoder) header() {
 func (d *Decoder) read(at int) (spirv.Op, []uint32) {
 	d.at = at
 	first := d.words[at]
-	code := words.Op(first)
-	if code == spirv.OpNone {
-		d.failf("unknown opcode %d", first&0xffff)
-	}
-	return code, d.words[at+1 : at+words.Size(first)]
+	return words.Op(first), d.words[at+1 : at+words.Size(first)]
 }
 
 // need fails unless there are from least to most operand words.

@@ -14,6 +14,12 @@ type form struct {
 	hasType, hasResult bool
 	ids                uint8 // how many required ids come first
 	tail               tail
+	_                  byte // 8 bytes are indexed by a shift
+}
+
+// hasOnlyIDs reports whether so many operand words are a whole instruction, and all ids.
+func (f *form) hasOnlyIDs(words int) bool {
+	return words == int(f.ids) && f.tail != requiredTail || words > int(f.ids) && f.tail == idsTail
 }
 
 // tail says what may follow the leading ids.
@@ -29,13 +35,16 @@ const (
 func (d *Decoder) formOf(code spirv.Op) *form {
 	f := &d.forms[code]
 	if !f.known {
-		f.learn(code)
+		d.learn(code)
 	}
 	return f
 }
 
-func (f *form) learn(code spirv.Op) {
-	info := code.Info()
+func (d *Decoder) learn(code spirv.Op) {
+	if code == spirv.OpNone {
+		d.failf("unknown opcode %d", d.words[d.at]&0xffff)
+	}
+	f, info := &d.forms[code], code.Info()
 	*f = form{known: true, section: sectionOf(code), declaresType: isTypeDeclaration(info), hasType: info.HasType, hasResult: info.HasResult, ids: info.LeadingIDs}
 	switch rest := info.Operands[f.ids:]; {
 	case len(rest) == 0 || rest[0].Quantifier == spirv.Optional:

@@ -126,14 +126,6 @@ func (d *Decoder) bind(e *idEntry, v ir.Value) {
 	}
 }
 
-// nearValue is value for the usual id, which is defined and visible. For any other it returns zero.
-func (d *Decoder) nearValue(id uint32) ir.Value {
-	if dense := d.ids.dense; uint(id) < uint(len(dense)) && dense[id].kind == isValue && d.body.regions[dense[id].region].isOpen() {
-		return ir.Value(dense[id].handle)
-	}
-	return 0
-}
-
 // value returns what an id operand stands for at the current instruction.
 func (d *Decoder) value(id uint32) ir.Value {
 	switch e := d.entry(id); e.kind {

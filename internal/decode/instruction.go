@@ -9,30 +9,36 @@ import (
 // instruction decodes, by the grammar alone, an instruction that becomes one op.
 func (d *Decoder) instruction(code spirv.Op, operands []uint32) ir.Op {
 	f := d.formOf(code)
-	typ, id, operands := d.result(f, operands)
+	var typ ir.Type
+	var id uint32
+	if f.hasResult {
+		typ, id, operands = d.result(f, operands)
+	}
 	d.args, d.lits = d.args[:0], d.lits[:0]
-	switch code {
-	case spirv.OpExtInst, spirv.OpExtInstWithForwardRefsKHR:
-		code = d.extended(code, operands)
-	case spirv.OpFunctionCall:
-		d.need(operands, 1, len(operands))
+	switch {
+	case code == spirv.OpFunctionCall && len(operands) > 0:
 		d.args = append(d.args, d.promise(operands[0]))
 		d.values(operands[1:])
+	case f.hasOnlyIDs(len(operands)):
+		d.values(operands)
+	case code == spirv.OpExtInst, code == spirv.OpExtInstWithForwardRefsKHR:
+		code = d.extended(code, operands)
 	default:
 		d.operands(code, operands)
 	}
 	if f.hasResult {
 		return d.add(code, typ, id)
 	}
-	return d.append(code, typ, 0)
+	return d.m.AppendNew(d.block, code, typ, d.args, d.lits, d.origin(0))
 }
 
-// result splits the result type and the result id, where there are any, from the other operands.
+// result splits the result id, and the result type if there is one, from the other operands.
 func (d *Decoder) result(f *form, operands []uint32) (typ ir.Type, id uint32, rest []uint32) {
 	switch {
-	case !f.hasResult:
-		return 0, 0, operands
 	case f.hasType && len(operands) >= 2:
+		if e := d.entry(operands[0]); e.kind == isType && e.used {
+			return ir.Type(e.handle), operands[1], operands[2:]
+		}
 		return d.typeOf(operands[0]), operands[1], operands[2:]
 	case f.hasType || len(operands) == 0:
 		d.failf("operands are missing")
@@ -46,7 +52,7 @@ func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32) ir.Op {
 	e := d.entry(id)
 	switch {
 	case e.kind == undefined:
-		op = d.append(code, typ, id)
+		op = d.m.AppendNew(d.block, code, typ, d.args, d.lits, d.origin(id))
 	case e.kind == promisedValue && d.body.function == 0:
 		op = d.place(ir.Op(e.handle))
 		d.m.Rewrite(op, code, typ, d.args, d.lits)
@@ -60,18 +66,24 @@ func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32) ir.Op {
 
 // append adds an op with the operands in d.args and d.lits to the current block.
 func (d *Decoder) append(code spirv.Op, typ ir.Type, id uint32) ir.Op {
-	return d.m.AppendNew(d.block, code, typ, d.args, d.lits, ir.Origin{Pos: words.Pos(d.at), Loc: d.loc, ID: id})
+	return d.m.AppendNew(d.block, code, typ, d.args, d.lits, d.origin(id))
+}
+
+func (d *Decoder) origin(id uint32) ir.Origin {
+	return ir.Origin{Pos: words.Pos(d.at), Loc: d.loc, ID: id}
 }
 
 // values appends id operands to d.args.
 func (d *Decoder) values(ids []uint32) {
+	args, dense, regions := d.args, d.ids.dense, d.body.regions
 	for _, id := range ids {
-		v := d.nearValue(id)
-		if v == 0 {
-			v = d.value(id)
+		if uint(id) < uint(len(dense)) && dense[id].kind == isValue && regions[dense[id].region].isOpen() {
+			args = append(args, ir.Value(dense[id].handle))
+		} else {
+			args = append(args, d.value(id))
 		}
-		d.args = append(d.args, v)
 	}
+	d.args = args
 }
 
 // operands appends the operands of an instruction to d.args and d.lits.
@@ -79,7 +91,7 @@ func (d *Decoder) operands(code spirv.Op, operands []uint32) {
 	switch f := d.formOf(code); {
 	case len(operands) < int(f.ids):
 		d.failf("operands are missing")
-	case f.tail == idsTail, len(operands) == int(f.ids) && f.tail != requiredTail:
+	case f.hasOnlyIDs(len(operands)):
 		d.values(operands)
 	case f.tail == literalsTail:
 		d.values(operands[:f.ids])

@@ -20,7 +20,7 @@ func lowerStageIO(u *Unit) {
 	io.u, io.m = u, u.M
 	io.scan()
 	io.makePrivate()
-	io.wrapped, io.overrides = false, [len(hostBuiltIns)]ir.Value{}
+	io.overrides = [len(hostBuiltIns)]ir.Value{}
 	for i := range u.Entries {
 		io.lowerEntry(&u.Entries[i])
 	}
@@ -38,7 +38,6 @@ type stageIO struct {
 	functions []ioFunction
 	chains    []ir.Op
 	loads     []ir.Op
-	wrapped   bool
 	overrides [len(hostBuiltIns)]ir.Value
 
 	// Of the entry point in hand.
@@ -201,6 +200,8 @@ func (io *stageIO) lowerEntry(entry *Entry) {
 	exit := facts.lastReturn
 	if facts.entries > 1 || facts.returns != 1 && entry.Stage != Compute {
 		entry.Function, exit = io.wrap(body)
+		io.u.Functions = append(io.u.Functions, entry.Function)
+		io.u.stages.Set(entry.Function, entry.Stage)
 	}
 	io.entry, io.body = entry, body
 	io.collect(false)
@@ -222,7 +223,6 @@ func (io *stageIO) lowerEntry(entry *Entry) {
 // wrap makes a function that calls body, and returns it with its OpReturn.
 func (io *stageIO) wrap(body ir.Op) (function, exit ir.Op) {
 	m := io.m
-	io.wrapped = true
 	function = m.After(body).OpLits(spirv.OpFunction, m.Type(body), nil, 0)
 	m.SetName(function, m.Name(body))
 	b := m.AtEnd(m.AddBlock(function), body)
@@ -252,9 +252,5 @@ func (io *stageIO) finish() {
 			m.Erase(chain)
 		}
 	}
-	if io.wrapped {
-		u.Rescan()
-	} else {
-		u.Globals = slices.DeleteFunc(u.Globals, func(v ir.Value) bool { return m.Code(v) == spirv.OpNone })
-	}
+	u.Globals = slices.DeleteFunc(u.Globals, func(v ir.Value) bool { return m.Code(v) == spirv.OpNone })
 }
