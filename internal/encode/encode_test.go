@@ -1,44 +1,26 @@
 package encode_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/snapshot"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected outputs in testdata")
 
 func assembled(text string) []uint32 { return must(asm.Assemble([]byte(text), asm.Options{})).Words }
 
 // Each archive holds a module, and what encoding it gives.
 func TestFiles(t *testing.T) {
-	for _, path := range must(filepath.Glob("testdata/*.txtar")) {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive := must(txtar.ParseFile(path))
-			code := encoded(new(encode.Encoder), decoded(t, assembled(string(archive.Files[0].Data))))
-			decoded(t, code)
-			if *update {
-				archive.Files = append(archive.Files[:1], txtar.File{Name: "want.spvasm", Data: []byte(listing(code))})
-				if err := os.WriteFile(path, txtar.Format(archive), 0o666); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if diff := cmp.Diff(string(archive.Files[1].Data), listing(code)); diff != "" {
-				t.Error(diff)
-			}
-		})
-	}
+	snapshot.Files(t, "testdata/*.txtar", "want.spvasm", func(t *testing.T, _, input string) string {
+		code := encoded(new(encode.Encoder), decoded(t, assembled(input)))
+		decoded(t, code)
+		return listing(code)
+	})
 }
 
 const emptyFunction = `

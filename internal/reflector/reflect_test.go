@@ -3,10 +3,7 @@ package reflector
 import (
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,10 +14,9 @@ import (
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/snapshot"
 	"github.com/spvkit/spvkit/reflection"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected outputs in testdata")
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -44,28 +40,16 @@ func loadFile(t testing.TB, name string) *ir.Module {
 
 // Each archive holds a module and its table.
 func TestTables(t *testing.T) {
-	for _, path := range must(filepath.Glob("testdata/*.txtar")) {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive := must(txtar.ParseFile(path))
-			module := must(Of(load(t, archive.Files[0].Data)))
-			if *update {
-				archive.Files = append(archive.Files[:1], txtar.File{Name: "table", Data: []byte(module.String())})
-				if err := os.WriteFile(path, txtar.Format(archive), 0o666); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if diff := cmp.Diff(string(archive.Files[1].Data), module.String()); diff != "" {
-				t.Error(diff)
-			}
-			again := new(reflection.Module)
-			if err := json.Unmarshal(must(json.Marshal(module)), again); err != nil {
-				t.Fatal(err)
-			}
-			if diff := cmp.Diff(module, again); diff != "" {
-				t.Errorf("JSON loses something:\n%s", diff)
-			}
-		})
-	}
+	snapshot.Files(t, "testdata/*.txtar", "table", func(t *testing.T, _, input string) string {
+		module, again := must(Of(load(t, []byte(input)))), new(reflection.Module)
+		if err := json.Unmarshal(must(json.Marshal(module)), again); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(module, again); diff != "" {
+			t.Errorf("JSON loses something:\n%s", diff)
+		}
+		return module.String()
+	})
 }
 
 func TestLocationsAndFormats(t *testing.T) {

@@ -2,84 +2,40 @@ package wgsl
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
-
-	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/verify"
+	"github.com/spvkit/spvkit/internal/snapshot"
+	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/legalize"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected outputs")
 
 // TestSnapshots runs the archives in testdata. A section NAME is a case, as
 // expand takes it, and NAME.wgsl after it is the diagnostics and the translation.
 func TestSnapshots(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	if len(paths) == 0 {
-		t.Fatal("no archives")
-	}
 	var translator Translator // one for all, so that anything left over from a module shows
-	for _, path := range paths {
-		want, err := txtar.ParseFile(path)
-		if err != nil {
-			t.Fatal(err)
+	snapshot.Sections(t, "testdata/*.txtar", ".wgsl", func(t *testing.T, _, input string) string {
+		output, err := translator.Translate(nil, read(t, input), new(legalize.Options))
+		if err == nil {
+			err = translator.Unit.Diagnostics
 		}
-		got := &txtar.Archive{Comment: want.Comment}
-		for _, file := range want.Files {
-			if !strings.HasSuffix(file.Name, ".wgsl") {
-				output, err := translator.Translate(nil, read(t, file.Name, string(file.Data)), new(legalize.Options))
-				if err == nil {
-					err = translator.Unit.Diagnostics
-				}
-				for line := range strings.Lines(err.Error()) {
-					output = fmt.Appendf(output, "// %s\n", strings.TrimSpace(line))
-				}
-				got.Files = append(got.Files, file, txtar.File{Name: file.Name + ".wgsl", Data: output})
-			}
+		for line := range strings.Lines(err.Error()) {
+			output = fmt.Appendf(output, "// %s\n", strings.TrimSpace(line))
 		}
-		if *update {
-			if err := os.WriteFile(path, txtar.Format(got), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		} else if diff := cmp.Diff(string(txtar.Format(want)), string(txtar.Format(got))); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", path, diff)
-		}
-	}
+		return string(output)
+	})
 }
 
-func assemble(t testing.TB, name, text string) []uint32 {
+func read(t testing.TB, text string) *ir.Module {
 	t.Helper()
-	assembled, err := asm.Assemble([]byte(expand(t, text)), asm.Options{Version: 0x10600})
-	if err != nil {
-		t.Fatalf("%s: %v", name, err)
-	}
-	return assembled.Words
-}
-
-func read(t testing.TB, name, text string) *ir.Module {
-	t.Helper()
-	m := ir.NewModule()
-	err := new(decode.Decoder).Decode(m, assemble(t, name, text))
-	if err == nil {
-		err = new(verify.Verifier).Verify(m).Err()
-	}
-	if err != nil {
-		t.Fatalf("%s: %v", name, err)
-	}
-	return m
+	return snapshot.Module(t, expand(t, text), spirv.Version1_6)
 }
 
 var (
@@ -158,7 +114,7 @@ func elseIfChain(n int) string {
 
 func TestChainsStayFlat(t *testing.T) {
 	for n, wantElse := range map[int]int{30: 29, 1000: 0} {
-		text, err := new(Translator).Translate(nil, read(t, "chain", elseIfChain(n)), new(legalize.Options))
+		text, err := new(Translator).Translate(nil, read(t, elseIfChain(n)), new(legalize.Options))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -177,7 +133,7 @@ func TestLongExpressionIsSplit(t *testing.T) {
 	for i := range length {
 		lines += fmt.Sprintf("%%sum%d = OpISub %%u %%u1 %%sum%d\n", i+1, i)
 	}
-	text, err := new(Translator).Translate(nil, read(t, "sum", lines+fmt.Sprintf("OpStore %%out %%sum%d", length)), new(legalize.Options))
+	text, err := new(Translator).Translate(nil, read(t, lines+fmt.Sprintf("OpStore %%out %%sum%d", length)), new(legalize.Options))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -193,7 +149,7 @@ func TestDeepNestingIsRefused(t *testing.T) {
 			before += fmt.Sprintf("OpSelectionMerge %%end%[1]d None; OpBranchConditional %%c %%then%[1]d %%end%[1]d; then%[1]d:\n", i)
 			after = fmt.Sprintf("OpStore %%out %%u1; OpBranch %%end%[1]d; end%[1]d:\n", i) + after
 		}
-		_, err := new(Translator).Translate(nil, read(t, "nest", before+after), new(legalize.Options))
+		_, err := new(Translator).Translate(nil, read(t, before+after), new(legalize.Options))
 		if fits != (err == nil) || !fits && !strings.Contains(err.Error(), "nested deeper") {
 			t.Errorf("at depth %d: %v", depth, err)
 		}
@@ -201,7 +157,7 @@ func TestDeepNestingIsRefused(t *testing.T) {
 }
 
 func BenchmarkTranslate(b *testing.B) {
-	words := assemble(b, "chain", elseIfChain(30))
+	words := snapshot.Assemble(b, expand(b, elseIfChain(30)), spirv.Version1_6)
 	var (
 		decoder    decode.Decoder
 		translator Translator
@@ -233,7 +189,7 @@ func TestEdgesTimesResultsIsBounded(t *testing.T) {
 	}
 	loop := "OpBranch %head; head:\n" + values.String() + "OpLoopMerge %done %step None; OpBranch %body; body:\n" +
 		breaks.String() + "OpBranch %step; step:; OpBranch %head; done:\n" + uses.String()
-	_, err := new(Translator).Translate(nil, read(t, "loop", loop), new(legalize.Options))
+	_, err := new(Translator).Translate(nil, read(t, loop), new(legalize.Options))
 	if list := (diag.List{}); !errors.As(err, &list) || list[0].Cause != diag.Limit {
 		t.Errorf("got %v, want a limit", err)
 	}

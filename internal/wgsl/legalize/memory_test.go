@@ -2,18 +2,11 @@ package legalize_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
-
-	"github.com/spvkit/spvkit/internal/asm"
-	"github.com/spvkit/spvkit/internal/decode"
-	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/verify"
+	"github.com/spvkit/spvkit/internal/snapshot"
+	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl"
 	"github.com/spvkit/spvkit/internal/wgsl/legalize"
 )
@@ -25,52 +18,21 @@ func TestCheckUniformity(t *testing.T) { testArchives(t, "check-uniformity") }
 // testArchives translates the whole module in each archive of a folder. The archive's comment may end in flags.
 func testArchives(t *testing.T, folder string) {
 	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join("testdata", folder, "*.txtar"))
-	if len(paths) == 0 {
-		t.Fatal("no cases")
-	}
-	for _, path := range paths {
-		archive, err := txtar.ParseFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, flags, _ := strings.Cut(string(archive.Comment), "flags:")
-		got := translateModule(t, string(archive.Files[0].Data), &legalize.Options{
+	snapshot.Files(t, "testdata/"+folder+"/*.txtar", "output.wgsl", func(t *testing.T, comment, input string) string {
+		_, flags, _ := strings.Cut(comment, "flags:")
+		return translate(t, input, spirv.Version1_3, &legalize.Options{
 			Immediates: strings.Contains(flags, "immediates"),
 			ReadWrite:  map[legalize.Slot]bool{{}: strings.Contains(flags, "read-write")},
 		})
-		if *update {
-			archive.Files = append(archive.Files[:1], txtar.File{Name: "output.wgsl", Data: []byte(got)})
-			if err := os.WriteFile(path, txtar.Format(archive), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		} else if diff := cmp.Diff(string(archive.Files[len(archive.Files)-1].Data), got); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", path, diff)
-		}
-	}
+	})
 }
 
-// translateModule returns the diagnostics, as comments, and the translation.
-func translateModule(t *testing.T, source string, options *legalize.Options) string {
+// translate returns the diagnostics, as comments, and the translation.
+func translate(t *testing.T, source string, version spirv.Version, options *legalize.Options) string {
 	t.Helper()
-	assembled, err := asm.Assemble([]byte(source), asm.Options{Version: 0x10300})
-	m := ir.NewModule()
-	if err == nil {
-		err = new(decode.Decoder).Decode(m, assembled.Words)
-	}
-	if err == nil {
-		err = new(verify.Verifier).Verify(m).Err()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
 	var translator wgsl.Translator
-	text, _ := translator.Translate(nil, m, options)
-	var notes []byte
-	for _, d := range translator.Unit.Diagnostics {
-		notes = fmt.Appendf(notes, "// %s: %s\n", d.Severity, d.Message)
-	}
-	return string(notes) + string(text)
+	text, _ := translator.Translate(nil, snapshot.Module(t, source, version), options)
+	return snapshot.Comments(translator.Unit.Diagnostics) + string(text)
 }
 
 const computeHeader = `OpCapability Shader
@@ -89,7 +51,7 @@ OpDecorate %lid BuiltIn LocalInvocationIndex
 `
 
 func TestOneInvocationNeedsNoBarrier(t *testing.T) {
-	got := translateModule(t, computeHeader+`%main = OpFunction %void None %fn
+	got := translate(t, computeHeader+`%main = OpFunction %void None %fn
 %entry = OpLabel
 %id = OpLoad %u32 %lid
 %low = OpULessThan %bool %id %two
@@ -100,7 +62,7 @@ OpControlBarrier %two %two %semantics
 OpBranch %end
 %end = OpLabel
 OpReturn
-OpFunctionEnd`, new(legalize.Options))
+OpFunctionEnd`, spirv.Version1_3, new(legalize.Options))
 	if !strings.Contains(got, "fn main(") || strings.Contains(got, "Barrier") {
 		t.Errorf("want a translation without a barrier, got:\n%s", got)
 	}
@@ -130,7 +92,7 @@ func TestCopiesOfCalleesAreBounded(t *testing.T) {
 		}
 	}
 	source.WriteString("OpReturn\nOpFunctionEnd\n")
-	if got := translateModule(t, source.String(), new(legalize.Options)); !strings.Contains(got, "would need more than") {
+	if got := translate(t, source.String(), spirv.Version1_3, new(legalize.Options)); !strings.Contains(got, "would need more than") {
 		t.Errorf("want a refusal at the limit, got %.200s", got)
 	}
 }

@@ -1,27 +1,16 @@
 package legalize_test
 
 import (
-	"bytes"
-	"flag"
 	"fmt"
 	"os"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
-
-	"github.com/spvkit/spvkit/internal/asm"
-	"github.com/spvkit/spvkit/internal/decode"
-	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/snapshot"
 	"github.com/spvkit/spvkit/internal/spirv"
-	"github.com/spvkit/spvkit/internal/verify"
-	"github.com/spvkit/spvkit/internal/wgsl"
 	"github.com/spvkit/spvkit/internal/wgsl/legalize"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected outputs")
 
 var slot01 = legalize.Slot{Binding: 1}
 
@@ -51,49 +40,11 @@ func TestResources(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, pass := range []string{"split-resource-arrays", "lower-images", "assign-bindings"} {
-		path := "testdata/resources/" + pass + ".txtar"
-		want, err := txtar.ParseFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := new(txtar.Archive)
-		for _, file := range want.Files {
-			if !strings.HasSuffix(file.Name, ".wgsl") {
-				output := translateResourceCase(t, file.Name, resourceShader(string(frame), string(file.Data)))
-				got.Files = append(got.Files, file, txtar.File{Name: file.Name + ".wgsl", Data: output})
-			}
-		}
-		if *update {
-			if err := os.WriteFile(path, txtar.Format(got), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		} else if diff := cmp.Diff(string(txtar.Format(want)), string(txtar.Format(got))); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", path, diff)
-		}
-	}
-}
-
-func translateResourceCase(t *testing.T, name, source string) (output []byte) {
-	t.Helper()
-	assembled, err := asm.Assemble([]byte(source), asm.Options{Version: 0x10400})
-	m := ir.NewModule()
-	if err == nil {
-		err = new(decode.Decoder).Decode(m, assembled.Words)
-	}
-	if err == nil {
-		err = new(verify.Verifier).Verify(m).Err()
-	}
-	if err != nil {
-		t.Fatalf("%s: %v", name, err)
-	}
-	var translator wgsl.Translator
-	text, _ := translator.Translate(nil, m, new(resourceOptions[name]))
-	for _, d := range translator.Unit.Diagnostics {
-		output = fmt.Appendf(output, "// %s: %s\n", d.Severity, d.Message)
-	}
-	text, _, _ = bytes.Cut(text, []byte("\n@fragment")) // the frame's part
-	return append(output, text...)
+	snapshot.Sections(t, "testdata/resources/*.txtar", ".wgsl", func(t *testing.T, name, input string) string {
+		text := translate(t, resourceShader(string(frame), input), spirv.Version1_4, new(resourceOptions[name]))
+		text, _, _ = strings.Cut(text, "\n@fragment") // the frame's part
+		return text
+	})
 }
 
 var (

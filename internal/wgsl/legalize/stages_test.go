@@ -2,15 +2,12 @@ package legalize_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
-
 	"github.com/spvkit/spvkit"
+	"github.com/spvkit/spvkit/internal/snapshot"
 )
 
 // stageOptions is the options of the cases that have any.
@@ -25,37 +22,19 @@ var stageOptions = map[string]spvkit.WGSLOptions{
 // TestStages runs the archives in testdata/stages. A section NAME is a module
 // as stageShader takes it, and NAME.wgsl after it the diagnostics and the translation.
 func TestStages(t *testing.T) {
-	for _, pass := range []string{"lower-stage-io", "fix-spec-constants", "implicit-lod", "refusals"} {
-		path := "testdata/stages/" + pass + ".txtar"
-		want, err := txtar.ParseFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := new(txtar.Archive)
-		for _, file := range want.Files {
-			if !strings.HasSuffix(file.Name, ".wgsl") {
-				got.Files = append(got.Files, file, txtar.File{Name: file.Name + ".wgsl", Data: translateStageCase(file)})
-			}
-		}
-		if *update {
-			if err := os.WriteFile(path, txtar.Format(got), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		} else if diff := cmp.Diff(string(txtar.Format(want)), string(txtar.Format(got))); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", path, diff)
-		}
-	}
+	snapshot.Sections(t, "testdata/stages/*.txtar", ".wgsl", translateStageCase)
 }
 
-func translateStageCase(file txtar.File) (output []byte) {
-	result, err := spvkit.Convert([]byte(stageShader(string(file.Data))), spvkit.Options{WGSL: stageOptions[file.Name]})
+func translateStageCase(_ *testing.T, name, input string) string {
+	result, err := spvkit.Convert([]byte(stageShader(input)), spvkit.Options{WGSL: stageOptions[name]})
 	if refusal, ok := err.(*spvkit.Error); ok { //nolint:errorlint // Convert does not wrap it.
 		result.Warnings = refusal.Diagnostics
 	}
+	var output []byte
 	for _, d := range result.Warnings {
 		output = fmt.Appendf(output, "// %s: %s\n", d.Severity, d.Message)
 	}
-	return append(output, result.Output...)
+	return string(output) + string(result.Output)
 }
 
 const stagePrelude = `OpCapability Shader
