@@ -55,7 +55,9 @@ type stretchEdge struct {
 // It takes near-linear time. The answers hold until the function changes.
 func (d *Dominance) Compute(m *ir.Module, function ir.Op) {
 	d.m, d.ops = m, 0
-	d.nodes, d.edges = append(d.nodes[:0], stretch{}), append(d.edges[:0], stretchEdge{})
+	// Each region adds a node and two edges to those of its blocks, and has two blocks at least.
+	d.nodes = append(ir.Grow(d.nodes[:0], 3*m.NumBlocks()/2), stretch{})
+	d.edges = append(ir.Grow(d.edges[:0], m.NumEdges()+m.NumBlocks()), stretchEdge{})
 	d.places.At(ir.Value(m.NumOps()))
 	d.starts.At(ir.Block(m.NumBlocks()))
 	d.cut(function)
@@ -138,7 +140,7 @@ func (d *Dominance) addEdge(from, to stretchID) {
 
 // search numbers the nodes depth first, and uses up their lists of edges out.
 func (d *Dominance) search() {
-	d.visited = append(d.visited[:0], 0)
+	d.visited = append(ir.Grow(d.visited[:0], len(d.nodes)), 0)
 	d.visit(1, 0)
 	for at := stretchID(1); at != 0; {
 		node := &d.nodes[at]

@@ -8,7 +8,7 @@ import (
 // edge is one successor of a terminator. Values that escape add to its arguments.
 type edge struct {
 	branch    ir.Op
-	successor int
+	successor uint32
 	region    regionIndex
 	next      int // in the list of edges to the same block
 	added     []ir.Value
@@ -121,7 +121,7 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 	current.outermost = min(current.outermost, to.region)
 	to.reached = to.reached || b.reached
 	if to.target == to.first {
-		b.edges = append(b.edges, edge{branch: branch, successor: len(m.Successors(branch)), region: b.region, next: to.edges})
+		b.edges = append(b.edges, edge{branch: branch, successor: uint32(len(m.Successors(branch))), region: b.region, next: to.edges})
 		to.edges = len(b.edges) - 1
 	}
 	m.AddSuccessor(branch, to.target, d.args...)

@@ -19,6 +19,8 @@ import (
 type Decoder struct {
 	m     *ir.Module
 	words []uint32
+	// largest is the most words that room was made for.
+	largest int
 
 	at      int      // the first word of the current instruction
 	loc     ir.Attr  // of the OpLine in force
@@ -42,8 +44,8 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	defer diag.Catch(&err)
 	m.Reset()
 	m.InputSize = 4 * len(code)
-	m.Reserve(len(code) / 4)
 	d.m, d.words, d.at, d.loc, d.section = m, code, 0, 0, 0
+	d.reserve()
 	d.header()
 	d.ids.reset(code[words.Bound], len(code))
 	d.notes.reset()

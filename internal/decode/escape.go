@@ -176,7 +176,7 @@ func (d *Decoder) flushEscapes() {
 	for _, e := range b.edges {
 		if len(e.added) > 0 {
 			s := m.Successors(e.branch)[e.successor]
-			m.SetSuccessor(e.branch, e.successor, s.Block, append(m.Passed(s), e.added...)...)
+			m.SetSuccessor(e.branch, int(e.successor), s.Block, append(m.Passed(s), e.added...)...)
 		}
 	}
 	for index := b.region; int(index) < len(b.regions); index++ {

@@ -83,7 +83,11 @@ func (e *Encoder) Encode(dst []uint32, m *ir.Module, module ir.Op) (_ []uint32, 
 	if e.bound > diag.MaxIDBound {
 		e.fail(diag.Limit, "it needs %d ids, and a binary can have %d", e.bound, diag.MaxIDBound)
 	}
-	dst = append(dst, spirv.Magic, uint32(e.header.Version), e.header.Generator, e.bound, 0)
+	size := words.HeaderSize
+	for _, s := range e.sections {
+		size += len(s)
+	}
+	dst = append(ir.Grow(dst, size), spirv.Magic, uint32(e.header.Version), e.header.Generator, e.bound, 0)
 	for _, s := range e.sections {
 		dst = append(dst, s...)
 	}
@@ -96,6 +100,10 @@ func (e *Encoder) reset(m *ir.Module, module ir.Op) {
 		e.sections[s], e.lines[s] = e.sections[s][:0], 0
 	}
 	e.stack, e.forward, e.shapes = e.stack[:0], e.forward[:0], ir.EmptyMap(e.shapes)
+	// Most of a large module is in these.
+	for _, s := range [...]section{globals, definitions, body} {
+		e.sections[s] = ir.Grow(e.sections[s], m.InputSize/4)
+	}
 	e.values.Reset(m.NumOps())
 	e.named.Reset(0)
 	e.setIDs.Reset(0)
@@ -239,7 +247,7 @@ func (e *Encoder) write(s section, code spirv.Op, operands ...uint32) {
 	if len(operands) >= words.MaxSize {
 		e.fail(diag.Unsupported, "its %s needs %d words, and an instruction can have %d", code, len(operands)+1, words.MaxSize)
 	}
-	e.sections[s] = append(append(e.sections[s], words.First(code, len(operands)+1)), operands...)
+	e.sections[s] = append(append(ir.Grow(e.sections[s], len(operands)+1), words.First(code, len(operands)+1)), operands...)
 }
 
 func (e *Encoder) fail(cause diag.Cause, format string, args ...any) {

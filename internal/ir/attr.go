@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // Attr is an interned attribute: equal attributes have equal handles.
 type Attr uint32
 
@@ -36,13 +38,6 @@ type AttrInfo struct {
 	elems span
 }
 
-type attrKey struct {
-	kind        AttrKind
-	typ         Type
-	bits        uint64
-	text, elems string
-}
-
 // NumAttrs is the size of a table that is indexed by Attr.
 func (m *Module) NumAttrs() int { return len(m.attrs) }
 
@@ -54,15 +49,22 @@ func (m *Module) Elems(a Attr) []Attr { return view(m.attrLists, m.attrs[a].elem
 
 // InternAttr returns the attribute with the given content.
 func (m *Module) InternAttr(info AttrInfo, elems ...Attr) Attr {
-	m.key = m.key[:0]
-	for _, e := range elems {
-		m.addKey(uint32(e))
+	hash := Hash(uint64(info.Kind)<<32|uint64(info.Type), info.Bits)
+	if info.Text != "" {
+		hash = Hash(uint64(hash), uint64(HashString(info.Text)))
 	}
-	a, ok := m.attrIndex[attrKey{info.Kind, info.Type, info.Bits, info.Text, string(m.key)}]
-	if !ok {
+	for _, e := range elems {
+		hash = Hash(uint64(hash), uint64(e))
+	}
+	a := m.attrIndex.Find(hash, func(a Attr) bool {
+		known := &m.attrs[a]
+		return known.Kind == info.Kind && known.Type == info.Type && known.Bits == info.Bits && known.Text == info.Text &&
+			slices.Equal(m.Elems(a), elems)
+	})
+	if a == 0 {
 		a, info.elems = Attr(len(m.attrs)), store(&m.attrLists, elems)
-		m.attrs = append(m.attrs, info)
-		m.attrIndex[attrKey{info.Kind, info.Type, info.Bits, info.Text, string(m.key)}] = a
+		m.attrs = append(Grow(m.attrs, 1), info)
+		m.attrIndex.Add(hash, a)
 	}
 	return a
 }

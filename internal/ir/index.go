@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
 )
@@ -68,6 +69,14 @@ func (x *Index[H]) clone() Index[H] {
 
 // seed differs between runs, so that no input can be made to collide. No result depends on it.
 var seed = rand.Uint64() | 1<<63
+
+var textSeed = maphash.MakeSeed()
+
+// HashString hashes text for an Index.
+func HashString(text string) uint32 { return uint32(maphash.String(textSeed, text)) }
+
+// HashBytes is HashString for bytes.
+func HashBytes(text []byte) uint32 { return uint32(maphash.Bytes(textSeed, text)) }
 
 // Hash mixes two numbers into a hash for an Index.
 func Hash(a, b uint64) uint32 {

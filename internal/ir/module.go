@@ -38,7 +38,7 @@ type Module struct {
 
 	typeIndex     Index[Type]
 	structIndex   map[string]Type
-	attrIndex     map[attrKey]Attr
+	attrIndex     Index[Attr]
 	constantIndex Index[Value]
 	key           []byte
 
@@ -53,7 +53,7 @@ func view[T any](pool []T, s span) []T { return pool[s.start : s.start+s.size : 
 // store copies items to the end of a pool.
 func store[T any](pool *[]T, items []T) span {
 	s := span{uint32(len(*pool)), uint32(len(items))}
-	*pool = append(*pool, items...)
+	*pool = append(Grow(*pool, len(items)), items...)
 	return s
 }
 
@@ -101,13 +101,8 @@ func (m *Module) Reset() {
 
 	m.typeIndex.Reset()
 	m.constantIndex.Reset()
-	m.structIndex, m.attrIndex = EmptyMap(m.structIndex), EmptyMap(m.attrIndex)
-}
-
-// Reserve makes room for the given number of further ops.
-func (m *Module) Reserve(ops int) {
-	m.nodes = slices.Grow(m.nodes, ops)
-	m.operands = slices.Grow(m.operands, 2*ops)
+	m.attrIndex.Reset()
+	m.structIndex = EmptyMap(m.structIndex)
 }
 
 // Clone returns a copy of m in which all handles mean the same.
@@ -123,7 +118,7 @@ func (m *Module) Clone() *Module {
 		members: slices.Clone(m.members), typeLists: slices.Clone(m.typeLists),
 		attrs: slices.Clone(m.attrs), attrLists: slices.Clone(m.attrLists),
 		typeIndex: m.typeIndex.clone(), structIndex: maps.Clone(m.structIndex),
-		attrIndex: maps.Clone(m.attrIndex), constantIndex: m.constantIndex.clone(),
+		attrIndex: m.attrIndex.clone(), constantIndex: m.constantIndex.clone(),
 	}
 	for _, h := range m.headers {
 		copied := *h

@@ -12,6 +12,9 @@ func (t *Table[K, V]) Reset(size int) {
 	clear(t.items)
 }
 
+// Reserve makes room for size entries in all, which takes no physical memory until they are written.
+func (t *Table[K, V]) Reserve(size int) { t.items = Grow(t.items, size-len(t.items)) }
+
 // Get returns the entry of k.
 func (t *Table[K, V]) Get(k K) V {
 	if int(k) < len(t.items) {

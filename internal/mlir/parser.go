@@ -73,7 +73,7 @@ func Parse(m *ir.Module, text []byte, o ParseOptions) (err error) {
 	}
 	m.InputSize = len(text)
 	const bytesPerOp = 64
-	m.Reserve(len(text) / bytesPerOp)
+	m.Reserve(ir.Sizes{Ops: len(text) / bytesPerOp, Operands: len(text) / bytesPerOp})
 	p := &parser{
 		ParseOptions: o, m: m, src: string(text),
 		typeAliases: map[string]nested[ir.Type]{}, attrAliases: map[string]nested[ir.Attr]{},

@@ -112,7 +112,7 @@ func (v *Verifier) reset(m *ir.Module) {
 	v.types[0].is = noType
 	v.values = zeroed(v.values, m.NumOps())
 	v.blocks = zeroed(v.blocks, m.NumBlocks())
-	v.functions = zeroed(v.functions, 1)
+	v.functions, v.edges = zeroed(v.functions, 1), ir.Grow(v.edges[:0], m.NumEdges()+1)
 	v.pointees, v.reached, v.limits = v.pointees[:0], v.reached[:0], v.limits[:0]
 	v.entries, v.modes = v.entries[:0], v.modes[:0]
 }

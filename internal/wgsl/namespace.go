@@ -1,6 +1,10 @@
 package wgsl
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+
+	"github.com/spvkit/spvkit/internal/ir"
+)
 
 // A scope is the function or struct that a name belongs to.
 type scope uint32
@@ -50,7 +54,7 @@ func (space *namespace) claim(n name) uint32 {
 	}
 	slot := space.slot(n)
 	if *slot == 0 {
-		space.claims = append(space.claims, claim{name: n})
+		space.claims = append(ir.Grow(space.claims, 1), claim{name: n})
 		*slot = uint32(len(space.claims))
 	}
 	return *slot - 1

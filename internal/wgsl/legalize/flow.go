@@ -33,7 +33,7 @@ func lowerControlFlow(u *Unit) {
 	f.u, f.m, f.added = u, u.M, 0
 	defer diag.Catch(new(error)) // see charge
 	f.blocks.Reset(f.m.NumBlocks())
-	f.edges = append(f.edges[:0], flowEdge{})
+	f.edges = append(ir.Grow(f.edges[:0], f.m.NumEdges()+1), flowEdge{})
 	for _, function := range u.Functions {
 		f.function, f.farExits = function, false
 		if !f.shape() {

@@ -1,0 +1,45 @@
+package decode
+
+import (
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/words"
+)
+
+// reserve makes room for the module, so that no long list is copied as it grows.
+// Counting takes a walk, which is spared if a module as large came before.
+func (d *Decoder) reserve() {
+	if len(d.words) <= d.largest {
+		return
+	}
+	d.largest = len(d.words)
+	var sizes ir.Sizes
+	var regions, phis, sources, notes int
+	for at := words.HeaderSize; at < len(d.words); at += words.Size(d.words[at]) {
+		size := words.Size(d.words[at])
+		switch words.Op(d.words[at]) {
+		case spirv.OpLine, spirv.OpNoLine:
+			continue
+		case spirv.OpName, spirv.OpMemberName, spirv.OpDecorate, spirv.OpMemberDecorate:
+			notes++
+			continue
+		case spirv.OpLabel:
+			sizes.Blocks++
+		case spirv.OpFunction, spirv.OpSelectionMerge, spirv.OpLoopMerge:
+			regions++
+		case spirv.OpBranch, spirv.OpBranchConditional, spirv.OpSwitch:
+			sizes.Edges += size / 2
+		case spirv.OpPhi:
+			phis, sources = phis+1, sources+size/2
+		}
+		sizes.Ops++
+		sizes.Operands += size / 2
+	}
+	sizes.Literals = sizes.Ops
+	d.m.Reserve(sizes)
+	b := &d.body
+	b.blocks, b.edges = ir.Grow(b.blocks[:0], sizes.Blocks), ir.Grow(b.edges[:0], sizes.Edges+1)
+	b.phis, b.sources = ir.Grow(b.phis[:0], phis), ir.Grow(b.sources[:0], sources+1)
+	b.regionOf.Reserve(2 * sizes.Ops)
+	b.regions, d.notes.list = ir.Grow(b.regions[:0], regions+1), ir.Grow(d.notes.list[:0], notes+1)
+}

@@ -1,0 +1,27 @@
+package ir
+
+// Grow returns items with room for n more. Use it for a list that is as long
+// as the module is large. Where append grows a long list by a quarter, and so
+// leaves four times its size as garbage, Grow doubles it. It does not write to
+// the new room, which therefore takes no physical memory until it is used.
+func Grow[T any](items []T, n int) []T {
+	if n <= cap(items)-len(items) {
+		return items
+	}
+	return append(make([]T, 0, max(len(items)+n, 2*cap(items))), items...)
+}
+
+// Sizes is how much a reader expects to add to a module. It need not be right.
+type Sizes struct{ Ops, Operands, Literals, Blocks, Edges int }
+
+// Reserve makes room in m. There is as much again for ops, since passes add some
+// and moving them all would double the memory that they take.
+func (m *Module) Reserve(s Sizes) {
+	m.nodes, m.census.entries = Grow(m.nodes, 2*s.Ops), Grow(m.census.entries, 3*s.Ops)
+	m.operands, m.literals = Grow(m.operands, 2*s.Operands), Grow(m.literals, s.Literals)
+	m.blocks, m.structures = Grow(m.blocks, 2*s.Blocks), Grow(m.structures, 2*s.Blocks)
+	m.successors = Grow(m.successors, 2*s.Edges)
+}
+
+// NumEdges is how many successors were ever made in m.
+func (m *Module) NumEdges() int { return len(m.successors) }
