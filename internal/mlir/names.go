@@ -1,6 +1,7 @@
 package mlir
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 
@@ -16,12 +17,19 @@ type names struct {
 	edges      []predecessor
 
 	counters
-	taken map[string]bool
-	order []string // the taken names of the open regions
+	claims   []claim // one for each spelling so far, after one that is none
+	claimOf  ir.Index[uint32]
+	order    []uint32 // the claims of the open regions
+	opsNamed int
 }
 
 // valueName is a part of names.spellings, or if that is empty, a number plus one.
 type valueName struct{ start, end uint32 }
+
+type claim struct {
+	valueName
+	taken bool
+}
 
 type blockName struct {
 	number, depth uint32
@@ -62,8 +70,8 @@ func (w *printer) nameRegion(op ir.Op) {
 		}
 		w.nameRegion(inner)
 	}
-	for _, name := range w.order[outer:] {
-		delete(w.taken, name)
+	for _, i := range w.order[outer:] {
+		w.claims[i].taken = false
 	}
 	w.order = w.order[:outer]
 }
@@ -84,6 +92,8 @@ func resultCountOf(m *ir.Module, op ir.Op) int {
 
 func (w *printer) nameResults(op ir.Op) {
 	m, start := w.m, len(w.spellings)
+	w.opsNamed++
+	w.spellings = ir.Grow(w.spellings, usualLine)
 	switch code := m.Code(op); {
 	case resultCountOf(m, op) == 0:
 	case code == spirv.OpInlineConstant && !w.Generic:
@@ -99,13 +109,30 @@ func (w *printer) nameResults(op ir.Op) {
 
 // claim gives v the name at the end of the spellings, with a number after it if it is taken.
 func (w *printer) claim(v ir.Value, start int) {
-	for stem := len(w.spellings); w.taken[string(w.spellings[start:])]; w.conflict++ {
+	stem, i := len(w.spellings), w.claimAt(start)
+	for ; w.claims[i].taken; w.conflict++ {
 		w.spellings = strconv.AppendUint(append(w.spellings[:stem], '_'), uint64(w.conflict), 10)
+		i = w.claimAt(start)
 	}
-	name := string(w.spellings[start:])
-	w.taken[name], w.order = true, append(w.order, name)
-	w.valueNames.Set(v, valueName{uint32(start), uint32(len(w.spellings))})
+	w.claims[i].taken, w.order = true, append(ir.Grow(w.order, 1), i)
+	w.valueNames.Set(v, w.claims[i].valueName)
+	if int(w.claims[i].start) != start {
+		w.spellings = w.spellings[:start] // it was spelled before
+	}
 	w.checkLength(len(w.spellings))
+}
+
+// claimAt returns the claim to the name at the end of the spellings, and makes one if there is none.
+func (w *printer) claimAt(start int) uint32 {
+	name := w.spellings[start:]
+	hash := ir.HashBytes(name)
+	i := w.claimOf.Find(hash, func(i uint32) bool { return bytes.Equal(w.spellings[w.claims[i].start:w.claims[i].end], name) })
+	if i == 0 {
+		i = uint32(len(w.claims))
+		w.claims = append(ir.Grow(w.claims, 1), claim{valueName: valueName{uint32(start), uint32(len(w.spellings))}})
+		w.claimOf.Add(hash, i)
+	}
+	return i
 }
 
 func appendConstantName(dst []byte, m *ir.Module, op ir.Op) []byte {
@@ -171,7 +198,7 @@ func (w *printer) linkBlocks(op ir.Op, path []uint32) {
 		}
 		for _, s := range m.Successors(m.LastOp(b)) {
 			to, edge := w.blockNames.At(s.Block), uint32(len(w.edges))
-			w.edges = append(w.edges, predecessor{number: path[min(to.depth, depth)]})
+			w.edges = append(ir.Grow(w.edges, 1), predecessor{number: path[min(to.depth, depth)]})
 			if to.count++; to.count == 1 {
 				to.first = edge
 			} else {

@@ -30,10 +30,13 @@ type printer struct {
 	out   []byte
 	limit int
 	depth int // how many regions are open
+	// start is where the text begins in out.
+	start, opsWritten int
 
 	names
-	typeText ir.Table[ir.Type, []byte]
-	attrText ir.Table[ir.Attr, []byte]
+	texts    []byte // each type and attribute, spelled once
+	typeText ir.Table[ir.Type, textSpan]
+	attrText ir.Table[ir.Attr, textSpan]
 	imports  ir.Table[ir.Op, bool] // those written so far
 	aliases  []*locAlias
 	aliasOf  ir.Table[ir.Attr, *locAlias]
@@ -41,11 +44,15 @@ type printer struct {
 	cursor   spirv.Cursor
 }
 
+type textSpan struct{ start, end int }
+
 func newPrinter(dst []byte, m *ir.Module, root ir.Op, o PrintOptions) *printer {
 	w := &printer{PrintOptions: o, m: m, out: dst, limit: diag.MaxOutput(m.InputSize)}
-	w.taken = map[string]bool{}
+	w.start, w.claims = len(dst), make([]claim, 1)
 	w.valueNames.Reset(m.NumOps())
 	w.blockNames.Reset(m.NumBlocks())
+	w.typeText.Reset(m.NumTypes())
+	w.attrText.Reset(m.NumAttrs())
 	w.nameResults(root)
 	w.nameRegion(root)
 	w.linkBlocks(root, nil)
@@ -55,7 +62,7 @@ func newPrinter(dst []byte, m *ir.Module, root ir.Op, o PrintOptions) *printer {
 // Print appends the MLIR text of a module in the text form. It ends with one newline.
 func Print(dst []byte, m *ir.Module, o PrintOptions) (_ []byte, err error) {
 	defer diag.Catch(&err)
-	w := newPrinter(slices.Grow(dst, m.InputSize+m.InputSize/4), m, m.Root, o)
+	w := newPrinter(dst, m, m.Root, o)
 	if o.DebugInfo && !o.LocalScope {
 		w.nameLocations()
 	}
@@ -77,6 +84,21 @@ func OpString(m *ir.Module, op ir.Op) string {
 	w := newPrinter(nil, m, scope, PrintOptions{Generic: true})
 	w.operation(op, spirv.OpNone)
 	return string(w.out)
+}
+
+// usualLine is room enough for most ops.
+const usualLine = 4 << 10
+
+// makeRoom grows out towards the length that the ops so far suggest for the whole text.
+// It goes by a few large steps, each with a better estimate, and so leaves little garbage.
+func (w *printer) makeRoom() {
+	const step = 8
+	written := len(w.out) - w.start
+	size := int(min(1.25*float64(written)*float64(w.opsNamed)/float64(w.opsWritten), float64(w.limit)))
+	for size > 2*step*max(written, usualLine) {
+		size /= step
+	}
+	w.out = ir.Grow(w.out, max(size-written, 2*usualLine))
 }
 
 func (w *printer) checkSize() { w.checkLength(len(w.out)) }
@@ -108,19 +130,30 @@ func (w *printer) newline() {
 
 func (w *printer) typ(t ir.Type) {
 	text := w.typeText.At(t)
-	if *text == nil {
-		*text = w.m.AppendType(nil, t)
+	if text.end == 0 {
+		*text = w.keep(w.m.AppendType(ir.Grow(w.texts, usualLine), t))
 	}
-	w.out = append(w.out, *text...)
-	w.checkSize()
+	w.repeat(*text)
 }
 
 func (w *printer) attr(a ir.Attr) {
 	text := w.attrText.At(a)
-	if *text == nil {
-		*text = w.m.AppendAttr(nil, a)
+	if text.end == 0 {
+		*text = w.keep(w.m.AppendAttr(ir.Grow(w.texts, usualLine), a))
 	}
-	w.out = append(w.out, *text...)
+	w.repeat(*text)
+}
+
+// keep takes w.texts with one more text, and returns where that is.
+func (w *printer) keep(longer []byte) textSpan {
+	w.checkLength(len(longer))
+	s := textSpan{len(w.texts), len(longer)}
+	w.texts = longer
+	return s
+}
+
+func (w *printer) repeat(s textSpan) {
+	w.out = append(w.out, w.texts[s.start:s.end]...)
 	w.checkSize()
 }
 
@@ -235,6 +268,9 @@ func (w *printer) operation(op ir.Op, owner spirv.Op) {
 	m := w.m
 	if syntaxOf(m.Code(op)) == nil {
 		diag.Abort(diag.Errorf(diag.Internal, m.Pos(op), "%v is no op of the text form", m.Code(op)))
+	}
+	if w.opsWritten++; cap(w.out)-len(w.out) < usualLine {
+		w.makeRoom()
 	}
 	for len(w.views) <= w.depth {
 		w.views = append(w.views, new(view))
