@@ -91,6 +91,9 @@ func (b *batch) work() {
 			b.finish(&round[i])
 		}
 		clear(round)
+		if int(b.next.Load()) < len(b.jobs) {
+			collectAfterLarge(len(memory))
+		}
 	}
 }
 
