@@ -50,6 +50,8 @@ func describeText(text, first []byte) string {
 		return "the file holds only comments; check that the step which writes it succeeded"
 	case bytes.IndexByte(text, 0) >= 0 || len(text) < 4:
 		return "not SPIR-V: a binary starts with the magic number 0x07230203; give the file that the shader compiler wrote"
+	case bytes.Contains(first, []byte("\x1b[")):
+		return "the text holds a terminal's colour codes; write it again without colour (spirv-dis --no-color)"
 	}
 	for _, language := range languages {
 		for _, mark := range language.marks {

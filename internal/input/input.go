@@ -60,7 +60,7 @@ func Module(data []byte) ([]byte, error) {
 }
 
 // Text returns data as UTF-8 without a byte order mark. If every line ends in
-// CRLF the line ends become LF; otherwise a CRLF is part of a string, and stays.
+// CRLF, or in CR, the line ends become LF; otherwise a CR is part of a string, and stays.
 func Text(data []byte) []byte {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")):
@@ -70,8 +70,12 @@ func Text(data []byte) []byte {
 	default:
 		data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
 	}
-	if crlf := []byte("\r\n"); bytes.IndexByte(data, '\r') >= 0 && bytes.Count(data, crlf) == bytes.Count(data, crlf[1:]) {
-		return bytes.ReplaceAll(data, crlf, crlf[1:])
+	switch cr, lf, crlf := []byte("\r"), []byte("\n"), []byte("\r\n"); {
+	case !bytes.Contains(data, cr):
+	case !bytes.Contains(data, lf):
+		return bytes.ReplaceAll(data, cr, lf)
+	case bytes.Count(data, crlf) == bytes.Count(data, lf):
+		return bytes.ReplaceAll(data, crlf, lf)
 	}
 	return data
 }

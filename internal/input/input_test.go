@@ -21,6 +21,7 @@ func TestDetect(t *testing.T) {
 		"assembly":        {"; SPIR-V\nOpCapability Shader", "; SPIR-V\nOpCapability Shader", Assembly},
 		"result first":    {"%1 = OpTypeVoid", "%1 = OpTypeVoid", Assembly},
 		"mark and CRLF":   {"\xef\xbb\xbfOpNop\r\nOpNop\r\n", "OpNop\nOpNop\n", Assembly},
+		"CR":              {"; a\rOpNop\r", "; a\nOpNop\n", Assembly},
 		"CRLF in strings": {"OpSource \"a\r\n\"\n", "OpSource \"a\r\n\"\n", Assembly},
 		"UTF-16":          {"\xff\xfeO\x00p\x00N\x00o\x00p\x00", "OpNop", Assembly},
 		"UTF-16 BE":       {"\xfe\xff\x00O\x00p\x00N\x00o\x00p", "OpNop", Assembly},
@@ -47,6 +48,7 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		"version https://git-lfs.github.": "git lfs pull",
 		"\xff\xfe\x03\x00\x02\x00#\x00":   "saved as text",
 		"\x89PNG\x00\x00":                 "magic number",
+		"\x1b[1;30m; SPIR-V\n":            "colour codes",
 		"0x07230203, oops":                "not SPIR-V",
 	} {
 		if _, _, err := Detect([]byte(in)); err == nil || !strings.Contains(err.Error(), want) {
