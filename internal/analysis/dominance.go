@@ -82,6 +82,15 @@ func (d *Dominance) Dominates(v ir.Value, user ir.Op) bool {
 	return b.number == 0 || b.enter-a.enter < a.size
 }
 
+// Rank sorts reachable ops so that each is followed at once by all that it dominates.
+func (d *Dominance) Rank(op ir.Op) uint64 {
+	place := d.places.Get(op)
+	return uint64(d.nodes[place.node].enter)<<32 | uint64(place.order)
+}
+
+// SameStretch reports whether two ops will be in one block of a binary.
+func (d *Dominance) SameStretch(a, b ir.Op) bool { return d.places.Get(a).node == d.places.Get(b).node }
+
 // cut makes the nodes of a region.
 func (d *Dominance) cut(region ir.Op) {
 	m := d.m

@@ -13,7 +13,7 @@ type Outcome uint8
 // The outcomes.
 const (
 	Unknown   Outcome = iota // the operation is none that Fold evaluates
-	Defined                  //
+	Defined                  // it has one
 	Undefined                // a division by zero, an overflowing division or conversion, or too long a shift
 )
 

@@ -67,7 +67,7 @@ func TestSpecialize(t *testing.T) {
 	c := operation(spirv.OpVectorShuffle, pair, []ir.Value{a, b}, 3, 2)
 	less := operation(spirv.OpULessThan, m.Vector(ir.Bool, 2), []ir.Value{c, a})
 	chosen := operation(spirv.OpSelect, pair, []ir.Value{less, a, b})
-	if got := m.Args(Specialize(m, chosen)); !slices.Equal(got, []ir.Value{m.ConstU32(0), m.ConstU32(5)}) {
+	if got := m.Args(new(Specializer).Value(m, chosen)); !slices.Equal(got, []ir.Value{m.ConstU32(0), m.ConstU32(5)}) {
 		t.Errorf("select has parts %v, want the constants 0 and 5", got)
 	}
 
@@ -76,13 +76,13 @@ func TestSpecialize(t *testing.T) {
 	for range 60 {
 		length = operation(spirv.OpBitwiseOr, ir.U32, []ir.Value{length, length})
 	}
-	if got, ok := ArrayLength(m, m.Intern(ir.TypeInfo{Kind: ir.KindArray, Elem: ir.F32, LenValue: length})); got != 5 || !ok {
+	if got, ok := new(Specializer).ArrayLength(m, m.Intern(ir.TypeInfo{Kind: ir.KindArray, Elem: ir.F32, LenValue: length})); got != 5 || !ok {
 		t.Errorf("length = %d, %t; want 5", got, ok)
 	}
 
 	cycle := operation(spirv.OpNot, ir.U32, []ir.Value{n})
 	m.SetArg(cycle, 0, cycle)
-	if got := Specialize(m, cycle); got != 0 {
+	if got := new(Specializer).Value(m, cycle); got != 0 {
 		t.Errorf("a cycle gives %s", m.Describe(got))
 	}
 }

@@ -20,12 +20,6 @@ type Specializer struct {
 	memo map[ir.Value]ir.Value
 }
 
-// Specialize is Specializer.Value for one value.
-func Specialize(m *ir.Module, v ir.Value) ir.Value { return new(Specializer).Value(m, v) }
-
-// ArrayLength is Specializer.ArrayLength for one type.
-func ArrayLength(m *ir.Module, t ir.Type) (uint32, bool) { return new(Specializer).ArrayLength(m, t) }
-
 // Reset forgets all results.
 func (s *Specializer) Reset() { s.memo = nil }
 

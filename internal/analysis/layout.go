@@ -46,7 +46,7 @@ func scalarSize(info *ir.TypeInfo) uint32 {
 
 // Extent is the memory that a Layout covers.
 type Extent struct {
-	// Size ends at the last byte that is used, and is at most MaxExtent.
+	// Size ends at the last byte that is used, and is at most maxExtent.
 	// A runtime array counts as one element.
 	Size uint64
 	// Align is the size of the largest scalar: Vulkan's scalar alignment.
@@ -60,8 +60,8 @@ type Extent struct {
 	Faulty bool
 }
 
-// MaxExtent is the Size of anything that is larger still.
-const MaxExtent = 1 << 40
+// maxExtent is the Size of anything that is larger still.
+const maxExtent = 1 << 40
 
 // Extents measures layouts. The zero Extents is ready for Reset, and keeps its memory between modules.
 type Extents struct {
@@ -84,7 +84,7 @@ func (e *Extents) Of(l Layout) Extent {
 	case ir.KindVector, ir.KindMatrix, ir.KindArray, ir.KindRuntimeArray:
 		element, stride := l.Element(e.m)
 		x := e.Of(element)
-		x.Size = min(x.Size+min(uint64(stride)*uint64(max(info.Len, 1)-1), MaxExtent), MaxExtent)
+		x.Size = min(x.Size+min(uint64(stride)*uint64(max(info.Len, 1)-1), maxExtent), maxExtent)
 		x.Faulty = x.Faulty || x.Unsized || stride == 0 || stride%uint32(x.Align) != 0 || info.LenValue != 0
 		x.Unsized = info.Kind == ir.KindRuntimeArray
 		return x
@@ -103,7 +103,7 @@ func (e *Extents) ofMembers(members []ir.Member) Extent {
 		member := &members[i]
 		x := e.Of(MemberLayout(e.m, member))
 		all = Extent{
-			Size:    max(all.Size, min(uint64(member.Offset)+x.Size, MaxExtent)),
+			Size:    max(all.Size, min(uint64(member.Offset)+x.Size, maxExtent)),
 			Align:   max(all.Align, x.Align),
 			Narrow:  all.Narrow || x.Narrow,
 			Unsized: all.Unsized || x.Unsized,

@@ -3,7 +3,6 @@ package asm
 import (
 	"hash/maphash"
 	"math"
-	"strconv"
 )
 
 // idIndex tells the ids of a text apart. It is dense even if their numbers are not. Zero is none.
@@ -166,16 +165,4 @@ func smallNumber(digits string, limit int) (number int) {
 		}
 	}
 	return number
-}
-
-// String quotes t for a message.
-func (t token) String() string {
-	const longest = 60
-	switch {
-	case t.text == "":
-		return "the end of the text"
-	case len(t.text) > longest:
-		return strconv.Quote(t.text[:longest]) + "..."
-	}
-	return strconv.Quote(t.text)
 }

@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/diag"
@@ -10,6 +11,18 @@ import (
 type token struct {
 	text   string
 	offset int
+}
+
+// String quotes t for a message.
+func (t token) String() string {
+	const longest = 60
+	switch {
+	case t.text == "":
+		return "the end of the text"
+	case len(t.text) > longest:
+		return strconv.Quote(t.text[:longest]) + "..."
+	}
+	return strconv.Quote(t.text)
 }
 
 // scanner splits text into words, and looks two of them ahead: "%a =" starts

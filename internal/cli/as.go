@@ -63,27 +63,6 @@ func explainNoAssembly(content []byte, err error) error {
 	return err
 }
 
-// filter runs a command that turns one input into the output that -o names.
-func filter(command *cli.Command, binary bool, convert func(source *diag.Source, content []byte) ([]byte, error)) error {
-	path, err := oneInput(command)
-	if err != nil {
-		return err
-	}
-	out := output{path: command.String("output"), binary: binary}
-	if err := checkNotInput(command, path, out.path); err != nil {
-		return err
-	}
-	source := diag.Source{Name: displayName(path)}
-	content, err := readInput(path, maxInput(command))
-	if err == nil {
-		out.data, err = convert(&source, content)
-	}
-	if err != nil {
-		return report(source, err)
-	}
-	return writeOutputs(out)
-}
-
 const environmentNames = "spv1.0 to spv1.6, vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, opencl1.2 to opencl2.2, or opengl4.0 to opengl4.5"
 
 // versionOfEnvironment returns the newest version that an environment of spirv-as takes, or zero.

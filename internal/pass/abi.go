@@ -21,10 +21,7 @@ const (
 //	                                                          EntryPoint "GLCompute" @k
 //	                                                          ExecutionMode @k "LocalSize", 8, 1, 1
 func lowerABI(m *ir.Module, module ir.Op) error {
-	var env ir.Attr
-	for op := module; op != 0 && env == 0; op = m.Parent(op) {
-		env = m.Attr(op, "spirv.target_env")
-	}
+	env := m.TargetEnv(module)
 	if env == 0 {
 		return diag.Errorf(diag.Invalid, m.Pos(module), "'spirv.module' op missing SPIR-V target env attribute")
 	}

@@ -54,15 +54,6 @@ func Parse(name string) (Env, bool) {
 	return Env{}, false
 }
 
-// Names returns the names that Parse takes.
-func Names() []string {
-	names := make([]string, len(envs))
-	for i, env := range envs {
-		names[i] = env.Name
-	}
-	return names
-}
-
 // hasCapability reports whether some device of env's API can have c.
 func (env Env) hasCapability(c spirv.Capability) bool {
 	return env.API != Vulkan || !slices.ContainsFunc(withImplied([]spirv.Capability{c}, implied), vulkanLacks)

@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -18,6 +19,7 @@ const (
 	NeedsUniform                     // WGSL rejects it in control flow that may not be uniform
 	GivesUniform                     // its result is uniform, whatever its arguments are
 	Varies                           // its result is not uniform, whatever its arguments are
+	Fence                            // a barrier that the shader asked only to order memory, and not to wait
 )
 
 // Call inserts a call of a WGSL built-in function. The arguments must have the
@@ -48,4 +50,9 @@ func (u *Unit) Helper(name string, source func() string) {
 	m.SetName(op, name)
 	m.Append(m.Body(), op)
 	u.Helpers = append(u.Helpers, op)
+}
+
+// IsHelperCall reports whether an OpWGSLCall calls a helper and not a built-in function.
+func IsHelperCall(m *ir.Module, call ir.Op) bool {
+	return strings.HasPrefix(calledName(m, call), HelperPrefix)
 }

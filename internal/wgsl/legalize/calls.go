@@ -20,7 +20,7 @@ func specializeCalls(u *Unit) {
 	if !hasIndirectReferences(u.M) {
 		return
 	}
-	s := specializer{u: u, m: u.M, warnings: len(u.Diagnostics), copies: map[specialization]ir.Op{}, returned: map[ir.Op]*referenceSlot{}}
+	s := specializer{u: u, m: u.M, copies: map[specialization]ir.Op{}, returned: map[ir.Op]*referenceSlot{}}
 	for _, function := range u.Functions {
 		s.passLoadedReferences(function)
 	}
@@ -74,9 +74,8 @@ func hasPlainArguments(m *ir.Module, call ir.Op) bool {
 }
 
 type specializer struct {
-	u        *Unit
-	m        *ir.Module
-	warnings int // from earlier passes
+	u *Unit
+	m *ir.Module
 	// seen is the functions that have been visited, and the variables and calls that have been taken up.
 	seen     ir.Table[ir.Op, bool]
 	copies   map[specialization]ir.Op
@@ -96,7 +95,7 @@ func (s *specializer) first(op ir.Op) bool {
 }
 
 // stopped reports whether something has been refused. What is left is then half done, and not worth going on with.
-func (s *specializer) stopped() bool { return len(s.u.Diagnostics) > s.warnings }
+func (s *specializer) stopped() bool { return s.u.refused }
 
 // visit legalizes a function whose parameters are legal, and all that it calls.
 func (s *specializer) visit(function ir.Op) {

@@ -17,7 +17,7 @@
 //   - A texture's type says which WGSL type it is: IsDepth for texture_depth_*,
 //     NoSampler with a Format and Access for texture_storage_*. See also
 //     Unit.Atomic and Unit.ComparisonSampler. A handle is an OpLoad of a global
-//     or a parameter, and is never stored, selected or passed to a block.
+//     that is an argument of an OpWGSLCall.
 //   - A pointer parameter is to a whole Function variable that no other argument
 //     aliases. Pointers are never stored, selected or passed to a block.
 //   - Image, atomic and subgroup instructions are OpWGSLCall; see Unit.Call.

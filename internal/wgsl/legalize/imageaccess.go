@@ -45,7 +45,7 @@ func (l *imageLowering) lower(use imageUse) {
 		}
 	}
 	if problem := a.mismatch(); problem != "" {
-		l.refuse(use.op, "%s", problem)
+		l.u.Refuse(use.op, "%s", problem)
 		return
 	}
 	newest := ir.Op(m.NumOps())

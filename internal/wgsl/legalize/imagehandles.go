@@ -137,7 +137,7 @@ func (l *imageLowering) declareTexture(h *handle) {
 		l.makeStorage(h, &t, slot)
 	case !h.traits.Has(ir.Dref) && !options.DepthTextures[slot]:
 	case t.Elem != ir.F32 || source.Dim == spirv.Dim3D:
-		l.refuse(h.declared, "a depth texture must hold floats and cannot be 3D; do not compare with this one, nor give it --depth-texture")
+		l.u.Refuse(h.declared, "a depth texture must hold floats and cannot be 3D; do not compare with this one, nor give it --depth-texture")
 	default:
 		t.Image.Depth = ir.IsDepth
 	}
@@ -187,17 +187,17 @@ func (l *imageLowering) makeStorage(h *handle, t *ir.TypeInfo, slot Slot) {
 	}
 	switch {
 	case t.Image.Multisampled:
-		l.refuse(h.declared, "WebGPU cannot write to a multisampled image; render to it instead")
+		l.u.Refuse(h.declared, "WebGPU cannot write to a multisampled image; render to it instead")
 	case declared == spirv.ImageFormatUnknown:
-		l.refuse(h.declared, "WebGPU must know the format of a storage image that is written; declare one, or give --storage-format %s=FORMAT", slot)
+		l.u.Refuse(h.declared, "WebGPU must know the format of a storage image that is written; declare one, or give --storage-format %s=FORMAT", slot)
 	case format.oneWay == never:
-		l.refuse(h.declared, "WebGPU has no storage format %s; use one with 32-bit components", declared)
+		l.u.Refuse(h.declared, "WebGPU has no storage format %s; use one with 32-bit components", declared)
 	case m.Kind(format.scalar) != m.Kind(t.Elem):
-		l.refuse(h.declared, "the format %s does not hold this image's %s components; choose one that does", format.name, texelScalar(t.Elem))
+		l.u.Refuse(h.declared, "the format %s does not hold this image's %s components; choose one that does", format.name, NumericTypeName(t.Elem))
 	case needs == never:
-		l.refuse(h.declared, "WebGPU cannot both read and write an image in the format %s; use one image for each, or a format with one or four components", format.name)
+		l.u.Refuse(h.declared, "WebGPU cannot both read and write an image in the format %s; use one image for each, or a format with one or four components", format.name)
 	case access != ReadOnly && h.stages&Vertex != 0:
-		l.refuse(h.declared, "WebGPU lets no vertex shader use a storage image that is written; write it from a compute shader")
+		l.u.Refuse(h.declared, "WebGPU lets no vertex shader use a storage image that is written; write it from a compute shader")
 	default:
 		t.Elem, t.Image.Usage, t.Image.Format, t.Image.Access = format.scalar, ir.NoSampler, declared, access
 		l.u.Features |= needs.features() | format.oneWay.features()

@@ -88,7 +88,7 @@ func (a *imageAccess) nearestHelper() string {
 	case spirv.Dim3D:
 		template = nearest3DTemplate
 	}
-	return a.helper("nearest_"+textureShape(a.target)+"_"+texelScalar(a.scalar), template)
+	return a.helper("nearest_"+textureShape(a.target)+"_"+NumericTypeName(a.scalar), template)
 }
 
 func (a *imageAccess) helper(name, template string) string {
@@ -109,7 +109,7 @@ func (a *imageAccess) helper(name, template string) string {
 			axes = "3"
 		}
 		return strings.NewReplacer(
-			"$name", name, "$n", axes, "$texel", "vec4<"+texelScalar(a.scalar)+">",
+			"$name", name, "$n", axes, "$texel", "vec4<"+NumericTypeName(a.scalar)+">",
 			"$texture", string(AppendTextureType(nil, a.M, a.M.Pointee(a.texture.global))),
 		).Replace(text.String())
 	})

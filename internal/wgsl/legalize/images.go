@@ -37,7 +37,7 @@ func lowerImages(u *Unit) {
 	for i := range l.handles[1:] {
 		l.declare(&l.handles[1+i])
 	}
-	if l.failed {
+	if u.refused {
 		return
 	}
 	for _, use := range l.uses {
@@ -69,7 +69,6 @@ type imageLowering struct {
 	uses     []imageUse
 	plumbing []ir.Op // what only carries handles from globals to their uses
 	names    *strings.Builder
-	failed   bool
 }
 
 // handleID is an index of imageLowering.handles.
@@ -82,11 +81,6 @@ type origin struct{ texture, sampler handleID }
 type imageUse struct {
 	op ir.Op
 	origin
-}
-
-func (l *imageLowering) refuse(op ir.Op, format string, args ...any) {
-	l.u.Refuse(op, format, args...)
-	l.failed = true
 }
 
 // scan sorts a load or an image instruction: plumbing, a use, or neither.
@@ -103,13 +97,13 @@ func (l *imageLowering) scan(op ir.Op) {
 func (l *imageLowering) scanUse(op ir.Op) {
 	m, traits := l.m, l.m.Traits(op)
 	if code := m.Code(op); !traits.Has(ir.ImageAccess|ir.Query) || code == spirv.OpImageQueryFormat || code == spirv.OpImageQueryOrder {
-		l.refuse(op, "WGSL has no such operation on textures; remove it")
+		l.u.Refuse(op, "WGSL has no such operation on textures; remove it")
 		return
 	}
 	use := imageUse{op, l.originOf(m.Arg(op, 0))}
 	samples := traits.Has(ir.Sampling | ir.Gather)
 	if use.texture == 0 || samples && use.sampler == 0 {
-		l.refuse(op, untraceable)
+		l.u.Refuse(op, untraceable)
 		return
 	}
 	stages := l.u.Stages(m.Function(op))

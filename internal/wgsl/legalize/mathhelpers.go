@@ -53,11 +53,6 @@ func (a *arithmetic) helper(h helperTemplate, result ir.Type, args ...ir.Value) 
 	return a.u.Call(a.before(), a.declare(h, a.m.Type(args[0])), 0, result, args...)
 }
 
-// IsHelperCall reports whether an OpWGSLCall calls a helper and not a built-in function.
-func IsHelperCall(m *ir.Module, call ir.Op) bool {
-	return strings.HasPrefix(calledName(m, call), HelperPrefix)
-}
-
 // Compilers assume that no float is infinite or NaN, so the tests for those look at bits.
 var (
 	isNaN = helperTemplate{"isnan", `(x: $T) -> $B {

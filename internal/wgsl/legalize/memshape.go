@@ -38,10 +38,10 @@ const (
 type memorySpace uint8
 
 const (
-	readOnlySpace  memorySpace = iota
-	writableSpace              //
-	uniformSpace               // arrays, their elements and structs start at multiples of 16
-	immediateSpace             // no arrays
+	readOnlySpace memorySpace = iota
+	writableSpace
+	uniformSpace   // arrays, their elements and structs start at multiples of 16
+	immediateSpace // no arrays
 	workgroupSpace
 )
 

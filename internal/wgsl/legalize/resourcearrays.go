@@ -31,7 +31,7 @@ func splitResourceArrays(u *Unit) {
 	}
 	for _, function := range u.Functions {
 		for op := range m.Walk(function) {
-			if s.visit(op); s.failed {
+			if s.visit(op); s.u.refused {
 				return
 			}
 		}
@@ -55,7 +55,6 @@ type arraySplitter struct {
 	steps    []ir.Op  // the derived values in functions
 	chosen   []choice // the cases around the op that is being copied
 	elements map[element]ir.Value
-	failed   bool
 }
 
 // choice says which value an index has inside one case of a switch.
@@ -68,11 +67,6 @@ type choice struct {
 type element struct {
 	array ir.Value
 	index uint32
-}
-
-func (s *arraySplitter) refuse(op ir.Op, format string, args ...any) {
-	s.u.Refuse(op, format, args...)
-	s.failed = true
 }
 
 func (s *arraySplitter) visit(op ir.Op) {
@@ -93,12 +87,12 @@ func (s *arraySplitter) visit(op ir.Op) {
 		m.Replace(op, m.Arg(from, 0))
 	case code == spirv.OpImage || code == spirv.OpSampledImage || code == spirv.OpLoad && m.IsHandle(m.Innermost(m.Type(op))):
 		s.keep(op)
-	case code == spirv.OpExtInst && m.Type(op) == ir.Void: // debug information
+	case isDebugInfo(m, op):
 		m.Erase(op)
 	case code == spirv.OpLoad && s.isWholeArray(from):
 		s.loadElements(op)
 	case m.Traits(op).Has(ir.Terminator) || m.Kind(m.Type(op)) == ir.KindPointer || m.IsHandle(m.Type(op)) || slices.ContainsFunc(m.Args(op), s.isWholeArray):
-		s.refuse(op, "WGSL has no arrays of resources, so an element must be picked by an index where it is used; index the array there")
+		s.u.Refuse(op, "WGSL has no arrays of resources, so an element must be picked by an index where it is used; index the array there")
 	default:
 		s.hoistGradients(op)
 		if result := s.expand(m.Before(op), op); m.Type(op) != 0 && result != 0 {
@@ -146,7 +140,6 @@ func (s *arraySplitter) loadElements(op ir.Op) {
 	m, b := s.m, s.m.Before(op)
 	count := m.NumParts(m.Type(op))
 	if !s.u.WithinLimit(op, 4*uint64(count)) {
-		s.failed = true
 		return
 	}
 	parts := make([]ir.Value, count)
@@ -157,7 +150,7 @@ func (s *arraySplitter) loadElements(op ir.Op) {
 	}
 	m.Rewrite(op, spirv.OpCompositeConstruct, m.Type(op), parts, nil)
 	for _, part := range parts {
-		if !s.failed {
+		if !s.u.refused {
 			s.visit(part)
 		}
 	}
@@ -220,11 +213,10 @@ func (s *arraySplitter) expand(b ir.Builder, op ir.Op) ir.Value {
 	case index == 0:
 		return s.copy(b, op)
 	case length == 0:
-		s.refuse(array, "WGSL needs a binding for each element, and this array has no length; give it one with --array-size %s=N", slot)
+		s.u.Refuse(array, "WGSL needs a binding for each element, and this array has no length; give it one with --array-size %s=N", slot)
 	case length > maxBindings:
-		s.refuse(array, "WGSL needs a binding for each of these %d elements, and a bind group has %d; shorten the array with --array-size %s=N", length, maxBindings, slot)
+		s.u.Refuse(array, "WGSL needs a binding for each of these %d elements, and a bind group has %d; shorten the array with --array-size %s=N", length, maxBindings, slot)
 	case !s.u.WithinLimit(op, opsPerCase*uint64(length)):
-		s.failed = true
 	case length == 1:
 		return s.expandCase(b, op, choice{index, 0})
 	default:
@@ -252,7 +244,7 @@ func (s *arraySplitter) expandSwitch(b ir.Builder, op ir.Op, index ir.Value, len
 		values[i], cases[i] = i, selection.AddBlock(m)
 		arm := m.AtEnd(cases[i], op)
 		result := s.expandCase(arm, op, choice{index, i})
-		if s.failed {
+		if s.u.refused {
 			return 0
 		}
 		arm.Branch(selection.Merge, []ir.Value{result}[:len(results)]...)

@@ -9,8 +9,15 @@ import (
 // SizeOf returns the size that WGSL gives the legal type of a buffer, with one
 // element in any runtime array: the least size of a binding.
 func SizeOf(m *ir.Module, t ir.Type) uint32 {
+	size, _ := Footprint(m, t)
+	return size
+}
+
+// Footprint returns the size and the alignment that WGSL gives a legal type.
+func Footprint(m *ir.Module, t ir.Type) (size, align uint32) {
 	sizes := wgslSizes{m: m}
-	return uint32(min(sizes.of(t, 0).size, math.MaxUint32))
+	f := sizes.of(t, 0)
+	return uint32(min(f.size, math.MaxUint32)), uint32(f.align)
 }
 
 // A footprint is the size and the alignment of a type in WGSL ("Alignment and Size").

@@ -243,3 +243,17 @@ func (io *stageIO) builtInOutput(b ir.Builder, leaf *ioLeaf) {
 		slot.value = b.Construct(slot.typ, b.Extract(slot.value, 0), flipped, b.Swizzle(slot.value, 2, 3))
 	}
 }
+
+// builtInParameter returns the parameter of a lowered entry function that is a built-in of type u32, adding it if need be.
+func builtInParameter(m *ir.Module, entry ir.Op, builtIn spirv.BuiltIn, name string) ir.Value {
+	for _, v := range m.Params(entry) {
+		if has, ok := m.Decorations(v).BuiltIn(); ok && has == builtIn {
+			return v
+		}
+	}
+	v := m.AddParam(entry, ir.U32)
+	m.SetName(v, name)
+	m.Decorate(v, ir.Decoration{Kind: spirv.DecorationBuiltIn, Word: uint32(builtIn)})
+	retypeFunction(m, entry, m.ReturnType(entry))
+	return v
+}

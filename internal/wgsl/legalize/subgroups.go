@@ -182,24 +182,12 @@ func (a *arithmetic) builtIn(builtIn spirv.BuiltIn, name string) ir.Value {
 		a.builtIns[builtIn] = m.AtStart(m.Body(), a.op).Variable(name, ir.U32, spirv.StorageClassPrivate)
 		for _, entry := range a.u.Entries {
 			if entry.Stage != Vertex {
-				input := builtInParameter(m, entry.Function, builtIn)
+				input := builtInParameter(m, entry.Function, builtIn, "")
 				m.AtStart(m.FirstBlock(entry.Function), a.op).Store(a.builtIns[builtIn], input)
 			}
 		}
 	}
 	return a.before().Load(a.builtIns[builtIn])
-}
-
-func builtInParameter(m *ir.Module, entry ir.Op, builtIn spirv.BuiltIn) ir.Value {
-	for _, v := range m.Params(entry) {
-		if has, ok := m.Decorations(v).BuiltIn(); ok && has == builtIn {
-			return v
-		}
-	}
-	v := m.AddParam(entry, ir.U32)
-	m.Decorate(v, ir.Decoration{Kind: spirv.DecorationBuiltIn, Word: uint32(builtIn)})
-	retypeFunction(m, entry, m.ReturnType(entry))
-	return v
 }
 
 // reduction is one way to combine the values of a subgroup.

@@ -117,17 +117,6 @@ func ViewDimension(image ir.ImageInfo) string {
 	return strings.Replace(textureShape(image), "_", "-", 1)
 }
 
-// texelScalar spells the component type of a legalized texture.
-func texelScalar(scalar ir.Type) string {
-	switch scalar {
-	case ir.S32:
-		return "i32"
-	case ir.U32:
-		return "u32"
-	}
-	return "f32"
-}
-
 // AppendTextureType spells a legalized image type in WGSL.
 func AppendTextureType(dst []byte, m *ir.Module, t ir.Type) []byte {
 	image := m.Info(t).Image
@@ -147,5 +136,5 @@ func AppendTextureType(dst []byte, m *ir.Module, t ir.Type) []byte {
 	if image.Depth == ir.IsDepth {
 		return dst
 	}
-	return append(append(append(dst, '<'), texelScalar(m.Elem(t))...), '>')
+	return append(append(append(dst, '<'), NumericTypeName(m.Elem(t))...), '>')
 }

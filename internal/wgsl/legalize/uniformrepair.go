@@ -135,7 +135,7 @@ func makeLoadsUniform(u *Unit, loads []ir.Op) {
 	}
 	for i := range u.Entries {
 		if function := u.Entries[i].Function; u.Entries[i].Stage == Compute {
-			m.AtStart(m.FirstBlock(function), function).Store(index, localIndexParam(m, function))
+			m.AtStart(m.FirstBlock(function), function).Store(index, builtInParameter(m, function, spirv.BuiltInLocalInvocationIndex, "local_invocation_index"))
 		}
 	}
 	u.Rescan()
@@ -153,18 +153,4 @@ func pointsToLane(m *ir.Module, pointer ir.Value) bool {
 		t = m.Part(t, uint32(member))
 	}
 	return m.Kind(t) == ir.KindVector
-}
-
-// localIndexParam returns the parameter of an entry function that is its local invocation index, adding it if need be.
-func localIndexParam(m *ir.Module, function ir.Op) ir.Value {
-	for _, param := range m.Params(function) {
-		if builtIn, ok := m.Decorations(param).BuiltIn(); ok && builtIn == spirv.BuiltInLocalInvocationIndex {
-			return param
-		}
-	}
-	param := m.AddParam(function, ir.U32)
-	m.SetName(param, "local_invocation_index")
-	m.Decorate(param, ir.Decoration{Kind: spirv.DecorationBuiltIn, Word: uint32(spirv.BuiltInLocalInvocationIndex)})
-	retypeFunction(m, function, m.ReturnType(function))
-	return param
 }

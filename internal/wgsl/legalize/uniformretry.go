@@ -10,9 +10,6 @@ import (
 // This file holds the changes that are tried, one after another, when barriers
 // cannot be proved uniform. Each reports whether it changed anything.
 
-// Fence is the effect of a barrier that the shader asked only to order memory, and not to wait.
-const Fence = Varies << 1
-
 func barrierCalls(m *ir.Module) (calls []ir.Op) {
 	for op := range m.All() {
 		if needOf(m, op) == barrierNeed {
