@@ -14,18 +14,31 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 )
 
-func commands() []*cli.Command {
-	return []*cli.Command{
-		convertCommand(),
-		verifyCommand(),
+var builders = [...]struct {
+	name  string
+	build func() *cli.Command
+}{
+	{"convert", convertCommand},
+	{"verify", verifyCommand},
+	{"reflect", reflectCommand},
+	{"as", asCommand},
+	{"dis", disCommand},
+	{"opt", optCommand},
+	{"translate", translateCommand},
+}
 
-		reflectCommand(),
-		asCommand(),
-		disCommand(),
-
-		optCommand(),
-		translateCommand(),
+// commands returns the command that a command line starts with, or else all.
+// Setting up the flags of all takes longer than translating a small shader.
+func commands(args []string) (all []*cli.Command) {
+	for _, b := range builders {
+		if len(args) > 1 && args[1] == b.name {
+			return []*cli.Command{b.build()}
+		}
 	}
+	for _, b := range builders {
+		all = append(all, b.build())
+	}
+	return all
 }
 
 // The exit statuses.
@@ -50,7 +63,7 @@ func Main(args []string) int {
 		Usage:                           "read, verify, transform and write SPIR-V, and translate it to WGSL",
 		Description:                     "Examples:\n\n   spvkit convert sky.frag.spv\n   spvkit convert --layout -o out/ shaders/\n   spvkit reflect sky.frag.spv",
 		Version:                         version(),
-		Commands:                        commands(),
+		Commands:                        commands(args),
 		EnableShellCompletion:           true,
 		ConfigureShellCompletionCommand: func(completion *cli.Command) { completion.Hidden = false },
 		Suggest:                         true,
