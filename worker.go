@@ -32,7 +32,6 @@ type worker struct {
 
 	module     ir.Module
 	words      []uint32
-	text       []byte
 	decoder    decode.Decoder
 	dialect    dialect.Verifier
 	verifier   verify.Verifier
@@ -177,7 +176,7 @@ func (w *worker) checkTarget() error {
 		return target.Check(&w.module, w.target).Err()
 	}
 	// What WebGPU can run is what can be translated.
-	_, err := w.translator.Translate(w.text[:0], w.module.Clone(), &w.wgsl)
+	_, err := w.translator.Translate(nil, w.module.Clone(), &w.wgsl)
 	return err
 }
 
@@ -217,12 +216,11 @@ func (w *worker) translate() (Result, error) {
 		}
 		defer func() { unit.AfterPass = nil }()
 	}
-	text, err := w.translator.Translate(w.text[:0], &w.module, &w.wgsl)
+	text, err := w.translator.Translate(nil, &w.module, &w.wgsl)
 	if err != nil {
 		return Result{}, err
 	}
-	w.text = text
-	result := Result{Output: bytes.Clone(text), Warnings: w.diagnostics(unit.Diagnostics)}
+	result := Result{Output: text, Warnings: w.diagnostics(unit.Diagnostics)}
 	if w.options.WGSL.Layout {
 		result.Layout = new(hostlayout.Of(unit, w.translator.Name))
 	}

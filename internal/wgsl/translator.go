@@ -72,7 +72,7 @@ type writer struct {
 
 func (w *writer) reset(u *legalize.Unit) {
 	m := u.M
-	w.m, w.u, w.out, w.limit = m, u, ir.Grow(w.out[:0], 2*m.InputSize), diag.MaxOutput(m.InputSize)
+	w.m, w.u, w.out, w.limit = m, u, ir.Grow(w.out[:0], 4*m.InputSize), diag.MaxOutput(m.InputSize)
 	w.indent, w.depth, w.at, w.clock = 0, 0, 0, clock{}
 	w.values, w.blocks, w.types = zeroed(w.values, m.NumOps()), zeroed(w.blocks, m.NumBlocks()), zeroed(w.types, m.NumTypes())
 	w.names = append(ir.Grow(w.names[:0], m.NumOps()), name{})
@@ -103,7 +103,7 @@ func (w *writer) module(dst []byte) []byte {
 			starts[i+1] = len(w.out)
 		}
 	}
-	dst = slices.Grow(dst, len(w.out))
+	dst = ir.Grow(dst, len(w.out))
 	for i := len(sections) - 1; i >= 0; i-- {
 		dst = append(dst, w.out[starts[i]:starts[i+1]]...)
 	}
