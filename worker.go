@@ -212,7 +212,7 @@ func (w *worker) translate() (Result, error) {
 	unit := &w.translator.Unit
 	if unit.AfterPass = nil; w.options.AfterPass != nil {
 		unit.AfterPass = func(name string) {
-			w.options.AfterPass(name, func() ([]byte, error) { return printDirect(w.module.Clone()) })
+			w.options.AfterPass(name, func() ([]byte, error) { return printDirect(unit.Printable()) })
 		}
 		defer func() { unit.AfterPass = nil }()
 	}
