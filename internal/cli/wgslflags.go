@@ -32,7 +32,7 @@ var listFlags = [...]struct {
 		func(o *spvkit.WGSLOptions, v string) error {
 			return addPair(&o.StorageFormats, v, parseSlot, parseText)
 		}},
-	{"read-write", "declare the buffer at `SET.BINDING` writable, because another stage writes it",
+	{"read-write", "declare the buffer or storage image at `SET.BINDING` writable, because another stage writes it",
 		func(o *spvkit.WGSLOptions, v string) error { return addSlot(&o.ReadWrite, v) }},
 	{"bindings", "read a value of --bind from each line of `FILE`", addBindingsFile},
 	{"bind", "move a binding: `SOURCE=GROUP.BINDING`, with a source like 0.1, 0.1[2], 0.1:sampler, 0.1:comparison or push", addBinding},

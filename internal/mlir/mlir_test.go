@@ -2,25 +2,21 @@ package mlir
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/snapshot"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected output in testdata")
 
 // failer is what *testing.T and *rapid.T share.
 type failer interface {
@@ -115,24 +111,7 @@ func disassembly(t failer, code []uint32) string {
 
 // golden runs each file of an archive whose name has no ".want" against the file after it.
 func golden(t *testing.T, name string, run func(t *testing.T, input string) string) {
-	path := filepath.Join("testdata", name)
-	archive, err := txtar.ParseFile(path)
-	check(t, err)
-	var files []txtar.File
-	for i, file := range archive.Files {
-		if strings.HasSuffix(file.Name, ".want") {
-			continue
-		}
-		t.Run(file.Name, func(t *testing.T) {
-			got := run(t, string(file.Data))
-			if files = append(files, file, txtar.File{Name: file.Name + ".want", Data: []byte(got)}); !*update {
-				same(t, string(archive.Files[i+1].Data), got)
-			}
-		})
-	}
-	if archive.Files = files; *update && !t.Failed() {
-		check(t, os.WriteFile(path, txtar.Format(archive), 0o644))
-	}
+	snapshot.Sections(t, "testdata/"+name, ".want", func(t *testing.T, _, input string) string { return run(t, input) })
 }
 
 func TestPrint(t *testing.T) {

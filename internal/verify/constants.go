@@ -65,27 +65,36 @@ func (v *Verifier) enterSpecOperation() {
 		return // the operand is a type
 	}
 	v.constantOperands()
-	switch v.code {
-	case spirv.OpSConvert, spirv.OpFConvert, spirv.OpSNegate, spirv.OpNot,
+	switch takes, onlyInKernel := SpecOperation(v.code); {
+	case !takes:
+		v.fail("%s is no operation on specialization constants", v.code)
+	case onlyInKernel:
+		v.need("this operation on constants", spirv.CapabilityKernel)
+	case v.code == spirv.OpQuantizeToF16:
+		v.need("OpQuantizeToF16 of constants", spirv.CapabilityShader)
+	case v.code == spirv.OpUConvert && !v.since(spirv.Version1_4) && !v.hasExtension("SPV_AMD_gpu_shader_int16"):
+		v.need("before SPIR-V 1.4, OpUConvert of constants", spirv.CapabilityKernel)
+	}
+}
+
+// SpecOperation reports whether OpSpecConstantOp takes an instruction, and whether it does so only in a kernel.
+func SpecOperation(code spirv.Op) (takes, onlyInKernel bool) {
+	switch code {
+	case spirv.OpSConvert, spirv.OpUConvert, spirv.OpFConvert, spirv.OpQuantizeToF16, spirv.OpSNegate, spirv.OpNot,
 		spirv.OpIAdd, spirv.OpISub, spirv.OpIMul, spirv.OpUDiv, spirv.OpSDiv, spirv.OpUMod, spirv.OpSRem, spirv.OpSMod,
 		spirv.OpShiftRightLogical, spirv.OpShiftRightArithmetic, spirv.OpShiftLeftLogical,
 		spirv.OpBitwiseOr, spirv.OpBitwiseXor, spirv.OpBitwiseAnd,
 		spirv.OpVectorShuffle, spirv.OpCompositeExtract, spirv.OpCompositeInsert,
 		spirv.OpLogicalOr, spirv.OpLogicalAnd, spirv.OpLogicalNot, spirv.OpLogicalEqual, spirv.OpLogicalNotEqual, spirv.OpSelect,
 		spirv.OpIEqual, spirv.OpINotEqual, spirv.OpULessThan, spirv.OpSLessThan, spirv.OpUGreaterThan, spirv.OpSGreaterThan,
-		spirv.OpULessThanEqual, spirv.OpSLessThanEqual, spirv.OpUGreaterThanEqual, spirv.OpSGreaterThanEqual:
-	case spirv.OpUConvert:
-		if !v.since(spirv.Version1_4) && !v.hasExtension("SPV_AMD_gpu_shader_int16") {
-			v.need("before SPIR-V 1.4, OpUConvert of constants", spirv.CapabilityKernel)
-		}
-	case spirv.OpQuantizeToF16:
-		v.need("OpQuantizeToF16 of constants", spirv.CapabilityShader)
+		spirv.OpULessThanEqual, spirv.OpSLessThanEqual, spirv.OpUGreaterThanEqual, spirv.OpSGreaterThanEqual,
+		spirv.OpCooperativeMatrixLengthKHR:
+		return true, false
 	case spirv.OpConvertFToS, spirv.OpConvertSToF, spirv.OpConvertFToU, spirv.OpConvertUToF, spirv.OpConvertPtrToU, spirv.OpConvertUToPtr,
 		spirv.OpGenericCastToPtr, spirv.OpPtrCastToGeneric, spirv.OpBitcast,
 		spirv.OpFNegate, spirv.OpFAdd, spirv.OpFSub, spirv.OpFMul, spirv.OpFDiv, spirv.OpFRem, spirv.OpFMod,
 		spirv.OpAccessChain, spirv.OpInBoundsAccessChain, spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain:
-		v.need("this operation on constants", spirv.CapabilityKernel)
-	default:
-		v.fail("%s is no operation on specialization constants", v.code)
+		return true, true
 	}
+	return false, false
 }

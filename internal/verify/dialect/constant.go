@@ -5,6 +5,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/verify"
 )
 
 // isConstant reports whether v is a constant instruction, which specialization may yet change.
@@ -177,13 +178,13 @@ func hasBlock(c *checker) {
 func specOperation(c *checker) {
 	m := c.m
 	wrapped, last := m.FirstOp(m.FirstBlock(c.op)), m.LastOp(m.FirstBlock(c.op))
-	switch code := m.Code(wrapped); {
+	switch takes, onlyInKernel := verify.SpecOperation(m.Code(wrapped)); {
 	case m.Code(last) != spirv.OpYield:
 		c.abort(c.opMessage("expects regions to end with 'spirv.mlir.yield', found '%v'", c.name(last)),
 			c.message(c.op, "in custom textual format, the absence of terminator implies 'spirv.mlir.yield'"))
 	case m.Next(wrapped) != last:
 		c.opErrorf("expected exactly 2 nested ops")
-	case !slices.Contains(shaderOperations[:], code) && (!slices.Contains(kernelOperations[:], code) || !c.inKernel()):
+	case !takes || onlyInKernel && !c.inKernel():
 		c.opErrorf("invalid enclosed op")
 	}
 	for _, v := range m.Args(wrapped) {
@@ -197,24 +198,3 @@ func (c *checker) inKernel() bool {
 	module := c.module()
 	return module != 0 && spirv.MemoryModel(c.m.Lit(module, 1)) == spirv.MemoryModelOpenCL
 }
-
-// The instructions that OpSpecConstantOp takes in any module, and those that it takes in a kernel.
-var (
-	shaderOperations = [...]spirv.Op{
-		spirv.OpSConvert, spirv.OpUConvert, spirv.OpFConvert, spirv.OpQuantizeToF16, spirv.OpSNegate, spirv.OpNot,
-		spirv.OpIAdd, spirv.OpISub, spirv.OpIMul, spirv.OpUDiv, spirv.OpSDiv, spirv.OpUMod, spirv.OpSRem, spirv.OpSMod,
-		spirv.OpShiftRightLogical, spirv.OpShiftRightArithmetic, spirv.OpShiftLeftLogical,
-		spirv.OpBitwiseOr, spirv.OpBitwiseXor, spirv.OpBitwiseAnd,
-		spirv.OpVectorShuffle, spirv.OpCompositeExtract, spirv.OpCompositeInsert, spirv.OpSelect,
-		spirv.OpLogicalOr, spirv.OpLogicalAnd, spirv.OpLogicalNot, spirv.OpLogicalEqual, spirv.OpLogicalNotEqual,
-		spirv.OpIEqual, spirv.OpINotEqual, spirv.OpULessThan, spirv.OpSLessThan, spirv.OpUGreaterThan, spirv.OpSGreaterThan,
-		spirv.OpULessThanEqual, spirv.OpSLessThanEqual, spirv.OpUGreaterThanEqual, spirv.OpSGreaterThanEqual,
-		spirv.OpCooperativeMatrixLengthKHR,
-	}
-	kernelOperations = [...]spirv.Op{
-		spirv.OpConvertFToS, spirv.OpConvertSToF, spirv.OpConvertFToU, spirv.OpConvertUToF, spirv.OpBitcast,
-		spirv.OpConvertPtrToU, spirv.OpConvertUToPtr, spirv.OpGenericCastToPtr, spirv.OpPtrCastToGeneric,
-		spirv.OpFNegate, spirv.OpFAdd, spirv.OpFSub, spirv.OpFMul, spirv.OpFDiv, spirv.OpFRem, spirv.OpFMod,
-		spirv.OpAccessChain, spirv.OpInBoundsAccessChain, spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain,
-	}
-)

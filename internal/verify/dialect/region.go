@@ -154,9 +154,6 @@ func (c *checker) usesIn(root, region ir.Op, ordered bool) {
 }
 
 func (c *checker) dominates(v ir.Value, user ir.Op) bool {
-	if definer := c.m.Definer(v); c.m.FirstBlock(definer) == 0 {
-		v = definer // Dominance knows the results of regions, but not those of calls.
-	}
 	return c.dominance.Dominates(v, user) || !c.dominance.Reachable(user)
 }
 
