@@ -22,6 +22,8 @@ func refuseTypesAndStages(u *Unit) {
 		}
 	}
 
+	refuseMisplacedData(u)
+
 	lacking := false
 	for t := range ir.Type(m.NumTypes()) {
 		lacking = lacking || lacksShape(m, t)
@@ -46,6 +48,34 @@ func refuseTypesAndStages(u *Unit) {
 			}
 		}
 	}
+}
+
+// refuseMisplacedData refuses what SPIR-V allows and no graphics API does:
+// a runtime array that is in no buffer, and a resource with an initializer.
+func refuseMisplacedData(u *Unit) {
+	const unsized = "WGSL has runtime arrays only in storage buffers; give the array a length"
+	m := u.M
+	for _, v := range u.Globals {
+		switch {
+		case m.Storage(v) == spirv.StorageClassWorkgroup && isUnsized(m, m.Pointee(v)):
+			u.Refuse(v, unsized)
+		case len(m.Args(v)) > 0 && IsResource(m, v):
+			u.Refuse(v, "WebGPU cannot initialize a resource; remove the initializer, and have the host write the value")
+		}
+	}
+	for v := range m.Each(spirv.OpUndef) {
+		if isUnsized(m, m.Type(v)) && m.IsUsed(v) {
+			u.Refuse(v, unsized)
+		}
+	}
+}
+
+// isUnsized reports whether t is a runtime array, or ends in one.
+func isUnsized(m *ir.Module, t ir.Type) bool {
+	for t != 0 && m.Kind(t) != ir.KindRuntimeArray {
+		t = m.Part(t, uint32(m.NumParts(t)-1))
+	}
+	return t != 0
 }
 
 // lacksShape reports whether WGSL lacks t, even if it has the types that t is made of.
