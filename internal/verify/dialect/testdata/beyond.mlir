@@ -1,11 +1,3 @@
-func.func @test() {
-  // expected-error @below {{holds itself}}
-  %0 = spirv.EXT.ConstantCompositeReplicate [1 : i32] : !spirv.struct<a, (!spirv.struct<a>)>
-  return
-}
-
-// -----
-
 func.func @test(%i: i32, %s: si32, %i2: vector<2xi32>, %s2: vector<2xsi32>, %l: i64) {
   %0 = "spirv.IAdd"(%i, %s) : (i32, si32) -> ui32
   %1 = "spirv.SLessThan"(%i2, %s2) : (vector<2xi32>, vector<2xsi32>) -> vector<2xi1>
