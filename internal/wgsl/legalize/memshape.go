@@ -109,7 +109,7 @@ func (s *shaper) fit(l analysis.Layout, mark markID, align, room uint64) shapeID
 		if id == 0 || s.shapes[id].size <= room {
 			return id
 		}
-		if align = s.shapes[id].align / 2; align < 2 || s.m.Kind(s.m.Innermost(l.Type)) != ir.KindStruct {
+		if align = min(align, s.shapes[id].align) / 2; align < 2 || s.m.Kind(s.m.Innermost(l.Type)) != ir.KindStruct {
 			return 0
 		}
 	}

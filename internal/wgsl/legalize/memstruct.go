@@ -23,7 +23,8 @@ type field struct {
 const maxImmediateSize = 1024
 
 func (s *shaper) structShape(t ir.Type, mark markID, align uint64) shapeID {
-	if s.space == uniformSpace && align < maxAlign {
+	// An empty struct is declared with one word.
+	if s.space == uniformSpace && align < maxAlign || align < 4 && len(s.m.Members(t)) == 0 {
 		return 0
 	}
 	key := shapeKey{t: t, space: s.space, mark: mark, align: uint32(align)}
