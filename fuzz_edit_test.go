@@ -20,7 +20,7 @@ import (
 type editor[T comparable] struct {
 	*rand.Rand
 	lines [][]T
-	// alike reports whether one token may well stand in the place of the other.
+	// alike reports whether one token may well stand in the place of the other. Punctuation is like nothing.
 	alike func(a, b T) bool
 	// invent returns a token for the place of line[i] that the module need not have.
 	invent func(r *rand.Rand, line []T, i int) T
@@ -55,6 +55,9 @@ func (e *editor[T]) edit() {
 	line := slices.Clone(e.lines[at])
 	e.lines[at] = line
 	i := e.IntN(len(line))
+	for tries := 0; tries < 8 && !e.alike(line[i], line[i]); tries++ {
+		i = e.IntN(len(line))
+	}
 	near := min(max(at+e.IntN(9)-4, 0), len(e.lines)-1)
 	switch e.IntN(16) {
 	case 0:
@@ -67,9 +70,9 @@ func (e *editor[T]) edit() {
 		e.lines[at] = slices.Delete(line, i, i+1)
 	case 4:
 		e.lines[at] = slices.Insert(line, i+1, e.borrow(line[i]))
-	case 5, 6:
-		e.replaceFrom(oneOf(e.Rand, 0, at), line[i], oneOf(e.Rand, e.borrow(line[i]), e.invent(e.Rand, line, i)))
-	case 7, 8, 9, 10:
+	case 5, 6, 7:
+		e.replaceFrom(oneOf(e.Rand, 0, 0, at), line[i], oneOf(e.Rand, e.borrow(line[i]), e.invent(e.Rand, line, i)))
+	case 8, 9, 10, 11:
 		line[i] = e.invent(e.Rand, line, i)
 	default:
 		line[i] = e.borrow(line[i])
@@ -126,16 +129,13 @@ func inventWord(r *rand.Rand, instruction []uint32, i int) uint32 {
 		oneOf[uint32](r, 16, 64, 1<<16, 1<<30, 1<<31-1, 1<<31, 1<<32-1, 0x7f800000, 0x7fc00000))
 }
 
-// textToken matches a token with the spaces before it.
-var textToken = regexp.MustCompile(`\s*(?:"[^"]*"|x?[if]\d+|\d+x\b|[%@^!#]?[A-Za-z_][\w.]*|[%@^-]?\d[\d.]*(?:e[+-]?\d+)?|\S)`)
+var textToken = regexp.MustCompile(`\s+|"[^"]*"|[1-9]\d*x|[%@^!#]?[A-Za-z_][\w.]*|[%@^-]?\d[\w.]*(?:[+-]\d+)?|\S`)
 
 func editText(input, choice []byte, tries int, keep func([]byte) bool) []byte {
 	e := editor[string]{Rand: randomOf(choice), invent: inventToken, join: joinText}
-	e.alike = func(a, b string) bool { return kindOf(a) == kindOf(b) }
+	e.alike = func(a, b string) bool { return kindOf(a) != "" && kindOf(a) == kindOf(b) }
 	for line := range strings.Lines(string(input)) {
-		if tokens := textToken.FindAllString(line, -1); tokens != nil {
-			e.lines = append(e.lines, tokens)
-		}
+		e.lines = append(e.lines, textToken.FindAllString(line, -1))
 	}
 	return e.try(input, tries, keep)
 }
@@ -145,45 +145,48 @@ func joinText(lines [][]string) (text []byte) {
 		for _, token := range line {
 			text = append(text, token...)
 		}
-		text = append(text, '\n')
 	}
 	return text
 }
 
-// kindOf tells ops, numbers, enumerants and scalar types apart, and other tokens by their first character.
+// kindOf names the class of a token. It is empty for punctuation and keywords.
 func kindOf(token string) string {
-	token = strings.TrimSpace(token) + " "
-	for _, prefix := range []string{"Op", "spirv."} {
-		if strings.HasPrefix(token, prefix) {
-			return prefix
-		}
-	}
 	switch first := rune(token[0]); {
-	case unicode.IsDigit(first) || first == '-':
+	case len(token) > 1 && strings.ContainsRune(`%@^!"`, first):
+		return token[:1]
+	case strings.HasPrefix(token, "Op"):
+		return "instruction"
+	case strings.HasPrefix(token, "spirv."):
+		return "op"
+	case unicode.IsDigit(first) && strings.HasSuffix(token, "x"):
+		return "dimension"
+	case unicode.IsDigit(first) || first == '-' && len(token) > 1:
 		return "number"
 	case unicode.IsUpper(first):
 		return "enumerant"
-	case unicode.IsLower(first) && strings.ContainsAny(token, "12368"):
+	case slices.Contains(scalarTypes, token):
 		return "scalar"
 	}
-	return token[:1]
+	return ""
 }
 
+var scalarTypes = []string{"i1", "i8", "i16", "i32", "i64", "si32", "ui32", "f16", "bf16", "f32", "f64"}
+
 func inventToken(r *rand.Rand, line []string, i int) string {
-	token := strings.TrimSpace(line[i])
-	space := line[i][:strings.Index(line[i], token)]
-	switch kindOf(token) {
-	case "Op":
-		return space + nearOp(r, token, spirv.Op.String)
-	case "spirv.":
-		return space + nearOp(r, token, opname.Of)
+	switch kindOf(line[i]) {
+	case "instruction":
+		return nearOp(r, line[i], spirv.Op.String)
+	case "op":
+		return nearOp(r, line[i], opname.Of)
+	case "dimension":
+		return oneOf(r, "1x", "2x", "3x", "4x", "16x", "2000000000x")
 	case "number":
-		return space + oneOf(r, "0", "1", "2", "3", "4", "8", "16", "32", "64", "-1", "0.0", "1.0e38", "65536",
+		return oneOf(r, "0", "1", "2", "3", "4", "8", "16", "32", "64", "-1", "0.0", "1.0e38", "65536",
 			"2147483647", "-2147483648", "4294967295", "9223372036854775807")
 	case "scalar":
-		return space + token[:len(token)-len(strings.TrimPrefix(token, "x"))] + oneOf(r, "i1", "i8", "i16", "i32", "i64", "si32", "ui32", "f16", "bf16", "f32", "f64")
+		return oneOf(r, scalarTypes...)
 	case "enumerant":
-		return space + oneOf(r, "Function", "Private", "Workgroup", "Uniform", "UniformConstant", "StorageBuffer", "PushConstant", "Input", "Output",
+		return oneOf(r, "Function", "Private", "Workgroup", "Uniform", "UniformConstant", "StorageBuffer", "PushConstant", "Input", "Output",
 			"Vertex", "Fragment", "GLCompute", "Block", "BufferBlock", "RowMajor", "Flat", "NonWritable", "Cube", "Lod", "Bias", "ConstOffset", "None")
 	}
 	return oneOf(r, line...)

@@ -1,6 +1,7 @@
 package spvkit_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/spvkit/spvkit"
+	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/encode"
@@ -22,7 +24,7 @@ import (
 )
 
 func FuzzBinary(f *testing.F) {
-	fuzz(f, spvkit.Binary, editBinary, verifies, checkConvert, checkDeserialize)
+	fuzz(f, spvkit.Binary, editBinary, verifies, checkConvert, checkDeserialize, checkDisassemble)
 }
 
 func FuzzAssembly(f *testing.F) {
@@ -72,18 +74,27 @@ func verifies(input []byte) bool {
 
 func parses(text []byte) bool { return parseMLIR(ir.NewModule(), text, mlir.ParseOptions{}) == nil }
 
+// hostChoices has the options that change the code, for the slots and ids that shaders use most.
+var hostChoices = spvkit.WGSLOptions{
+	FlipY: true, Immediates: true,
+	ArraySizes:     map[spvkit.Slot]uint32{{}: 2, {Binding: 1}: 3},
+	Unfilterable:   map[spvkit.Slot]bool{{Binding: 1}: true},
+	StorageFormats: map[spvkit.Slot]string{{}: "r32float", {Binding: 1}: "rgba8unorm"},
+}
+
 // checkConvert takes the routes of the public API.
 func checkConvert(input []byte) error {
 	for _, options := range []spvkit.Options{
 		{To: spvkit.Binary}, {To: spvkit.Assembly}, {To: spvkit.MLIR},
 		{To: spvkit.WGSL, WGSL: spvkit.WGSLOptions{Lossy: true, Layout: true}},
+		{To: spvkit.WGSL, WGSL: hostChoices, Passes: "inline,canonicalize"},
 		{To: spvkit.Binary, Passes: "inline,canonicalize,cse,symbol-dce"},
 	} {
 		result, err := spvkit.Convert(input, options)
 		switch {
 		case errors.Is(err, spvkit.ErrInvalid) && options.To == spvkit.Binary && options.Passes == "":
 			return nil
-		case errors.Is(err, spvkit.ErrInternal), errors.Is(err, spvkit.ErrInvalid) && options.Passes != "":
+		case errors.Is(err, spvkit.ErrInternal), errors.Is(err, spvkit.ErrInvalid) && options.To == spvkit.Binary:
 			return fmt.Errorf("to %s %s: %w", options.To, options.Passes, err)
 		case err == nil && options.To != spvkit.WGSL:
 			if err := spvkit.Verify(result.Output, spvkit.Options{}); err != nil {
@@ -103,12 +114,12 @@ func checkOpt(text []byte) error {
 	if err := parseMLIR(m, text, mlir.ParseOptions{}); err != nil {
 		return internalOnly(err)
 	}
-	for _, form := range []mlir.PrintOptions{{}, {Generic: true}} {
+	for _, form := range []mlir.PrintOptions{{}, {Generic: true}, {DebugInfo: true}} {
 		if err := checkPrinted(m, form); err != nil {
 			return err
 		}
 	}
-	for _, name := range pass.Names() {
+	for _, name := range append(pass.Names(), "inline,canonicalize,cse,symbol-dce") {
 		pipeline, err := pass.Parse(name)
 		if err != nil {
 			return err
@@ -133,7 +144,7 @@ func checkSerialize(text []byte) error {
 	if parseMLIR(m, text, mlir.ParseOptions{NoImplicitModule: true}) != nil || m.Code(m.Root) != spirv.OpModule {
 		return nil
 	}
-	if err := mlir.ToDirect(m); err != nil {
+	if err := mlir.ToDirectAsMLIR(m); err != nil {
 		return internalOnly(err)
 	}
 	encoder := encode.Encoder{AsMLIR: true}
@@ -163,13 +174,30 @@ func checkDeserialize(binary []byte) error {
 	return internalOnly(err)
 }
 
+// checkDisassemble takes the routes of "spvkit dis" and "spvkit as", which verify nothing.
+func checkDisassemble(binary []byte) error {
+	code, err := words.Read(nil, binary)
+	if err != nil {
+		return internalOnly(err)
+	}
+	text, err := asm.Disassemble(nil, code, asm.PrintOptions{Comments: true, Nested: true, Reorder: true, KeepUnknown: true})
+	if err == nil {
+		_, err = asm.Assemble(text, asm.Options{PreserveNumericIDs: true})
+	}
+	return internalOnly(err)
+}
+
 func checkPrinted(m *ir.Module, form mlir.PrintOptions) error {
 	text, err := mlir.Print(nil, m, form)
 	if err != nil {
 		return internalOnly(err)
 	}
-	if err := parseMLIR(ir.NewModule(), text, mlir.ParseOptions{}); err != nil {
+	again := ir.NewModule()
+	if err := parseMLIR(again, text, mlir.ParseOptions{}); err != nil {
 		return fmt.Errorf("the printed text is refused: %w\n%s", err, text)
+	}
+	if second, err := mlir.Print(nil, again, form); err != nil || !bytes.Equal(text, second) {
+		return fmt.Errorf("the printed text is read as something else (error: %w)\n%s\n%s", err, text, second)
 	}
 	return nil
 }
