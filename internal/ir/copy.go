@@ -1,7 +1,7 @@
 package ir
 
 // A Copier copies ops and blocks inside one module. Operands and successors
-// that were copied too, or given to Map or MapBlock, are replaced in the
+// that were copied too, or given to Map, are replaced in the
 // copies once Finish is called; all others stay.
 type Copier struct {
 	m      *Module
@@ -17,17 +17,6 @@ func (m *Module) NewCopier() *Copier {
 
 // Map makes the copies use another value in the place of old.
 func (c *Copier) Map(old, with Value) { c.values[old] = with }
-
-// MapBlock makes the copies branch to another block in the place of old.
-func (c *Copier) MapBlock(old, with Block) { c.blocks[old] = with }
-
-// Mapped returns what stands for v in the copies.
-func (c *Copier) Mapped(v Value) Value {
-	if with, ok := c.values[v]; ok {
-		return with
-	}
-	return v
-}
 
 // Op returns a copy of op with its region. The copy is in no block.
 func (c *Copier) Op(op Op) Op {

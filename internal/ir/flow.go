@@ -30,11 +30,6 @@ func (m *Module) SetSuccessor(op Op, i int, to Block, args ...Value) {
 	*s = Successor{to, m.storeOperands(op, args)}
 }
 
-// SetPassed changes the value that the edge at index i gives to one argument.
-func (m *Module) SetPassed(op Op, i, argument int, v Value) {
-	m.SetUse(Use{op, m.Successors(op)[i].args.slot(argument)}, v)
-}
-
 // ClearSuccessors drops all edges out of op.
 func (m *Module) ClearSuccessors(op Op) {
 	if edges := m.Successors(op); len(edges) > 0 {
