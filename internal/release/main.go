@@ -20,10 +20,10 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage, from the repository's root: go run ./internal/release VERSION")
+	if len(os.Args) != 2 && len(os.Args) != 3 {
+		log.Fatal("usage, from the repository's root: go run ./internal/release VERSION [FOLDER]")
 	}
-	if err := release(os.Args[1], "dist"); err != nil {
+	if err := release(os.Args[1], append(os.Args, "dist")[2]); err != nil {
 		log.Fatal(err)
 	}
 }
