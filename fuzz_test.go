@@ -141,8 +141,8 @@ func checkOpt(text []byte) error {
 // which holds a module to the dialect's rules only.
 func checkSerialize(text []byte) error {
 	m := ir.NewModule()
-	if parseMLIR(m, text, mlir.ParseOptions{NoImplicitModule: true}) != nil || m.Code(m.Root) != spirv.OpModule {
-		return nil
+	if err := parseMLIR(m, text, mlir.ParseOptions{NoImplicitModule: true}); err != nil || m.Code(m.Root) != spirv.OpModule {
+		return internalOnly(err)
 	}
 	if err := mlir.ToDirectAsMLIR(m); err != nil {
 		return internalOnly(err)
