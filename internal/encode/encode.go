@@ -59,8 +59,7 @@ type Encoder struct {
 	values   ir.Table[ir.Value, valueState]
 	forward  []ir.Value // were used before they were written
 	named    ir.Table[uint32, bool]
-	shapes   map[string]uint32 // the ids of instructions that are written once
-	key      []byte
+	shapes   shapeTable
 	setIDs   ir.Table[uint32, uint32] // by spirv.Set
 	types    typeState
 	function functionState
@@ -99,7 +98,8 @@ func (e *Encoder) reset(m *ir.Module, module ir.Op) {
 	for s := range numSections {
 		e.sections[s], e.lines[s] = e.sections[s][:0], 0
 	}
-	e.stack, e.forward, e.shapes = e.stack[:0], e.forward[:0], ir.EmptyMap(e.shapes)
+	e.stack, e.forward = e.stack[:0], e.forward[:0]
+	e.shapes.reset()
 	// Most of a large module is in these.
 	for _, s := range [...]section{globals, definitions, body} {
 		e.sections[s] = ir.Grow(e.sections[s], m.InputSize/4)

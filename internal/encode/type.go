@@ -60,11 +60,11 @@ func (e *Encoder) shapedType(t ir.Type) {
 		return
 	}
 	stride := e.m.Info(t).Stride
-	e.setKey(code, stride, start)
-	id, ok := e.shapes[string(e.key)]
-	if !ok {
+	shape, isNew := e.shapes.intern(code, stride, e.stack[start:])
+	id := e.shapes.list[shape].id
+	if isNew {
 		id = e.newID()
-		e.shapes[string(e.key)] = id
+		e.shapes.list[shape].id = id
 		e.finishType(code, id, stride, start)
 	}
 	e.stack = e.stack[:start]

@@ -1,8 +1,6 @@
 package encode
 
 import (
-	"encoding/binary"
-
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -115,23 +113,20 @@ func (e *Encoder) global(op ir.Op) {
 
 // once returns the id of the declaration whose operands are on the stack, and writes it if it is new.
 func (e *Encoder) once(code spirv.Op, typ uint32, start int, loc ir.Attr) uint32 {
-	e.setKey(code, typ, start)
-	if id, ok := e.shapes[string(e.key)]; ok {
+	shape, isNew := e.shapes.intern(code, typ, e.stack[start:])
+	if !isNew {
 		e.stack = e.stack[:start]
-		return id
+		return e.shapes.list[shape].id
 	}
-	key := string(e.key)
 	id := e.declare(code, typ, start, loc)
-	e.shapes[key] = id
+	e.shapes.list[shape].id = id
 	return id
 }
 
 // isNew reports whether the operands on the stack have not been seen with a code and a further word.
 func (e *Encoder) isNew(code spirv.Op, more uint32, start int) bool {
-	e.setKey(code, more, start)
-	_, seen := e.shapes[string(e.key)]
-	e.shapes[string(e.key)] = 0
-	return !seen
+	_, isNew := e.shapes.intern(code, more, e.stack[start:])
+	return isNew
 }
 
 // finishOnce is finish for an instruction that need not be repeated.
@@ -140,13 +135,6 @@ func (e *Encoder) finishOnce(s section, code spirv.Op, start int) {
 		e.finish(s, code, start)
 	}
 	e.stack = e.stack[:start]
-}
-
-func (e *Encoder) setKey(code spirv.Op, more uint32, start int) {
-	e.key = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint16(e.key[:0], uint16(code)), more)
-	for _, w := range e.stack[start:] {
-		e.key = binary.LittleEndian.AppendUint32(e.key, w)
-	}
 }
 
 // declare writes a declaration with a new id.
