@@ -8,9 +8,9 @@ import (
 // edge is one successor of a terminator. Values that escape add to its arguments.
 type edge struct {
 	branch    ir.Op
-	successor uint32
+	successor int32
 	region    regionIndex
-	next      int // in the list of edges to the same block
+	next      int32 // in the list of edges to the same block
 	added     []ir.Value
 }
 
@@ -121,8 +121,8 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 	current.outermost = min(current.outermost, to.region)
 	to.reached = to.reached || b.reached
 	if to.target == to.first {
-		b.edges = append(b.edges, edge{branch: branch, successor: uint32(len(m.Successors(branch))), region: b.region, next: to.edges})
-		to.edges = len(b.edges) - 1
+		b.edges = append(b.edges, edge{branch: branch, successor: int32(len(m.Successors(branch))), region: b.region, next: to.edges})
+		to.edges = int32(len(b.edges) - 1)
 	}
 	m.AddSuccessor(branch, to.target, d.args...)
 	return taken

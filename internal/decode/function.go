@@ -42,16 +42,16 @@ type blockIndex uint32
 
 // block is a block of the binary.
 type block struct {
-	label, terminator, merge int // words; merge is zero without a merge instruction
-	firstPhi, endPhi         int // in body.phis
-	sources                  int // the head of its list in body.sources
+	label, terminator, merge int   // words; merge is zero without a merge instruction
+	firstPhi, endPhi         int32 // in body.phis
+	sources                  int32 // the head of its list in body.sources
 
 	// target is where a branch to it goes, in the given region. It is zero until the structure leads here.
 	target ir.Block
 	region regionIndex
 	// first is its first target. That of a loop header changes when the loop opens.
 	first   ir.Block
-	edges   int // the head of the list, in body.edges, of the branches to first
+	edges   int32 // the head of the list, in body.edges, of the branches to first
 	reached bool
 }
 
@@ -65,7 +65,7 @@ type phi struct {
 
 // phiSource says that a phi gets a value when control comes from one block.
 type phiSource struct {
-	phi, next int
+	phi, next int32
 	value     uint32
 }
 
@@ -158,7 +158,7 @@ func (d *Decoder) scan(at int) (head, end int) {
 			d.need(operands, 1, 1)
 			e := d.fresh(operands[0])
 			e.kind, e.handle, e.region = isLabel, uint32(len(b.blocks)), regionIndex(len(b.regions))
-			b.blocks = append(b.blocks, block{label: at, firstPhi: len(b.phis), endPhi: len(b.phis)})
+			b.blocks = append(b.blocks, block{label: at, firstPhi: int32(len(b.phis)), endPhi: int32(len(b.phis))})
 			current = &b.blocks[len(b.blocks)-1]
 		case current == nil:
 			if d.isDebugMarker(at) {
@@ -217,8 +217,8 @@ func (d *Decoder) linkPhis() {
 		}
 		for pairs := operands[2:]; len(pairs) > 0; pairs = pairs[2:] {
 			from := &b.blocks[d.blockOf(pairs[1])]
-			b.sources = append(b.sources, phiSource{phi: i, next: from.sources, value: pairs[0]})
-			from.sources = len(b.sources) - 1
+			b.sources = append(b.sources, phiSource{phi: int32(i), next: from.sources, value: pairs[0]})
+			from.sources = int32(len(b.sources) - 1)
 		}
 	}
 }
