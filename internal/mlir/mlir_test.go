@@ -222,12 +222,22 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func BenchmarkParseAndPrint(b *testing.B) {
+func BenchmarkParse(b *testing.B) {
 	text, m := []byte(strings.Repeat(sample(b), 200)), ir.NewModule()
 	b.SetBytes(int64(len(text)))
+	b.ReportAllocs()
 	for b.Loop() {
 		check(b, Parse(m, text, ParseOptions{}))
-		show(b, m, PrintOptions{})
+	}
+}
+
+func BenchmarkPrint(b *testing.B) {
+	m := parse(b, strings.Repeat(sample(b), 200), ParseOptions{})
+	b.ReportAllocs()
+	for b.Loop() {
+		text, err := Print(nil, m, PrintOptions{})
+		check(b, err)
+		b.SetBytes(int64(len(text)))
 	}
 }
 
@@ -242,6 +252,7 @@ func BenchmarkLongFunction(b *testing.B) {
 		}
 		text.WriteString("spirv.Return } }")
 		b.Run(fmt.Sprint(blocks), func(b *testing.B) {
+			b.ReportAllocs()
 			for b.Loop() {
 				m := parse(b, text.String(), ParseOptions{})
 				check(b, ToDirect(m))

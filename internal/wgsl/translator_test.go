@@ -156,26 +156,41 @@ func TestDeepNestingIsRefused(t *testing.T) {
 	}
 }
 
-func BenchmarkTranslate(b *testing.B) {
-	words := snapshot.Assemble(b, expand(b, elseIfChain(30)), spirv.Version1_6)
-	var (
-		decoder    decode.Decoder
-		translator Translator
-		options    legalize.Options
-		text       []byte
-	)
-	m := ir.NewModule()
+// benchmarkModule returns a function that decodes one module anew, since legalizing changes it.
+func benchmarkModule(b *testing.B) func() *ir.Module {
+	words := snapshot.Assemble(b, expand(b, elseIfChain(300)), spirv.Version1_6)
 	b.ReportAllocs()
 	b.SetBytes(int64(4 * len(words)))
-	for b.Loop() {
-		m.Reset()
-		err := decoder.Decode(m, words)
-		if err == nil {
-			text, err = translator.Translate(text[:0], m, &options)
-		}
-		if err != nil {
+	decoder, m := new(decode.Decoder), ir.NewModule()
+	return func() *ir.Module {
+		if err := decoder.Decode(m, words); err != nil {
 			b.Fatal(err)
 		}
+		return m
+	}
+}
+
+func BenchmarkLegalize(b *testing.B) {
+	fresh, unit, options := benchmarkModule(b), new(legalize.Unit), new(legalize.Options)
+	for b.Loop() {
+		b.StopTimer()
+		m := fresh()
+		b.StartTimer()
+		if err := unit.Run(m, options); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	var t Translator
+	text, err := t.Translate(nil, benchmarkModule(b)(), new(legalize.Options))
+	if err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		t.w.reset(&t.Unit)
+		text = t.w.module(text[:0])
 	}
 }
 

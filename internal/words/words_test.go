@@ -39,3 +39,15 @@ func TestReadRefuses(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkRead(b *testing.B) {
+	buffer := slices.Concat(module, slices.Repeat([]uint32{First(spirv.OpIAdd, 5), 1, 2, 3, 4}, 10_000))
+	data := Append(nil, buffer)
+	b.SetBytes(int64(len(data)))
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := Read(buffer, data); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -90,6 +90,7 @@ func TestValidOpsDoNotAllocate(t *testing.T) {
 
 func BenchmarkVerify(b *testing.B) {
 	m, verifier := largeModule(b), new(Verifier)
+	b.ReportAllocs()
 	for b.Loop() {
 		_ = verifier.Verify(m)
 	}
