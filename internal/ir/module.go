@@ -71,7 +71,7 @@ func extend[T any](pool *[]T, s span, item T) span {
 	if int(s.start+s.size) != len(*pool) {
 		s = store(pool, view(*pool, s))
 	}
-	*pool = append(*pool, item)
+	*pool = append(Grow(*pool, 1), item)
 	s.size++
 	return s
 }

@@ -137,6 +137,11 @@ func (w *printer) typ(t ir.Type) {
 }
 
 func (w *printer) attr(a ir.Attr) {
+	if kind := w.m.AttrInfo(a).Kind; kind == ir.AttrValue || kind == ir.AttrSymbol || kind == ir.AttrFileLoc {
+		w.out = w.m.AppendAttr(w.out, a) // these are many, and quick to spell
+		w.checkSize()
+		return
+	}
 	text := w.attrText.At(a)
 	if text.end == 0 {
 		*text = w.keep(w.m.AppendAttr(ir.Grow(w.texts, usualLine), a))

@@ -46,7 +46,9 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 	t.usesStrides = m.MayHave(spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain, spirv.OpPtrDiff,
 		spirv.OpUntypedPtrAccessChainKHR, spirv.OpUntypedInBoundsPtrAccessChainKHR)
 	t.types = retyper{m: m, shape: t.shape, structure: t.structure}
-	globals := slices.Collect(m.Ops(t.body))
+	globals := slices.AppendSeq(make([]ir.Op, 0, m.NumOps()), m.Ops(t.body))
+	t.originalName.Reserve(m.NumOps())
+	t.values.Reserve(m.NumOps())
 	header := m.Header(m.Root)
 	header.Capabilities, header.Extensions = distinct(header.Capabilities), distinct(header.Extensions)
 	if keepAll && slices.ContainsFunc(globals, func(op ir.Op) bool { return lacksBlock(m, op) }) {
