@@ -198,7 +198,7 @@ func (w *printer) linkBlocks(op ir.Op, path []uint32) {
 		}
 		for _, s := range m.Successors(m.LastOp(b)) {
 			to, edge := w.blockNames.At(s.Block), uint32(len(w.edges))
-			w.edges = append(ir.Grow(w.edges, 1), predecessor{number: path[min(to.depth, depth)]})
+			w.edges = append(w.edges, predecessor{number: path[min(to.depth, depth)]})
 			if to.count++; to.count == 1 {
 				to.first = edge
 			} else {

@@ -51,6 +51,7 @@ func newPrinter(dst []byte, m *ir.Module, root ir.Op, o PrintOptions) *printer {
 	w.start, w.claims = len(dst), make([]claim, 1)
 	w.valueNames.Reset(m.NumOps())
 	w.blockNames.Reset(m.NumBlocks())
+	w.edges = ir.Grow(w.edges, m.NumEdges())
 	w.typeText.Reset(m.NumTypes())
 	w.attrText.Reset(m.NumAttrs())
 	w.nameResults(root)

@@ -46,9 +46,13 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 	t.usesStrides = m.MayHave(spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain, spirv.OpPtrDiff,
 		spirv.OpUntypedPtrAccessChainKHR, spirv.OpUntypedInBoundsPtrAccessChainKHR)
 	t.types = retyper{m: m, shape: t.shape, structure: t.structure}
-	globals := slices.AppendSeq(make([]ir.Op, 0, m.NumOps()), m.Ops(t.body))
-	t.originalName.Reserve(m.NumOps())
-	t.values.Reserve(m.NumOps())
+	var globals []ir.Op
+	var newest ir.Op
+	for op := range m.Ops(t.body) {
+		globals, newest = append(ir.Grow(globals, 1), op), max(newest, op)
+	}
+	t.originalName.Reserve(int(newest) + 1)
+	t.values.Reserve(int(newest) + 1)
 	header := m.Header(m.Root)
 	header.Capabilities, header.Extensions = distinct(header.Capabilities), distinct(header.Extensions)
 	if keepAll && slices.ContainsFunc(globals, func(op ir.Op) bool { return lacksBlock(m, op) }) {

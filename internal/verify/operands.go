@@ -85,7 +85,7 @@ func (v *Verifier) useAnything(arg ir.Value) {
 		if t := m.Type(arg); t != 0 {
 			v.useType(t)
 		}
-		v.distant = append(v.distant, use{arg, v.op})
+		v.distant = append(ir.Grow(v.distant, 1), use{arg, v.op})
 	}
 }
 
