@@ -29,6 +29,9 @@ func (v *Verifier) resize() {
 
 // addresses checks that any pointer that is converted is a physical one.
 func (v *Verifier) addresses() {
+	if v.addressing == spirv.AddressingModelLogical && v.code != spirv.OpBitcast {
+		v.fail("under the addressing model Logical each pointer is a logical pointer, which has no address to convert")
+	}
 	for _, t := range [...]ir.Type{v.operand(0), v.result} {
 		if v.types[t].holds&holdsLogicalPointer != 0 {
 			v.fail("%s is a logical pointer, which has no address to convert", v.show(t))

@@ -40,8 +40,12 @@ var rules = [spirv.NumOps]*rule{
 	spirv.OpPtrEqual:    &pointerEqual, spirv.OpPtrNotEqual: &pointerEqual,
 	spirv.OpPtrDiff:       &pointerDiff,
 	spirv.OpLifetimeStart: &throughPointer, spirv.OpLifetimeStop: &throughPointer, spirv.OpGenericPtrMemSemantics: &throughPointer,
-	spirv.OpAtomicFlagClear: &throughPointer, spirv.OpCooperativeMatrixLoadKHR: &throughPointer,
-	spirv.OpCooperativeMatrixStoreKHR: &throughPointer,
+	spirv.OpAtomicFlagClear: &throughPointer,
+
+	// Cooperative matrices.
+	spirv.OpCooperativeMatrixLoadKHR:   &cooperativeLoad,
+	spirv.OpCooperativeMatrixStoreKHR:  &cooperativeStore,
+	spirv.OpCooperativeMatrixMulAddKHR: &cooperativeMulAdd,
 
 	// Functions.
 	spirv.OpFunctionCall: &call,

@@ -18,9 +18,9 @@ func bitcast(c *checker) {
 	switch fromPointer, toPointer := c.is(from, isPointer), c.is(to, isPointer); {
 	case from == to && c.module() == 0: // compilers write these, and validators take them
 		c.errorf("result type must be different from operand type")
-	case fromPointer && !toPointer && (!c.is(to, isInt) || !c.isAddress(from)):
+	case fromPointer && !toPointer && (!c.is(to, isInt) || !c.isAddress(from) && !c.isPhysical(from)):
 		c.errorf("unhandled bit cast conversion from pointer type to non-pointer type")
-	case toPointer && !fromPointer && (!c.is(from, isInt) || !c.isAddress(to)):
+	case toPointer && !fromPointer && (!c.is(from, isInt) || !c.isAddress(to) && !c.isPhysical(to)):
 		c.errorf("unhandled bit cast conversion from non-pointer type to pointer type")
 	case fromPointer || toPointer:
 	case c.width(from)*c.lanes(from) != c.width(to)*c.lanes(to):
