@@ -21,7 +21,8 @@ type construct struct {
 }
 
 type blockFacts struct {
-	// open is set while the walk is inside the block, at any depth. What it has defined so far dominates.
+	// open is set while the walk is inside the block, at any depth, or in one that it is known
+	// to dominate. What it has defined so far is available.
 	open  bool
 	depth uint16
 	// Blocks are numbered through the module as the walk meets them, so a region is a range.
@@ -48,7 +49,7 @@ func (v *Verifier) region(c construct) {
 		v.constructs[depth].continuing = c.continuing || v.blocks[b].continuing
 		v.block(b)
 	}
-	v.blocks[first].regionEnd = v.blockCount + 1
+	v.blocks[first].regionEnd, v.blocks[first].open = v.blockCount+1, false
 	if v.shader {
 		v.structure(&c)
 	}
@@ -80,9 +81,12 @@ func (v *Verifier) block(b ir.Block) {
 			v.values[op].home = b
 		}
 	}
+	// A region's first block dominates the others, unless a construct inside it branches to one.
+	// That spares most functions a dominator tree, as their variables are in it.
+	dominates := m.PrevBlock(b) == 0 && v.blocks[b].edges == 0
 	v.focus(last)
 	v.terminator(b)
-	v.blocks[b].open = false
+	v.blocks[b].open = dominates
 }
 
 func (v *Verifier) blockArgument(b ir.Block, arg ir.Value) {
