@@ -97,9 +97,11 @@ func (io *stageIO) scan() {
 	io.index.Reset(0)
 	io.private.Reset(m.NumTypes())
 	io.variables, io.functions, io.chains, io.loads = io.variables[:0], io.functions[:0], io.chains[:0], io.loads[:0]
+	hasPointers := false
 	for t := range ir.Type(m.NumTypes()) {
 		if info := m.Info(t); info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassInput || info.Storage == spirv.StorageClassOutput) {
 			io.private.Set(t, m.Pointer(info.Elem, spirv.StorageClassPrivate))
+			hasPointers = true
 		}
 	}
 	for _, v := range u.Globals {
@@ -116,14 +118,17 @@ func (io *stageIO) scan() {
 		facts := io.function(m.Function(op))
 		facts.returns, facts.lastReturn = facts.returns+1, op
 	}
+	for i := range u.Entries {
+		io.function(u.Entries[i].Function).entries++
+	}
+	if !hasPointers {
+		return
+	}
 	for _, code := range m.Codes() {
 		if !isAccessChain(code) && ir.TraitsOf(code).Has(ir.Pure|ir.Terminator) || code == spirv.OpEntryPoint {
 			continue // since specialize-calls, these take no pointers
 		}
 		io.scanUses(code)
-	}
-	for i := range u.Entries {
-		io.function(u.Entries[i].Function).entries++
 	}
 }
 
