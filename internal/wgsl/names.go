@@ -129,7 +129,7 @@ func (w *writer) temporary() uint32 {
 }
 
 func (w *writer) keep(n name) uint32 {
-	w.names = append(w.names, n)
+	w.names = append(ir.Grow(w.names, 1), n)
 	return uint32(len(w.names) - 1)
 }
 

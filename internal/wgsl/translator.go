@@ -75,7 +75,7 @@ func (w *writer) reset(u *legalize.Unit) {
 	w.m, w.u, w.out, w.limit = m, u, ir.Grow(w.out[:0], 4*m.InputSize), diag.MaxOutput(m.InputSize)
 	w.indent, w.depth, w.at, w.clock = 0, 0, 0, clock{}
 	w.values, w.blocks, w.types = zeroed(w.values, m.NumOps()), zeroed(w.blocks, m.NumBlocks()), zeroed(w.types, m.NumTypes())
-	w.names = append(ir.Grow(w.names[:0], m.NumOps()), name{})
+	w.names = append(w.names[:0], name{})
 	w.identifiers.reset()
 	w.members.reset()
 	w.structs, w.constants, w.runtimeTypes, w.cases = w.structs[:0], w.constants[:0], w.runtimeTypes[:0], w.cases[:0]
