@@ -97,7 +97,7 @@ var (
 	inGeometry    = rule{operands: []want{intScalar}, stages: geometry}
 	inAnyHit      = rule{stages: anyHit}
 	meshOutputs   = rule{operands: []want{int32Scalar | unsigned, int32Scalar | unsigned}, stages: mesh}
-	meshTasks     = rule{operands: []want{int32Scalar | unsigned, int32Scalar | unsigned, int32Scalar | unsigned, pointer}, stages: task}
+	meshTasks     = rule{operands: []want{int32Scalar | unsigned, int32Scalar | unsigned, int32Scalar | unsigned, pointer}, stages: task, more: (*Verifier).taskPayload}
 	callCallable  = rule{operands: []want{int32Scalar, pointer}, stages: tracing | callable}
 	reportHit     = rule{result: boolScalar, operands: []want{float32Scalar, int32Scalar}, stages: intersection}
 	startRayQuery = rule{operands: []want{pointer, other, int32Scalar, int32Scalar, float32x3, float32Scalar, float32x3, float32Scalar}}
@@ -106,3 +106,9 @@ var (
 		other, int32Scalar, int32Scalar, int32Scalar, int32Scalar, int32Scalar, float32x3, float32Scalar, float32x3, float32Scalar, pointer,
 	}}
 )
+
+func (v *Verifier) taskPayload() {
+	if len(v.args) > 3 && v.m.Storage(v.args[3]) != spirv.StorageClassTaskPayloadWorkgroupEXT {
+		v.failOperand(3, "a pointer into TaskPayloadWorkgroupEXT")
+	}
+}

@@ -50,6 +50,8 @@ var (
 	cooperativeBitcast = rule{in: takes{&spirvType}, out: &spirvType, hold: relations{&allSameShape}, check: bitcast}
 	fromGeneric        = rule{in: takes{&pointer}, out: &pointer, check: castFromGeneric}
 
+	loadWithoutStride      = rule{in: takes{&pointer}, out: &cooperativeMatrix, check: cooperativeAccess}
+	storeWithoutStride     = rule{in: takes{&pointer, &cooperativeMatrix}, check: cooperativeAccess}
 	cooperativeTimesScalar = rule{in: takes{&cooperativeMatrix, &number}, out: &cooperativeMatrix, hold: relations{&givesMatrix}, check: matrixTimesScalar}
 
 	chain            = rule{in: takes{&pointer}, rest: &integer, out: &pointer, check: accessChain}

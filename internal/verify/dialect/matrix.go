@@ -126,6 +126,18 @@ func cooperativeMulAdd(c *checker) {
 	}
 }
 
+// lacksStride widens the load and the store of a cooperative matrix, whose stride only MLIR demands.
+func lacksStride(c *checker) *rule {
+	r := &storeWithoutStride
+	if c.m.Code(c.op) == spirv.OpCooperativeMatrixLoadKHR {
+		r = &loadWithoutStride
+	}
+	if len(c.operands) != len(r.in) {
+		return nil
+	}
+	return r
+}
+
 func cooperativeAccess(c *checker) {
 	m := c.m
 	if t := m.Elem(c.in(0)); t != 0 && !c.is(t, isLanes) {

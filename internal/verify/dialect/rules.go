@@ -164,8 +164,8 @@ var rules = [spirv.NumOps]*rule{
 	spirv.OpMatrixTimesMatrix:          {in: takes{&matrix, &matrix}, out: &matrix, check: matrixTimesMatrix},
 	spirv.OpTranspose:                  {in: takes{&matrix}, out: &matrix, check: transpose},
 	spirv.OpCooperativeMatrixLengthKHR: {before: cooperativeLength, out: &int32One},
-	spirv.OpCooperativeMatrixLoadKHR:   {before: alignments, in: takes{&pointer, &integer}, out: &cooperativeMatrix, check: cooperativeAccess},
-	spirv.OpCooperativeMatrixStoreKHR:  {before: alignments, in: takes{&pointer, &cooperativeMatrix, &integer}, check: cooperativeAccess},
+	spirv.OpCooperativeMatrixLoadKHR:   {beyond: lacksStride, before: alignments, in: takes{&pointer, &integer}, out: &cooperativeMatrix, check: cooperativeAccess},
+	spirv.OpCooperativeMatrixStoreKHR:  {beyond: lacksStride, before: alignments, in: takes{&pointer, &cooperativeMatrix, &integer}, check: cooperativeAccess},
 	spirv.OpCooperativeMatrixMulAddKHR: {
 		in: takes{&cooperativeMatrix, &cooperativeMatrix, &cooperativeMatrix}, out: &cooperativeMatrix,
 		hold:  relations{{equalButElement, third | result, allOf + "c, result" + sameText}},
