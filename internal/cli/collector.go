@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 )
 
-// tuneCollector lets a large heap grow by less between collections than the
-// usual doubling. Little of it holds pointers, so collecting it is quick.
+// tuneCollector lets the heap grow by some 16 MiB between collections, or by a quarter
+// once it is large. Little of it holds pointers, so collecting it is quick.
 // Nothing is set before the first collection, which a small shader never reaches:
 // a change of setting stops all threads.
 func tuneCollector() {
@@ -17,15 +17,15 @@ func tuneCollector() {
 }
 
 const (
-	usualPercent, leastPercent = 100, 25
-	leastGrowth                = 4 << 20
+	leastPercent, usualPercent, mostPercent = 25, 100, 400
+	leastGrowth                             = 16 << 20
 )
 
 func retuneAfterCollection(percent int) {
 	runtime.AddCleanup(new(*int), func(old int) {
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
-		percent := min(max(int(100*leastGrowth/stats.HeapAlloc), leastPercent), usualPercent)
+		percent := min(max(int(100*leastGrowth/stats.HeapAlloc), leastPercent), mostPercent)
 		if percent != old {
 			debug.SetGCPercent(percent)
 		}
