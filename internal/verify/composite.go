@@ -122,7 +122,7 @@ func (v *Verifier) copyLogical() {
 
 // matchLogically reports whether two types differ in their decorations alone.
 func (v *Verifier) matchLogically(a, b ir.Type) bool {
-	if v.spend(1); a == b {
+	if v.spend(1); a == b || v.types[a].matches == b {
 		return true
 	}
 	x, y := v.m.Info(a), v.m.Info(b)
@@ -139,5 +139,6 @@ func (v *Verifier) matchLogically(a, b ir.Type) bool {
 			return false
 		}
 	}
+	v.types[a].matches = b
 	return true
 }

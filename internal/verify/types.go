@@ -8,6 +8,8 @@ import (
 
 // typeFacts is what the rules ask about a type, worked out once.
 type typeFacts struct {
+	// matches is the struct that this one was last found to match logically.
+	matches  ir.Type
 	is       want
 	scalar   ir.Type // of a vector or a matrix, its component; otherwise the type itself
 	lanes    uint32  // 1 for a scalar; 0 if the type does not say
