@@ -128,3 +128,18 @@ func TestGreedyInput(t *testing.T) {
 		}
 	}
 }
+
+// With aliases, a few lines of MLIR hold a constant of 2^40 numbers.
+func TestDoublingAliases(t *testing.T) {
+	text := "!a0 = i32\n#c0 = 1 : i32\n"
+	for i := range 40 {
+		text += fmt.Sprintf("!a%d = !spirv.array<2 x !a%d>\n#c%[1]d = [#c%[2]d, #c%[2]d]\n", i+1, i)
+	}
+	text += `spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
+  spirv.func @f() -> !a40 "None" {
+    %0 = spirv.Constant #c40 : !a40
+    spirv.ReturnValue %0 : !a40
+  }
+}`
+	convert(t, []byte(text), spvkit.Options{To: spvkit.Binary, Passes: "canonicalize"})
+}

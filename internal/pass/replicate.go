@@ -32,6 +32,7 @@ func promoteToReplicated(m *ir.Module, root ir.Op) error {
 func repeatedPart(m *ir.Module, value ir.Attr, t ir.Type) (part ir.Attr, several bool) {
 	elems := m.Elems(value)
 	switch kind := m.AttrInfo(value).Kind; {
+	case m.Kind(t) == ir.KindVector && m.NumParts(t) == 1: // which MLIR takes for no composite
 	case kind == ir.AttrDense && len(elems) == 1:
 		for m.NumParts(t) == 1 {
 			t = m.Part(t, 0)

@@ -16,6 +16,12 @@ func (c *checker) isConstant(v ir.Value) bool {
 
 func constant(c *checker) { c.constantValue(c.m.Attr(c.op, "value"), c.out) }
 
+// typedList is an array attribute as the value of a type.
+type typedList struct {
+	value ir.Attr
+	t     ir.Type
+}
+
 func (c *checker) constantValue(value ir.Attr, t ir.Type) {
 	switch info := c.m.AttrInfo(value); {
 	case info.Kind == ir.AttrInt || info.Kind == ir.AttrFloat:
@@ -25,6 +31,9 @@ func (c *checker) constantValue(value ir.Attr, t ir.Type) {
 	case info.Kind == ir.AttrDense:
 		c.denseValue(value, t)
 	case info.Kind == ir.AttrArray:
+		if c.lists[typedList{value, t}] {
+			return
+		}
 		parts := c.m.Elems(value)
 		if c.m.Kind(t) != ir.KindArray && !c.takesParts(t, len(parts)) {
 			c.opErrorf("must have spirv.array result type for array value")
@@ -32,6 +41,7 @@ func (c *checker) constantValue(value ir.Attr, t ir.Type) {
 		for i, part := range parts {
 			c.constantValue(part, c.m.Part(t, uint32(i)))
 		}
+		c.lists[typedList{value, t}] = true
 	case !c.isOwn(value, "spirv.null") && !c.isOwn(value, "spirv.undef"):
 		c.opErrorf("cannot have attribute: %v", value)
 	}

@@ -30,6 +30,7 @@ func (v *Verifier) Verify(m *ir.Module) diag.List {
 	c := &v.c
 	c.m, c.spell, c.faults, c.calls = m, v.Spell, nil, c.calls[:0]
 	c.classes.Reset(m.NumTypes())
+	c.lists = ir.EmptyMap(c.lists)
 	c.open.Reset(m.NumOps())
 	c.isolated(m.Root)
 	c.m = nil
@@ -48,6 +49,7 @@ type checker struct {
 
 	calls     []ir.Op // those whose module has yet to be finished
 	symbols   map[string]ir.Op
+	lists     map[typedList]bool // those found valid, since aliases can repeat one without end
 	classes   ir.Table[ir.Type, class]
 	open      ir.Table[ir.Op, bool] // whether the walk over uses is in an op's region
 	dominance analysis.Dominance
