@@ -36,7 +36,8 @@ var isAlwaysLegal = [spirv.NumOps]bool{
 	spirv.OpCompositeExtract: true, spirv.OpCompositeConstruct: true, spirv.OpVectorShuffle: true,
 	spirv.OpFAdd: true, spirv.OpFSub: true, spirv.OpFMul: true, spirv.OpFDiv: true, spirv.OpFNegate: true, spirv.OpDot: true,
 	spirv.OpVectorTimesScalar: true, spirv.OpMatrixTimesVector: true, spirv.OpVectorTimesMatrix: true, spirv.OpMatrixTimesMatrix: true,
-	spirv.OpModule: true, spirv.OpEntryPoint: true, spirv.OpExecutionMode: true, spirv.OpExtInstImport: true,
+	spirv.OpFOrdLessThan: true, spirv.OpFOrdGreaterThan: true,
+	spirv.OpLoop: true, spirv.OpModule: true, spirv.OpEntryPoint: true, spirv.OpExecutionMode: true, spirv.OpExtInstImport: true,
 	spirv.OpSelection: true, spirv.OpMerge: true, spirv.OpBranch: true, spirv.OpBranchConditional: true,
 	spirv.OpFunction: true, spirv.OpFunctionCall: true, spirv.OpWGSLCall: true, spirv.OpReturn: true, spirv.OpReturnValue: true,
 }

@@ -22,7 +22,7 @@ import (
 func lowerMemory(u *Unit) {
 	l := scratch[memoryLowering](u)
 	l.reset(u)
-	l.overLimit, l.warned = false, false
+	l.overLimit, l.warned, l.reclassed, l.written = false, false, false, 0
 	splitCopies(u)
 	l.collect()
 	for _, code := range l.m.Codes() {
@@ -33,6 +33,9 @@ func lowerMemory(u *Unit) {
 	if l.chooseShapes() {
 		l.rewriteAccesses()
 	}
+	if l.reclassed {
+		l.reclassChains()
+	}
 	l.dropOffsets()
 }
 
@@ -40,6 +43,9 @@ type memoryLowering struct {
 	shaper
 	variables []memoryVariable
 	indexOf   ir.Table[ir.Value, uint32] // by global: its index in variables, plus one
+
+	written   int  // how many variables are known to be
+	reclassed bool // a variable has changed in nothing but its storage class
 
 	current          ir.Op // the access being lowered
 	overLimit        bool
@@ -149,6 +155,18 @@ func (l *memoryLowering) rewriteAccesses() {
 	}
 	if slices.ContainsFunc(l.variables, func(v memoryVariable) bool { return v.holder != v.global }) {
 		l.u.Rescan()
+	}
+}
+
+// reclassChains gives each pointer into a BufferBlock the storage class that its variable has now.
+func (l *memoryLowering) reclassChains() {
+	m := l.m
+	for _, code := range [...]spirv.Op{spirv.OpAccessChain, spirv.OpInBoundsAccessChain} {
+		for op := range m.Each(code) {
+			if m.Storage(op) == spirv.StorageClassUniform {
+				m.SetType(op, m.Pointer(m.Pointee(op), m.Storage(rootOf(m, op))))
+			}
+		}
 	}
 }
 

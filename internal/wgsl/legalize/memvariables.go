@@ -87,6 +87,9 @@ func (l *memoryLowering) dropInitializer(global ir.Value) {
 func (l *memoryLowering) findWrites(code spirv.Op) {
 	m := l.m
 	for op := range m.Each(code) {
+		if code == spirv.OpStore && l.written == len(l.variables) {
+			return
+		}
 		if code == spirv.OpStore && isOwnMemory(m, m.Arg(op, 0)) {
 			continue
 		}
@@ -97,6 +100,7 @@ func (l *memoryLowering) findWrites(code spirv.Op) {
 		v := l.variableOf(pointer)
 		if v != nil && writes && v.write == 0 {
 			v.write = op
+			l.written++
 		}
 		if !isAtomicOp(m.Code(op)) {
 			continue
@@ -189,9 +193,10 @@ func (l *memoryLowering) chooseShape(views []memoryVariable) {
 	for i := range views {
 		v := &views[i]
 		v.holder, v.shape = first.global, id
-		v.changed = v.changed || i > 0 || physical != v.logical || v.storage != m.Storage(v.global)
+		v.changed = v.changed || i > 0 || physical != v.logical
 	}
-	if first.changed {
+	l.reclassed = l.reclassed || !first.changed && first.storage != m.Storage(first.global)
+	if first.changed || first.storage != m.Storage(first.global) {
 		m.SetType(first.global, m.Pointer(physical, first.storage))
 		m.SetLits(first.global, uint32(first.storage))
 	}

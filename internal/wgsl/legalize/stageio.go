@@ -128,7 +128,9 @@ func (io *stageIO) scan() {
 		if !isAccessChain(code) && ir.TraitsOf(code).Has(ir.Pure|ir.Terminator) || code == spirv.OpEntryPoint {
 			continue // since specialize-calls, these take no pointers
 		}
-		io.scanUses(code)
+		if len(io.variables) > 0 {
+			io.scanUses(code)
+		}
 	}
 }
 
