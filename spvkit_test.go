@@ -100,3 +100,14 @@ func benchmarkModules(b *testing.B) (modules [][]byte, size int64) {
 	}
 	return modules, size
 }
+
+func TestAttributeBeyondI32IsUnsigned(t *testing.T) {
+	shader := greedy{
+		notes:   blockNotes + "OpDecorate %list ArrayStride 3000000000\n",
+		globals: "%list = OpTypeRuntimeArray %t0\n%block = OpTypeStruct %list\n%ptr = OpTypePointer StorageBuffer %block\n%one = OpTypePointer StorageBuffer %t0\n%var = OpVariable %ptr StorageBuffer\n",
+		body:    "%at = OpAccessChain %one %var %zero %zero\nOpStore %at %c0\n",
+	}
+	if text := convert(t, shader.text(), spvkit.Options{}); !bytes.Contains(text, []byte("@size(2999999996u)")) {
+		t.Errorf("the size lacks its suffix:\n%s", text)
+	}
+}

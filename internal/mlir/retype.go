@@ -3,6 +3,7 @@ package mlir
 import (
 	"slices"
 
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 )
 
@@ -12,6 +13,8 @@ type retyper struct {
 	mapped ir.Table[ir.Type, ir.Type]
 	// recursive marks the structs that are met again inside themselves.
 	open, recursive ir.Table[ir.Type, bool]
+	// finished marks the structs whose members are mapped. Only a decoration leads back to one that is not mapped itself.
+	finished ir.Table[ir.Type, bool]
 
 	// shape changes a type other than a struct or a function.
 	shape func(*ir.TypeInfo)
@@ -44,6 +47,9 @@ func (r *retyper) rebuild(t ir.Type) ir.Type {
 	m := r.m
 	switch info := *m.Info(t); info.Kind {
 	case ir.KindStruct:
+		if r.finished.Get(t) {
+			diag.Abort(diag.Errorf(diag.Unsupported, 0, "a decoration of a struct names a value whose type holds that struct, which MLIR cannot write; remove the decoration"))
+		}
 		s := *m.Struct(t)
 		s.Members, s.Decorations = slices.Clone(s.Members), slices.Clone(s.Decorations)
 		r.open.Set(t, !s.Literal)
@@ -51,6 +57,7 @@ func (r *retyper) rebuild(t ir.Type) ir.Type {
 			s.Members[i].Type, s.Members[i].Decorations = r.typ(member.Type), slices.Clone(member.Decorations)
 		}
 		r.open.Set(t, false)
+		r.finished.Set(t, true)
 		return r.structure(t, s)
 	case ir.KindFunction:
 		inputs, results := m.Signature(t)

@@ -5,6 +5,7 @@ import (
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+	"math"
 )
 
 func addressSpace(storage spirv.StorageClass) string {
@@ -29,6 +30,9 @@ func addressSpace(storage spirv.StorageClass) string {
 func (w *writer) attribute(start string, n uint32) {
 	w.text(start)
 	w.number(n)
+	if n > math.MaxInt32 { // a plain number must fit i32
+		w.text("u")
+	}
 	w.text(") ")
 }
 
