@@ -27,11 +27,13 @@ func (v *Verifier) cooperativeMatrix(t ir.Type, what string) cooperativeMatrix {
 func (v *Verifier) cooperativeLoad() {
 	v.cooperativeMatrix(v.result, "the result")
 	v.cooperativeAccess(1)
+	v.memoryMask(spirv.MemoryAccessMakePointerAvailable)
 }
 
 func (v *Verifier) cooperativeStore() {
 	v.cooperativeMatrix(v.operand(1), "the object")
 	v.cooperativeAccess(2)
+	v.memoryMask(spirv.MemoryAccessMakePointerVisible)
 }
 
 // cooperativeAccess takes the index of the layout, which the stride may follow.

@@ -70,7 +70,11 @@ func (v *Verifier) write(to ir.Value) {
 
 // memoryOperands checks the first mask of memory operands, which must lack the given bit.
 func (v *Verifier) memoryOperands(forbidden spirv.MemoryAccess) {
-	if v.m.HasLits(v.op) || v.addressing == spirv.AddressingModelPhysicalStorageBuffer64 {
+	if v.addressing == spirv.AddressingModelPhysicalStorageBuffer64 && v.m.Storage(v.args[0]) == spirv.StorageClassPhysicalStorageBuffer &&
+		spirv.MemoryAccess(v.m.Lit(v.op, 0))&spirv.MemoryAccessAligned == 0 {
+		v.fail("an access to PhysicalStorageBuffer needs the memory operand Aligned")
+	}
+	if v.m.HasLits(v.op) {
 		v.memoryMask(forbidden)
 	}
 }
@@ -79,8 +83,6 @@ func (v *Verifier) memoryMask(forbidden spirv.MemoryAccess) {
 	const coherence = spirv.MemoryAccessMakePointerAvailable | spirv.MemoryAccessMakePointerVisible
 	mask := spirv.MemoryAccess(v.m.Lit(v.op, 0))
 	switch aligned := mask&spirv.MemoryAccessAligned != 0; {
-	case !aligned && v.addressing == spirv.AddressingModelPhysicalStorageBuffer64 && v.m.Storage(v.args[0]) == spirv.StorageClassPhysicalStorageBuffer:
-		v.fail("an access to PhysicalStorageBuffer needs the memory operand Aligned")
 	case mask == 0:
 	case aligned && bits.OnesCount32(v.lits()[1]) != 1:
 		v.fail("the alignment must be a power of two, but is %d", v.lits()[1])
