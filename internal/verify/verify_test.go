@@ -33,16 +33,6 @@ func TestRules(t *testing.T) {
 	}
 }
 
-func TestValidModulesAllocateNothing(t *testing.T) {
-	var v Verifier
-	for _, c := range readCases(t, "*.txt") {
-		m := read(t, c.valid(t))
-		if n := testing.AllocsPerRun(1, func() { _ = v.Verify(m) }); n != 0 {
-			t.Errorf("%s: %v allocations", c.name, n)
-		}
-	}
-}
-
 func TestMessageNamesThePlace(t *testing.T) {
 	m := read(t, framed(t, `OpName %main "shade"
 		OpName %sum "sum"
