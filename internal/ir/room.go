@@ -25,3 +25,12 @@ func (m *Module) Reserve(s Sizes) {
 
 // NumEdges is how many successors were ever made in m.
 func (m *Module) NumEdges() int { return len(m.successors) }
+
+// Zeroed returns size zeros, in the memory of old if they fit.
+func Zeroed[T any](old []T, size int) []T {
+	if size > cap(old) {
+		return make([]T, size)
+	}
+	clear(old[:size])
+	return old[:size]
+}

@@ -71,6 +71,9 @@ func TraitsOf(code spirv.Op) Traits {
 // IsTerminator reports whether an instruction ends a block.
 func IsTerminator(code spirv.Op) bool { return traits[code].Has(Terminator) }
 
+// IsConstruct reports whether an instruction is a selection or a loop.
+func IsConstruct(code spirv.Op) bool { return code == spirv.OpSelection || code == spirv.OpLoop }
+
 func defaultTraits(code spirv.Op) Traits {
 	info := code.Info()
 	switch info.Class {

@@ -46,7 +46,7 @@ func (a *arranger) split(region ir.Op, whole ir.Block) {
 		// From the end, so that no op moves twice.
 		for op := m.LastOp(b); op != 0; {
 			before := m.Prev(op)
-			if isConstruct(m.Code(op)) {
+			if ir.IsConstruct(m.Code(op)) {
 				a.construct(op)
 			}
 			if m.Code(op) == spirv.OpSelection && before != 0 && b != whole {
@@ -121,7 +121,7 @@ func (a *arranger) orderBreadthFirst(op ir.Op, header, end ir.Block) {
 func (a *arranger) orderByMention(function ir.Op) {
 	m := a.m
 	mention := func(b ir.Block) diag.Pos {
-		if branch := a.from.Get(b); branch != 0 && !isConstruct(m.Code(m.FirstOp(b))) {
+		if branch := a.from.Get(b); branch != 0 && !ir.IsConstruct(m.Code(m.FirstOp(b))) {
 			return min(m.Pos(branch), m.Pos(m.FirstOp(b)))
 		}
 		return m.Pos(m.FirstOp(b))

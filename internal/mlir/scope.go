@@ -56,8 +56,6 @@ type symbolTable struct {
 
 func isModule(code spirv.Op) bool { return code == spirv.OpModule || code == spirv.OpBuiltinModule }
 
-func isConstruct(code spirv.Op) bool { return code == spirv.OpSelection || code == spirv.OpLoop }
-
 // owner returns the op whose region is being parsed.
 func (p *parser) owner() spirv.Op { return p.regions[len(p.regions)-1].owner }
 
@@ -274,7 +272,7 @@ func (p *parser) label() (labelKey, label) {
 	name := strings.TrimLeft(p.text(), "^")
 	key := labelKey{name, len(p.regions) - 1}
 	for range len(p.text()) - len(name) - 1 {
-		if !isConstruct(p.regions[key.depth].owner) {
+		if !ir.IsConstruct(p.regions[key.depth].owner) {
 			p.failAt(p.start, "a branch can leave only selections and loops; this one has too many carets")
 		}
 		key.depth--

@@ -125,11 +125,11 @@ func (r row) compile() syntax {
 // of returns a copy of s with what depends on the op.
 func (s syntax) of(code spirv.Op) *syntax {
 	s.name = opname.Of(code)
-	s.hasRegion = isModule(code) || isFunction(code) || isConstruct(code) || code == spirv.OpSpecConstantOperation
+	s.hasRegion = isModule(code) || isFunction(code) || ir.IsConstruct(code) || code == spirv.OpSpecConstantOperation
 	switch info := code.Info(); {
 	case code == spirv.OpFunctionCall:
 		s.results = optionalResult
-	case code == spirv.OpFuncCall || isConstruct(code):
+	case code == spirv.OpFuncCall || ir.IsConstruct(code):
 		s.results = anyResults
 	case info.HasType && info.HasResult && s.property("sym_name") == nil:
 		s.results = oneResult

@@ -57,7 +57,7 @@ func (t *texter) instruction(op ir.Op) {
 
 	// MLIR wants nothing else in the first block of a loop or the last of a construct.
 	at, b := op, m.BlockOf(op)
-	if owner := m.Owner(b); isConstruct(m.Code(owner)) && (code == spirv.OpMerge || b == m.FirstBlock(owner) && op == m.FirstOp(b) && op == m.LastOp(b)) {
+	if owner := m.Owner(b); ir.IsConstruct(m.Code(owner)) && (code == spirv.OpMerge || b == m.FirstBlock(owner) && op == m.FirstOp(b) && op == m.LastOp(b)) {
 		at = owner
 	}
 	for use, v := range m.Operands(op) {

@@ -80,7 +80,7 @@ func (r *rewriter) seed(region ir.Op) {
 				r.push(op)
 			}
 			// The op in a spirv.SpecConstantOperation has to stay what it is.
-			if isConstruct(m, op) {
+			if ir.IsConstruct(m.Code(op)) {
 				r.seed(op)
 			}
 			r.push(op)
@@ -156,7 +156,7 @@ func (r *rewriter) erase(op ir.Op) {
 
 // revisit queues op, if it is the function's, and the constructs around it.
 func (r *rewriter) revisit(op ir.Op) {
-	for ; isConstruct(r.m, r.m.Parent(op)); op = r.m.Parent(op) {
+	for ; ir.IsConstruct(r.m.Code(r.m.Parent(op))); op = r.m.Parent(op) {
 		r.push(op)
 	}
 	if r.m.Parent(op) == r.function {

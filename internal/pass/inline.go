@@ -119,7 +119,7 @@ func (s *shape) scan(m *ir.Module, region ir.Op, depth int) {
 	for b := range m.Blocks(region) {
 		for op := range m.Ops(b) {
 			switch code := m.Code(op); {
-			case isConstruct(m, op):
+			case ir.IsConstruct(m.Code(op)):
 				s.scan(m, op, depth+1)
 			case isReturn(code):
 				s.returns, s.pinned = true, s.pinned || depth > 0
@@ -155,11 +155,11 @@ func (in *inliner) canInline(call, callee ir.Op) bool {
 		// Results become block arguments, and a construct's first blocks cannot be split.
 		result, parent := m.Kind(m.ReturnType(callee)), m.Parent(call)
 		if m.Code(callee) != spirv.OpFunction || result == ir.KindPointer || m.IsHandle(m.ReturnType(callee)) ||
-			isConstruct(m, parent) && m.BlockOf(call) == m.FirstBlock(parent) {
+			ir.IsConstruct(m.Code(parent)) && m.BlockOf(call) == m.FirstBlock(parent) {
 			return false
 		}
 	}
-	for op := call; isConstruct(m, m.Parent(op)); op = m.Parent(op) {
+	for op := call; ir.IsConstruct(m.Code(m.Parent(op))); op = m.Parent(op) {
 		if s.depth++; s.depth > diag.MaxControlNesting || s.deadEnd && inContinueConstruct(m, op) {
 			return false
 		}

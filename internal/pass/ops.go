@@ -63,11 +63,6 @@ func isModule(m *ir.Module, op ir.Op) bool {
 	return m.Code(op) == spirv.OpModule || m.Code(op) == spirv.OpBuiltinModule
 }
 
-// isConstruct reports whether op is a selection or a loop.
-func isConstruct(m *ir.Module, op ir.Op) bool {
-	return m.Code(op) == spirv.OpSelection || m.Code(op) == spirv.OpLoop
-}
-
 // symbols yields the ops of root and of the modules in it that are no modules,
 // or root itself if it is none.
 func symbols(m *ir.Module, root ir.Op) iter.Seq[ir.Op] {

@@ -52,7 +52,7 @@ func eraseUnreachable(m *ir.Module, function ir.Op) (changed bool) {
 func blocksIn(m *ir.Module, function ir.Op) []ir.Block {
 	blocks := slices.Collect(m.Blocks(function))
 	for op := range m.Walk(function) {
-		if isConstruct(m, op) {
+		if ir.IsConstruct(m.Code(op)) {
 			blocks = slices.AppendSeq(blocks, m.Blocks(op))
 		}
 	}

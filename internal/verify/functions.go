@@ -58,7 +58,7 @@ func (v *Verifier) functionBody(function ir.Op) {
 	if v.m.FirstBlock(function) == 0 {
 		return
 	}
-	v.function, v.constructs, v.edges, v.distant = function, v.constructs[:0], zeroed(v.edges, 1), v.distant[:0]
+	v.function, v.constructs, v.edges, v.distant = function, v.constructs[:0], ir.Zeroed(v.edges, 1), v.distant[:0]
 	f := v.factsOf(function)
 	f.reached.start, f.limits.start = len(v.reached), len(v.limits)
 	v.region(construct{op: function})

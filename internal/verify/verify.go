@@ -108,22 +108,13 @@ func (v *Verifier) reset(m *ir.Module) {
 	v.m, v.body, v.function, v.blockCount = m, m.Body(), 0, 0
 	v.focus(m.Root)
 	v.modules, v.work, v.hasSizeConstant = v.modules+1, 0, false
-	v.types = zeroed(v.types, m.NumTypes())
+	v.types = ir.Zeroed(v.types, m.NumTypes())
 	v.types[0].is = noType
-	v.values = zeroed(v.values, m.NumOps())
-	v.blocks = zeroed(v.blocks, m.NumBlocks())
-	v.functions, v.edges = zeroed(v.functions, 1), ir.Grow(v.edges[:0], m.NumEdges()+1)
+	v.values = ir.Zeroed(v.values, m.NumOps())
+	v.blocks = ir.Zeroed(v.blocks, m.NumBlocks())
+	v.functions, v.edges = ir.Zeroed(v.functions, 1), ir.Grow(v.edges[:0], m.NumEdges()+1)
 	v.pointees, v.reached, v.limits = v.pointees[:0], v.reached[:0], v.limits[:0]
 	v.entries, v.modes = v.entries[:0], v.modes[:0]
-}
-
-// zeroed returns size zeros in the memory of old.
-func zeroed[T any](old []T, size int) []T {
-	if size > cap(old) {
-		return make([]T, size)
-	}
-	clear(old[:size])
-	return old[:size]
 }
 
 // global checks an op outside functions, unless a use of it has done so.

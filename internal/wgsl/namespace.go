@@ -32,7 +32,7 @@ func (space *namespace) reset() {
 	if space.slots == nil {
 		space.seed = maphash.MakeSeed()
 	}
-	space.claims, space.slots = space.claims[:0], zeroed(space.slots, 128)
+	space.claims, space.slots = space.claims[:0], ir.Zeroed(space.slots, 128)
 }
 
 // slot returns where the claim to n is, or would go.
@@ -47,7 +47,7 @@ func (space *namespace) slot(n name) *uint32 {
 // claim returns the index of the claim to n, which has no owner if it is new.
 func (space *namespace) claim(n name) uint32 {
 	if 2*len(space.claims) >= len(space.slots) {
-		space.slots = zeroed(space.slots, 4*len(space.slots))
+		space.slots = ir.Zeroed(space.slots, 4*len(space.slots))
 		for i := range space.claims {
 			*space.slot(space.claims[i].name) = uint32(i + 1)
 		}

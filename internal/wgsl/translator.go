@@ -8,8 +8,6 @@
 package wgsl
 
 import (
-	"slices"
-
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -74,17 +72,11 @@ func (w *writer) reset(u *legalize.Unit) {
 	m := u.M
 	w.m, w.u, w.out, w.limit = m, u, ir.Grow(w.out[:0], 4*m.InputSize), diag.MaxOutput(m.InputSize)
 	w.indent, w.depth, w.at, w.clock = 0, 0, 0, clock{}
-	w.values, w.blocks, w.types = zeroed(w.values, m.NumOps()), zeroed(w.blocks, m.NumBlocks()), zeroed(w.types, m.NumTypes())
+	w.values, w.blocks, w.types = ir.Zeroed(w.values, m.NumOps()), ir.Zeroed(w.blocks, m.NumBlocks()), ir.Zeroed(w.types, m.NumTypes())
 	w.names = append(w.names[:0], name{})
 	w.identifiers.reset()
 	w.members.reset()
 	w.structs, w.constants, w.runtimeTypes, w.cases = w.structs[:0], w.constants[:0], w.runtimeTypes[:0], w.cases[:0]
-}
-
-func zeroed[T any](old []T, size int) []T {
-	items := slices.Grow(old[:0], size)[:size]
-	clear(items)
-	return items
 }
 
 // module writes the sections last to first, since each finds out what those

@@ -115,8 +115,6 @@ func (f *flowLowering) shape() bool {
 	}
 }
 
-func isConstruct(code spirv.Op) bool { return code == spirv.OpSelection || code == spirv.OpLoop }
-
 func (f *flowLowering) isSwitch(region ir.Op) bool {
 	m := f.m
 	return m.Code(region) == spirv.OpSelection && m.Code(m.FirstOp(m.FirstBlock(region))) == spirv.OpSwitch

@@ -31,7 +31,7 @@ func (f *flowLowering) lowerExits(region ir.Op, outer enclosing) (pending []ir.B
 			}
 		}
 		for op := range m.Ops(b) {
-			if !isConstruct(m.Code(op)) {
+			if !ir.IsConstruct(m.Code(op)) {
 				continue
 			}
 			inner := f.lowerExits(op, in)

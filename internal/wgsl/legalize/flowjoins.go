@@ -58,7 +58,7 @@ func (f *flowLowering) untangle(region ir.Op) bool {
 			break
 		}
 		from := m.LastOp(n.block)
-		if m.Code(from) == spirv.OpBranch && isConstruct(m.Code(m.Prev(from))) {
+		if m.Code(from) == spirv.OpBranch && ir.IsConstruct(m.Code(m.Prev(from))) {
 			from = m.Prev(from)
 		}
 		if m.Code(from) == spirv.OpSwitch && !isHeader && len(n.joins) == 0 {
@@ -76,7 +76,7 @@ func (f *flowLowering) untangle(region ir.Op) bool {
 func (f *flowLowering) splitAfterConstructs(b ir.Block) {
 	m := f.m
 	for op := m.LastOp(b); op != 0; op = m.Prev(op) {
-		if isConstruct(m.Code(op)) {
+		if ir.IsConstruct(m.Code(op)) {
 			rest := m.SplitBlock(m.Next(op))
 			f.edges = append(f.edges, flowEdge{branch: m.AtEnd(b, op).Branch(rest)})
 			f.blocks.Set(rest, flowBlock{ways: 1, edges: int32(len(f.edges) - 1)})

@@ -22,7 +22,7 @@ func (f *flowLowering) hasPlainContinue(loop ir.Loop) bool {
 	plain := backEdges == 1 && len(m.Successors(last)) == 1+exits && m.Code(last) != spirv.OpSwitch
 	f.eachEdge(loop.Header, func(branch ir.Op, _ int) { plain = plain && (branch == last || m.BlockOf(branch) == loop.Entry) })
 	for op := range m.Ops(loop.Continue) {
-		plain = plain && (!isConstruct(m.Code(op)) || !f.isLeft(op))
+		plain = plain && (!ir.IsConstruct(m.Code(op)) || !f.isLeft(op))
 	}
 	m.MarkContinueTarget(loop.Continue, false)
 	if plain {
@@ -69,7 +69,7 @@ func (f *flowLowering) isLeft(construct ir.Op) bool {
 func (f *flowLowering) exposeLoopTest(loop ir.Loop) {
 	m := f.m
 	selection := m.FirstOp(loop.Header)
-	for selection != 0 && !isConstruct(m.Code(selection)) {
+	for selection != 0 && !ir.IsConstruct(m.Code(selection)) {
 		selection = m.Next(selection)
 	}
 	if !f.isIf(selection) || len(m.Results(selection)) > 0 {

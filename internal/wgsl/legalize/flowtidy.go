@@ -58,7 +58,7 @@ func (f *flowLowering) tidy(region ir.Op, outer enclosing) {
 func (f *flowLowering) hoistHeader(selection ir.Op) {
 	m := f.m
 	header := m.FirstBlock(selection)
-	for op := m.FirstOp(header); op != m.LastOp(header) && !isConstruct(m.Code(op)); op = m.FirstOp(header) {
+	for op := m.FirstOp(header); op != m.LastOp(header) && !ir.IsConstruct(m.Code(op)); op = m.FirstOp(header) {
 		m.Before(selection).Insert(op)
 	}
 }
@@ -95,7 +95,7 @@ func (f *flowLowering) visit(b ir.Block, in enclosing) {
 
 // diverges reports whether op is a construct whose merge block is never reached.
 func (f *flowLowering) diverges(op ir.Op) bool {
-	return isConstruct(f.m.Code(op)) && f.blocks.Get(f.m.LastBlock(op)).ways == 0
+	return ir.IsConstruct(f.m.Code(op)) && f.blocks.Get(f.m.LastBlock(op)).ways == 0
 }
 
 func (f *flowLowering) addEdge(branch ir.Op, index int, in enclosing) {

@@ -64,7 +64,7 @@ func (k *killLowering) summarize(function ir.Op) *killer {
 	for b := range m.Blocks(function) {
 		for op := range m.Ops(b) {
 			code := m.Code(op)
-			if code != spirv.OpFunctionCall && !isKill(code) && !isConstruct(code) {
+			if code != spirv.OpFunctionCall && !isKill(code) && !ir.IsConstruct(code) {
 				continue
 			}
 			killedBefore := f.kills
@@ -117,7 +117,7 @@ func (k *killLowering) rewrite(function ir.Op) {
 func noteInside(m *ir.Module, region ir.Op, note func(ir.Op)) {
 	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
 		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
-			if code := m.Code(op); code == spirv.OpFunctionCall || isKill(code) || isConstruct(code) {
+			if code := m.Code(op); code == spirv.OpFunctionCall || isKill(code) || ir.IsConstruct(code) {
 				note(op)
 				noteInside(m, op, note)
 			}

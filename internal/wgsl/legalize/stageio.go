@@ -97,11 +97,9 @@ func (io *stageIO) scan() {
 	io.index.Reset(0)
 	io.private.Reset(m.NumTypes())
 	io.variables, io.functions, io.chains, io.loads = io.variables[:0], io.functions[:0], io.chains[:0], io.loads[:0]
-	hasPointers := false
 	for t := range ir.Type(m.NumTypes()) {
 		if info := m.Info(t); info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassInput || info.Storage == spirv.StorageClassOutput) {
 			io.private.Set(t, m.Pointer(info.Elem, spirv.StorageClassPrivate))
-			hasPointers = true
 		}
 	}
 	for _, v := range u.Globals {
@@ -121,16 +119,14 @@ func (io *stageIO) scan() {
 	for i := range u.Entries {
 		io.function(u.Entries[i].Function).entries++
 	}
-	if !hasPointers {
+	if len(io.variables) == 0 {
 		return
 	}
 	for _, code := range m.Codes() {
 		if !isAccessChain(code) && ir.TraitsOf(code).Has(ir.Pure|ir.Terminator) || code == spirv.OpEntryPoint {
 			continue // since specialize-calls, these take no pointers
 		}
-		if len(io.variables) > 0 {
-			io.scanUses(code)
-		}
+		io.scanUses(code)
 	}
 }
 
