@@ -14,10 +14,10 @@ type edge struct {
 	added     []ir.Value
 }
 
-// terminator decodes the last instruction of a block into d.block.
+// terminator decodes the last instruction of a block into d.op.Block.
 func (d *Decoder) terminator(from blockIndex) {
 	code, operands := d.read(d.body.blocks[from].terminator)
-	d.args, d.lits = d.args[:0], d.lits[:0]
+	d.clearOperands()
 	var labels []uint32
 	var buffer [8]uint32
 	switch code {
@@ -27,13 +27,13 @@ func (d *Decoder) terminator(from blockIndex) {
 	case spirv.OpBranchConditional:
 		d.need(operands, 3, len(operands))
 		d.values(operands[:1])
-		labels, d.lits = operands[1:3], append(d.lits, operands[3:]...)
+		labels, d.op.Lits = operands[1:3], append(d.op.Lits, operands[3:]...)
 	case spirv.OpSwitch:
 		labels = d.switchOperands(buffer[:0], operands)
 	default:
 		d.operands(code, operands)
 	}
-	branch := d.place(d.m.NewOp(code, 0, d.args, d.lits))
+	branch := d.place(d.m.NewOp(code, 0, d.op.Args, d.op.Lits))
 	offered := d.offerPhiValues(from)
 	for _, label := range labels {
 		offered -= d.successor(branch, from, label)
@@ -41,14 +41,14 @@ func (d *Decoder) terminator(from blockIndex) {
 	if offered != 0 {
 		d.failf("a phi takes a value from this block, which does not branch to it")
 	}
-	d.m.Append(d.block, branch)
+	d.m.Append(d.op.Block, branch)
 }
 
 // switchOperands decodes the selector and the case values, and appends the targets to labels.
 func (d *Decoder) switchOperands(labels, operands []uint32) []uint32 {
 	d.need(operands, 2, len(operands))
 	d.values(operands[:1])
-	selector, size := d.m.Info(d.m.Type(d.args[0])), 1
+	selector, size := d.m.Info(d.m.Type(d.op.Args[0])), 1
 	if selector.Kind != ir.KindInt {
 		d.failf("the selector %s is no integer", d.label(operands[0]))
 	}
@@ -58,7 +58,7 @@ func (d *Decoder) switchOperands(labels, operands []uint32) []uint32 {
 	labels = append(labels, operands[1])
 	for cases := operands[2:]; len(cases) > 0; cases = cases[size+1:] {
 		d.need(cases, size+1, len(cases))
-		d.lits, labels = append(d.lits, cases[:size]...), append(labels, cases[size])
+		d.op.Lits, labels = append(d.op.Lits, cases[:size]...), append(labels, cases[size])
 	}
 	return labels
 }
@@ -88,7 +88,7 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 	}
 	cutOff := b.orphaned && to.target != 0 && to.target < b.firstOrphan
 
-	d.args = d.args[:0]
+	d.op.Args = d.op.Args[:0]
 	for n := to.firstPhi; n < to.endPhi; n++ {
 		p := &b.phis[n]
 		if p.from != from+1 {
@@ -104,7 +104,7 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 		}
 	}
 	d.checkGrowth(len(b.edges) + b.escapes.work)
-	b.escapes.work += len(d.args)
+	b.escapes.work += len(d.op.Args)
 
 	switch {
 	case cutOff:
@@ -124,6 +124,6 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 		b.edges = append(b.edges, edge{branch: branch, successor: int32(len(m.Successors(branch))), region: b.region, next: to.edges})
 		to.edges = int32(len(b.edges) - 1)
 	}
-	m.AddSuccessor(branch, to.target, d.args...)
+	m.AddSuccessor(branch, to.target, d.op.Args...)
 	return taken
 }

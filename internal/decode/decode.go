@@ -22,9 +22,9 @@ type Decoder struct {
 	// largest is the most words that room was made for.
 	largest int
 
-	at      int      // the first word of the current instruction
-	loc     ir.Attr  // of the OpLine in force
-	block   ir.Block // where ops go
+	at int // the first word of the current instruction
+	// op is the op being made. Its Block is where ops go, and its Loc that of the OpLine in force.
+	op      ir.Draft
 	section section
 
 	ids     idTable
@@ -35,8 +35,6 @@ type Decoder struct {
 
 	forms  [spirv.NumOps]form
 	cursor spirv.Cursor
-	args   []ir.Value
-	lits   []uint32
 }
 
 // Decode replaces the content of m by the module in code, which is a result of words.Read.
@@ -44,7 +42,7 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	defer diag.Catch(&err)
 	m.Reset()
 	m.InputSize = 4 * len(code)
-	d.m, d.words, d.at, d.loc, d.section = m, code, 0, 0, 0
+	d.m, d.words, d.at, d.op.Loc, d.section = m, code, 0, 0, 0
 	d.reserve()
 	d.header()
 	d.ids.reset(code[words.Bound], len(code))
@@ -53,9 +51,7 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	d.body.reset()
 	d.imports.Reset(0)
 
-	for at := words.HeaderSize; at < len(code); {
-		at = d.global(at)
-	}
+	d.globals()
 	d.at = 0
 	if len(m.Lits(m.Root)) == 0 {
 		d.failf("the module has no OpMemoryModel")
@@ -75,8 +71,9 @@ func (d *Decoder) header() {
 	}
 	m := d.m
 	m.Root = m.NewOp(spirv.OpModule, 0, nil, nil)
-	d.block = m.AddBlock(m.Root)
-	*m.Header(m.Root) = ir.Header{Version: version, Generator: d.words[words.Generator]}
+	d.op.Block = m.AddBlock(m.Root)
+	header := m.Header(m.Root)
+	header.Version, header.Generator = version, d.words[words.Generator]
 }
 
 // read makes the instruction at a word the current one, and returns it with its operands.
@@ -102,20 +99,21 @@ func (d *Decoder) miscounted(tooFew bool) {
 
 // place gives op the position of the current instruction.
 func (d *Decoder) place(op ir.Op) ir.Op {
-	d.m.SetPlace(op, words.Pos(d.at), d.loc)
+	d.m.SetPlace(op, words.Pos(d.at), d.op.Loc)
 	return op
 }
 
-func (d *Decoder) failf(format string, args ...any) { d.abort(diag.Invalid, format, args) }
+// failf does not return. It is small enough to be inlined, so that the compiler knows that.
+func (d *Decoder) failf(format string, args ...any) { diag.Abort(d.fault(diag.Invalid, format, args)) }
 
-func (d *Decoder) exceed(format string, args ...any) { d.abort(diag.Limit, format, args) }
+func (d *Decoder) exceed(format string, args ...any) { diag.Abort(d.fault(diag.Limit, format, args)) }
 
-func (d *Decoder) abort(cause diag.Cause, format string, args []any) {
+func (d *Decoder) fault(cause diag.Cause, format string, args []any) diag.List {
 	message := fmt.Sprintf(format, args...)
 	if d.at == 0 {
-		diag.Abort(diag.Errorf(cause, 0, "%s", message))
+		return diag.Errorf(cause, 0, "%s", message)
 	}
-	diag.Abort(diag.Errorf(cause, words.Pos(d.at), "%s: %s", d.describe(), message))
+	return diag.Errorf(cause, words.Pos(d.at), "%s: %s", d.describe(), message)
 }
 
 // describe names the current instruction in the shader's own terms.

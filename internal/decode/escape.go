@@ -71,7 +71,7 @@ func (d *Decoder) bringHere(v ir.Value, depth int) ir.Value {
 	}
 	again := m.NewOp(m.Code(v), m.Type(v), args, m.Lits(v))
 	m.CopyNotes(again, v)
-	m.Append(d.block, again)
+	m.Append(d.op.Block, again)
 	b.escapes.work++
 	d.checkGrowth(b.escapes.work)
 	return again

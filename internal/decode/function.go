@@ -77,7 +77,7 @@ func (d *Decoder) function(operands []uint32) int {
 	if m.Kind(typ) != ir.KindFunction {
 		d.failf("%s is no function type", d.label(operands[3]))
 	}
-	d.args, d.lits = d.args[:0], d.lits[:0]
+	d.clearOperands()
 	d.walk(spirv.OpFunction.Info().Operands[:1], operands[2:3], d.value)
 	function := d.add(spirv.OpFunction, typ, operands[1])
 	if want := m.ReturnType(function); result != want {
@@ -91,7 +91,7 @@ func (d *Decoder) function(operands []uint32) int {
 	head, end := d.scan(b.start + 1 + len(operands))
 	d.open(function)
 	if len(b.blocks) > 0 {
-		d.block = m.AddBlock(function)
+		d.op.Block = m.AddBlock(function)
 	}
 	d.parameters(b.start+1+len(operands), head)
 	if len(b.blocks) > 0 {
@@ -102,7 +102,7 @@ func (d *Decoder) function(operands []uint32) int {
 		d.structure()
 	}
 	d.close()
-	b.function, d.block, d.loc = 0, m.Body(), 0
+	b.function, d.op.Block, d.op.Loc = 0, m.Body(), 0
 	return end
 }
 
@@ -142,6 +142,11 @@ func (d *Decoder) scan(at int) (head, end int) {
 	b.blocks, b.phis, b.markers = b.blocks[:0], b.phis[:0], b.markers[:0]
 	var current *block
 	for ; at < len(d.words); at += words.Size(d.words[at]) {
+		if current != nil {
+			if at = d.skipOrdinary(at); at == len(d.words) {
+				break
+			}
+		}
 		switch code := words.Op(d.words[at]); {
 		case code == spirv.OpLabel, code == spirv.OpFunctionEnd:
 			_, operands := d.read(at)
@@ -181,6 +186,14 @@ func (d *Decoder) scan(at int) (head, end int) {
 	d.at = b.start
 	d.failf("the module is cut short: OpFunctionEnd is missing")
 	return 0, 0
+}
+
+// skipOrdinary returns the first word, from one on, whose instruction may bear on the shape of a function.
+func (d *Decoder) skipOrdinary(at int) int {
+	for code := d.words; uint(at) < uint(len(code)) && d.forms[words.Op(code[at])].role-ordinary <= declaresVariable-ordinary; {
+		at += words.Size(code[at])
+	}
+	return at
 }
 
 // isDebugMarker reports whether the instruction at a word begins or ends a debug scope or line.
@@ -229,24 +242,23 @@ func (d *Decoder) contents(b *block) {
 	if b.merge != 0 {
 		end = b.merge
 	}
-	d.loc = 0
+	d.op.Loc = 0
 	for at := b.label + 2; at < end; {
 		code, operands := d.read(at)
 		at += 1 + len(operands)
-		switch code {
-		case spirv.OpPhi:
+		switch f := d.formOf(code); {
+		case f.role == ordinary, f.role == declaresVariable:
+			d.shaped(f, code, operands)
+		case code == spirv.OpPhi:
 			phis--
 			continue
-		case spirv.OpLine, spirv.OpNoLine:
+		case code == spirv.OpLine, code == spirv.OpNoLine:
 			d.line(code, operands)
 			continue
-		case spirv.OpUndef:
+		case code == spirv.OpUndef:
 			d.undef(operands)
 		default:
-			if d.formOf(code).section < onlyInFunctions || code == spirv.OpFunctionParameter {
-				d.failf("it cannot be in a block")
-			}
-			d.instruction(code, operands)
+			d.failf("it cannot be in a block")
 		}
 		if phis > 0 && code != spirv.OpExtInst {
 			d.failf("it comes before an OpPhi of its block")

@@ -1,8 +1,11 @@
 package decode
 
 import (
+	"strings"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/words"
 )
 
 // importedSet is what an OpExtInstImport names.
@@ -11,16 +14,34 @@ type importedSet struct {
 	nonSemantic bool
 }
 
-// global decodes the instruction, function or graph at a word, and returns the word after it.
-func (d *Decoder) global(at int) int {
-	code, operands := d.read(at)
-	f := d.formOf(code)
-	if f.section != d.section {
-		d.enterSection(f.section)
+// globals decodes all that follows the header.
+func (d *Decoder) globals() {
+	for at := words.HeaderSize; at < len(d.words); {
+		code, operands := d.read(at)
+		at += 1 + len(operands)
+		f := d.formOf(code)
+		if f.section != d.section && (f.role != declaresVariable || d.section != declarations) {
+			d.enterSection(f.section)
+		}
+		switch f.role {
+		case annotates:
+			at = d.annotations()
+		case declaresType:
+			d.declareType(code, operands)
+		case declaresVariable:
+			d.shaped(f, spirv.OpGlobalVariable, operands)
+		case declaresScalar:
+			d.scalarConstant(code, operands)
+		default:
+			at = d.global(code, operands)
+		}
 	}
+}
+
+// global decodes any other instruction outside functions, or a whole function or graph, and returns the word after it.
+func (d *Decoder) global(code spirv.Op, operands []uint32) int {
+	next := d.at + 1 + len(operands)
 	switch code {
-	case spirv.OpName, spirv.OpMemberName, spirv.OpDecorate, spirv.OpMemberDecorate:
-		d.note(code, operands)
 	case spirv.OpFunction:
 		return d.function(operands)
 	case spirv.OpGraphARM:
@@ -31,28 +52,15 @@ func (d *Decoder) global(at int) int {
 		d.importSet(operands)
 	case spirv.OpEntryPoint, spirv.OpExecutionMode, spirv.OpExecutionModeId, spirv.OpConditionalEntryPointINTEL,
 		spirv.OpConditionalCapabilityINTEL, spirv.OpConditionalExtensionINTEL, spirv.OpGraphEntryPointARM:
-		d.args, d.lits = d.args[:0], d.lits[:0]
+		d.clearOperands()
 		d.walk(code.Info().Operands, operands, d.promise)
 		d.append(code, 0, 0)
 	case spirv.OpLine, spirv.OpNoLine:
 		d.line(code, operands)
-	case spirv.OpConstant, spirv.OpSpecConstant, spirv.OpConstantTrue, spirv.OpConstantFalse, spirv.OpSpecConstantTrue, spirv.OpSpecConstantFalse:
-		d.scalarConstant(code, operands)
-	case spirv.OpVariable:
-		d.m.SetCode(d.instruction(code, operands), spirv.OpGlobalVariable)
-	case spirv.OpDecorationGroup:
-		d.instruction(code, operands)
 	default:
-		switch {
-		case d.section == annotations:
-			d.note(code, operands)
-		case f.declaresType:
-			d.declareType(code, operands)
-		default:
-			d.instruction(code, operands)
-		}
+		d.instruction(code, operands)
 	}
-	return at + 1 + len(operands)
+	return next
 }
 
 func (d *Decoder) enterSection(s section) {
@@ -72,8 +80,8 @@ func (d *Decoder) enterSection(s section) {
 
 // requirement records a capability, an extension or the memory model.
 func (d *Decoder) requirement(code spirv.Op, operands []uint32) {
-	d.args, d.lits = d.args[:0], d.lits[:0]
-	d.operands(code, operands)
+	d.clearOperands()
+	d.walk(code.Info().Operands, operands, nil)
 	m := d.m
 	switch header := m.Header(m.Root); code {
 	case spirv.OpCapability:
@@ -91,17 +99,18 @@ func (d *Decoder) requirement(code spirv.Op, operands []uint32) {
 
 func (d *Decoder) importSet(operands []uint32) {
 	op := d.instruction(spirv.OpExtInstImport, operands)
-	name, _ := spirv.DecodeString(d.m.Lits(op))
+	name := string(spirv.AppendText(make([]byte, 0, 32), d.m.Lits(op)))
 	imported := importedSet{spirv.ImportedSet(name), spirv.IsNonSemantic(name)}
 	if imported == (importedSet{}) {
-		d.failf("%q is no known set of instructions", name)
+		d.failf("%q is no known set of instructions", strings.Clone(name))
 	}
 	d.imports.Set(op, imported)
 }
 
 func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
-	typ, id, bits := d.result(d.formOf(code), operands)
-	d.args, d.lits = d.args[:0], append(d.lits[:0], bits...)
+	d.need(operands, 2, len(operands))
+	typ, id, bits := d.typeOf(operands[0]), operands[1], operands[2:]
+	d.clearOperands()
 	info := d.m.Info(typ)
 	if code == spirv.OpConstant || code == spirv.OpSpecConstant {
 		if info.Kind != ir.KindInt && info.Kind != ir.KindFloat {
@@ -109,6 +118,9 @@ func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
 		}
 		size := int((uint64(info.Width) + 31) / 32)
 		d.need(bits, size, size)
+		if d.op.Lits = append(d.op.Lits, bits[0]); size > 1 {
+			d.op.Lits = append(d.op.Lits, bits[1])
+		}
 		d.add(code, typ, id)
 		return
 	}
@@ -117,9 +129,9 @@ func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
 		d.failf("its type is %s, not a boolean", d.m.TypeString(typ))
 	}
 	d.need(bits, 0, 0)
-	d.lits = append(d.lits, 0)
+	d.op.Lits = append(d.op.Lits, 0)
 	if code == spirv.OpConstantTrue || code == spirv.OpSpecConstantTrue {
-		d.lits[0] = 1
+		d.op.Lits[0] = 1
 	}
 	if code == spirv.OpConstantTrue || code == spirv.OpConstantFalse {
 		d.add(spirv.OpConstant, typ, id)
@@ -131,11 +143,11 @@ func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
 // graph decodes an OpGraphARM into an op with one block, and returns the word after its end.
 func (d *Decoder) graph(operands []uint32) int {
 	start := d.at
-	d.block = d.m.AddBlock(d.instruction(spirv.OpGraphARM, operands))
+	d.op.Block = d.m.AddBlock(d.instruction(spirv.OpGraphARM, operands))
 	for at := start + 1 + len(operands); at < len(d.words); at += 1 + len(operands) {
 		var code spirv.Op
 		if code, operands = d.read(at); code == spirv.OpGraphEndARM {
-			d.block = d.m.Body()
+			d.op.Block = d.m.Body()
 			return at + 1 + len(operands)
 		}
 		if code != spirv.OpGraphInputARM && code != spirv.OpGraphSetOutputARM && code != spirv.OpExtInst && code != spirv.OpCompositeExtract {

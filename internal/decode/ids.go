@@ -43,7 +43,7 @@ type idTable struct {
 
 func (t *idTable) reset(bound uint32, moduleWords int) {
 	t.bound, t.sparse, t.definitions, t.promised = bound, nil, nil, t.promised[:0]
-	t.dense = append(t.dense[:0], make([]idEntry, min(int(bound), moduleWords))...)
+	t.dense = ir.Zeroed(t.dense, min(int(bound), moduleWords))
 	if bound > 0 {
 		t.dense[0].kind = reserved
 	}
@@ -126,6 +126,16 @@ func (d *Decoder) bind(e *idEntry, v ir.Value) {
 	}
 }
 
+// visibleValue returns the value of an id if it is defined in an open region, and otherwise zero.
+func (d *Decoder) visibleValue(id uint32) ir.Value {
+	if uint(id) < uint(len(d.ids.dense)) {
+		if e := &d.ids.dense[id]; e.kind == isValue && (e.region == d.body.region || d.body.regions[e.region].end == stillOpen) {
+			return ir.Value(e.handle)
+		}
+	}
+	return 0
+}
+
 // value returns what an id operand stands for at the current instruction.
 func (d *Decoder) value(id uint32) ir.Value {
 	switch e := d.entry(id); e.kind {
@@ -193,8 +203,8 @@ func (d *Decoder) checkReferences() {
 			d.failf("%s is never defined", d.label(d.m.ID(v)))
 		}
 	}
-	for _, n := range d.notes.list[1:] {
-		if e := d.entry(n.target); e.kind < isValue {
+	for i := range d.notes.list[1:] {
+		if n := &d.notes.list[1+i]; d.entry(n.target).kind < isValue {
 			d.at = int(n.at)
 			d.failf("%s is never defined", d.label(n.target))
 		}

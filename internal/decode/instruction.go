@@ -8,110 +8,163 @@ import (
 
 // instruction decodes, by the grammar alone, an instruction that becomes one op.
 func (d *Decoder) instruction(code spirv.Op, operands []uint32) ir.Op {
-	f := d.formOf(code)
-	var typ ir.Type
-	var id uint32
-	if f.hasResult {
-		typ, id, operands = d.result(f, operands)
+	return d.shaped(d.formOf(code), code, operands)
+}
+
+// shaped is instruction for one whose form is at hand. The op gets the given code.
+func (d *Decoder) shaped(f *form, code spirv.Op, operands []uint32) ir.Op {
+	op := &d.op
+	op.Code, op.Type, op.ID, op.Pos = code, 0, 0, words.Pos(d.at)
+	switch {
+	case len(operands) < int(f.head):
+		d.failf("operands are missing")
+	case f.head == 2:
+		_ = operands[1]
+		if id, dense := operands[0], d.ids.dense; uint(id) < uint(len(dense)) && dense[id].kind == isType {
+			op.Type, dense[id].used = ir.Type(dense[id].handle), true
+		} else {
+			op.Type = d.typeOf(id)
+		}
+		op.ID, operands = operands[1], operands[2:]
+	case f.head == 1:
+		op.ID, operands = operands[0], operands[1:]
 	}
-	d.args, d.lits = d.args[:0], d.lits[:0]
+
+	d.clearOperands()
+	if ids := f.leadingIDs(operands); ids < 0 {
+		d.irregular(f.code, operands)
+	} else {
+		for _, literal := range operands[ids:] { //nolint:staticcheck // One append would call memmove.
+			op.Lits = append(op.Lits, literal)
+		}
+		for _, id := range operands[:ids] {
+			v := d.visibleValue(id)
+			if v == 0 {
+				v = d.value(id)
+			}
+			op.Args = append(op.Args, v)
+		}
+	}
+	if f.head == 0 {
+		return d.m.AppendNew(op)
+	}
+	return d.addResult()
+}
+
+func (d *Decoder) clearOperands() {
+	d.op.Args = d.op.Args[:0]
+	d.op.Lits = d.op.Lits[:0]
+}
+
+// irregular decodes operands that a form does not describe.
+func (d *Decoder) irregular(code spirv.Op, operands []uint32) {
 	switch {
 	case code == spirv.OpFunctionCall && len(operands) > 0:
-		d.args = append(d.args, d.promise(operands[0]))
+		d.op.Args = append(d.op.Args, d.promise(operands[0]))
 		d.values(operands[1:])
-	case f.hasOnlyIDs(len(operands)):
-		d.values(operands)
 	case code == spirv.OpExtInst, code == spirv.OpExtInstWithForwardRefsKHR:
-		code = d.extended(code, operands)
+		d.op.Code = d.extended(code, operands)
 	default:
 		d.operands(code, operands)
 	}
-	if f.hasResult {
-		return d.add(code, typ, id)
-	}
-	return d.m.AppendNew(d.block, code, typ, d.args, d.lits, d.origin(0))
-}
-
-// result splits the result id, and the result type if there is one, from the other operands.
-func (d *Decoder) result(f *form, operands []uint32) (typ ir.Type, id uint32, rest []uint32) {
-	switch {
-	case f.hasType && len(operands) >= 2:
-		if e := d.entry(operands[0]); e.kind == isType && e.used {
-			return ir.Type(e.handle), operands[1], operands[2:]
-		}
-		return d.typeOf(operands[0]), operands[1], operands[2:]
-	case f.hasType || len(operands) == 0:
-		d.failf("operands are missing")
-	}
-	return 0, operands[0], operands[1:]
 }
 
 // add is append for an op that defines id.
 func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32) ir.Op {
-	var op ir.Op
-	e := d.entry(id)
-	switch {
-	case e.kind == undefined:
-		op = d.m.AppendNew(d.block, code, typ, d.args, d.lits, d.origin(id))
-	case e.kind == promisedValue && d.body.function == 0:
-		op = d.place(ir.Op(e.handle))
-		d.m.Rewrite(op, code, typ, d.args, d.lits)
-		d.m.Append(d.block, op)
-	default:
-		d.redefined(id)
+	d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
+	return d.addResult()
+}
+
+// addResult adds d.op, and makes its id stand for it.
+func (d *Decoder) addResult() (op ir.Op) {
+	e := d.entry(d.op.ID)
+	if e.kind == undefined {
+		op = d.m.AppendNew(&d.op)
+	} else {
+		op = d.keepPromise(e)
 	}
 	d.bind(e, op)
 	return op
 }
 
-// append adds an op with the operands in d.args and d.lits to the current block.
-func (d *Decoder) append(code spirv.Op, typ ir.Type, id uint32) ir.Op {
-	return d.m.AppendNew(d.block, code, typ, d.args, d.lits, d.origin(id))
-}
-
-func (d *Decoder) origin(id uint32) ir.Origin {
-	return ir.Origin{Pos: words.Pos(d.at), Loc: d.loc, ID: id}
-}
-
-// values appends id operands to d.args.
-func (d *Decoder) values(ids []uint32) {
-	args, dense, regions := d.args, d.ids.dense, d.body.regions
-	for _, id := range ids {
-		if uint(id) < uint(len(dense)) && dense[id].kind == isValue && regions[dense[id].region].isOpen() {
-			args = append(args, ir.Value(dense[id].handle))
-		} else {
-			args = append(args, d.value(id))
-		}
+// keepPromise turns the op that was waiting for the id of d.op into it.
+func (d *Decoder) keepPromise(e *idEntry) ir.Op {
+	if e.kind != promisedValue || d.body.function != 0 {
+		d.redefined(d.op.ID)
 	}
-	d.args = args
+	op := d.place(ir.Op(e.handle))
+	d.m.Rewrite(op, d.op.Code, d.op.Type, d.op.Args, d.op.Lits)
+	d.m.Append(d.op.Block, op)
+	return op
 }
 
-// operands appends the operands of an instruction to d.args and d.lits.
+// append adds an op with the operands in d.op to the current block.
+func (d *Decoder) append(code spirv.Op, typ ir.Type, id uint32) ir.Op {
+	d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
+	return d.m.AppendNew(&d.op)
+}
+
+// values appends id operands to d.op.
+func (d *Decoder) values(ids []uint32) {
+	for _, id := range ids {
+		v := d.visibleValue(id)
+		if v == 0 {
+			v = d.value(id)
+		}
+		d.op.Args = append(d.op.Args, v)
+	}
+}
+
+// operands appends the operands of an instruction to d.op.
 func (d *Decoder) operands(code spirv.Op, operands []uint32) {
-	switch f := d.formOf(code); {
+	f := d.formOf(code)
+	switch ids := f.leadingIDs(operands); {
+	case ids >= 0:
+		d.values(operands[:ids])
+		d.op.Lits = append(d.op.Lits, operands[ids:]...)
 	case len(operands) < int(f.ids):
 		d.failf("operands are missing")
-	case f.hasOnlyIDs(len(operands)):
-		d.values(operands)
-	case f.tail == literalsTail:
-		d.values(operands[:f.ids])
-		d.lits = append(d.lits, operands[f.ids:]...)
 	default:
 		d.values(operands[:f.ids])
 		d.walk(code.Info().Operands[f.ids:], operands[f.ids:], d.value)
 	}
 }
 
-// walk appends operands of any shape to d.args and d.lits.
+// walk appends operands of any shape to d.op.
 func (d *Decoder) walk(shape []spirv.Operand, operands []uint32, value func(id uint32) ir.Value) {
+	// Until an enumerant adds parameters, the list of the grammar is all there is to follow.
+	for len(shape) > 0 && len(operands) > 0 {
+		switch kind := shape[0].Kind; {
+		case kind == spirv.KindIdRef:
+			v := value(operands[0])
+			d.op.Args = append(d.op.Args, v)
+		case kind == spirv.KindLiteralInteger, kind.StandsAlone(operands[0]):
+			d.op.Lits = append(d.op.Lits, operands[0])
+		case kind == spirv.KindLiteralString && spirv.StringWords(operands) > 0:
+			size := spirv.StringWords(operands)
+			d.op.Lits, operands = append(d.op.Lits, operands[:size]...), operands[size-1:]
+		default:
+			d.followCursor(shape, operands, value)
+			return
+		}
+		if operands = operands[1:]; shape[0].Quantifier != spirv.Variadic {
+			shape = shape[1:]
+		}
+	}
+	if len(operands) > 0 || len(shape) > 0 && shape[0].Quantifier == spirv.One {
+		d.miscounted(len(operands) == 0)
+	}
+}
+
+func (d *Decoder) followCursor(shape []spirv.Operand, operands []uint32, value func(id uint32) ir.Value) {
 	d.cursor.Start(shape)
 	for len(operands) > 0 {
 		kind, size := d.next(operands)
 		if kind.Info().Category == spirv.CategoryId {
 			v := value(operands[0])
-			d.args = append(d.args, v)
+			d.op.Args = append(d.op.Args, v)
 		} else {
-			d.lits = append(d.lits, operands[:size]...)
+			d.op.Lits = append(d.op.Lits, operands[:size]...)
 		}
 		operands = operands[size:]
 	}
@@ -159,7 +212,7 @@ func (d *Decoder) extended(code spirv.Op, operands []uint32) spirv.Op {
 	if code == spirv.OpExtInst && (set.set == spirv.SetGLSL || set.set == spirv.SetOpenCL) {
 		code = known
 	} else {
-		d.args, d.lits = append(d.args, imported), append(d.lits, operands[1])
+		d.op.Args, d.op.Lits = append(d.op.Args, imported), append(d.op.Lits, operands[1])
 	}
 	if set.nonSemantic {
 		d.values(operands[2:])
@@ -173,7 +226,7 @@ func (d *Decoder) extended(code spirv.Op, operands []uint32) spirv.Op {
 func (d *Decoder) line(code spirv.Op, operands []uint32) {
 	if code == spirv.OpNoLine {
 		d.need(operands, 0, 0)
-		d.loc = 0
+		d.op.Loc = 0
 		return
 	}
 	d.need(operands, 3, 3)
@@ -184,7 +237,10 @@ func (d *Decoder) line(code spirv.Op, operands []uint32) {
 	name, ok := d.notes.files[file]
 	if !ok {
 		name, _ = spirv.DecodeString(d.m.Lits(file))
+		if d.notes.files == nil {
+			d.notes.files = map[ir.Value]string{}
+		}
 		d.notes.files[file] = name
 	}
-	d.loc = d.m.FileLoc(name, operands[1], operands[2])
+	d.op.Loc = d.m.FileLoc(name, operands[1], operands[2])
 }

@@ -1,8 +1,9 @@
 package decode
 
 import (
+	"iter"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -11,12 +12,13 @@ import (
 
 // A note is a name or a decoration that waits for the definition of its target.
 type note struct {
-	at         uint32
-	target     uint32
-	member     uint32 // plus one; zero for the target itself
-	previous   noteIndex
+	at     uint32
+	target uint32
+	member uint32 // plus one; zero for the target itself
+	// next links the notes of a target in a ring, in the order of the input. Its idEntry has the last.
+	next       noteIndex
 	isName     bool
-	decoration ir.Decoration
+	decoration ir.Decoration // of a name, Word is its length
 }
 
 type noteIndex uint32
@@ -27,7 +29,6 @@ type noteTable struct {
 	names     string
 	namesAt   int
 	files     map[ir.Value]string
-	bytes     []byte
 	ordered   []noteIndex
 	collected ir.Decorations
 	// applied has each decoration so far, once the module has applied a group.
@@ -35,31 +36,54 @@ type noteTable struct {
 }
 
 func (t *noteTable) reset() {
-	t.list, t.names, t.files, t.applied = append(t.list[:0], note{}), "", ir.EmptyMap(t.files), nil
+	t.list, t.names, t.files, t.applied = append(t.list[:0], note{}), "", nil, nil
 }
 
-// note records an instruction of the sections of names and decorations.
-func (d *Decoder) note(code spirv.Op, operands []uint32) {
-	d.need(operands, 1, len(operands))
-	n := note{at: uint32(d.at), target: operands[0]}
-	switch code {
-	case spirv.OpGroupDecorate, spirv.OpGroupMemberDecorate:
-		d.applyGroup(code, operands)
-		return
-	case spirv.OpMemberName, spirv.OpMemberDecorate, spirv.OpMemberDecorateString, spirv.OpMemberDecorateIdEXT:
-		d.need(operands, 2, len(operands))
-		n.member, operands = d.memberNumber(operands[1]), operands[1:]
-	}
-	d.need(operands, 2, len(operands))
-	if n.isName = code == spirv.OpName || code == spirv.OpMemberName; n.isName {
-		if spirv.StringWords(operands[1:]) != len(operands)-1 {
-			d.failf("the name does not end where the instruction does")
+// annotations records the names or the decorations from the current instruction on, and returns the word after them.
+func (d *Decoder) annotations() int {
+	start, at := d.at, d.at
+	for at < len(d.words) {
+		code, operands := d.read(at)
+		if f := d.formOf(code); f.role != annotates || f.section != d.section {
+			break
 		}
-		d.copyNames()
-	} else {
-		n.decoration = d.decoration(code, operands[1:])
+		at += 1 + len(operands)
+		if code == spirv.OpGroupDecorate || code == spirv.OpGroupMemberDecorate {
+			d.applyGroup(code, operands)
+			continue
+		}
+
+		d.need(operands, 2, len(operands))
+		d.notes.list = append(d.notes.list, note{})
+		n := &d.notes.list[len(d.notes.list)-1]
+		n.at, n.target, operands = uint32(d.at), operands[0], operands[1:]
+		switch code {
+		case spirv.OpMemberName, spirv.OpMemberDecorate, spirv.OpMemberDecorateString, spirv.OpMemberDecorateIdEXT:
+			d.need(operands, 2, len(operands))
+			n.member, operands = d.memberNumber(operands[0]), operands[1:]
+		}
+		switch kind, isPlain := operands[0], code == spirv.OpDecorate || code == spirv.OpMemberDecorate; {
+		case d.section == names:
+			length := spirv.StringLength(operands)
+			if length>>2 != len(operands)-1 {
+				d.failf("the name does not end where the instruction does")
+			}
+			n.isName, n.decoration.Word = true, uint32(length)
+		case isPlain && len(operands) == 2 && spirv.KindDecoration.TakesNumber(kind):
+			n.decoration.Kind, n.decoration.Word = spirv.Decoration(kind), operands[1]
+		case isPlain && len(operands) == 1 && spirv.KindDecoration.StandsAlone(kind):
+			n.decoration.Kind = spirv.Decoration(kind)
+		case isPlain && len(operands) == 2 && spirv.Decoration(kind) == spirv.DecorationBuiltIn:
+			n.decoration.Kind, n.decoration.Word = spirv.DecorationBuiltIn, d.enumerant(spirv.KindBuiltIn, operands[1])
+		default:
+			n.decoration = d.decoration(code, operands)
+		}
+		d.fileNote(n)
 	}
-	d.addNote(n)
+	if d.section == names {
+		d.notes.names, d.notes.namesAt = words.String(d.words[start:at]), start
+	}
+	return at
 }
 
 func (d *Decoder) memberNumber(index uint32) uint32 {
@@ -71,44 +95,43 @@ func (d *Decoder) memberNumber(index uint32) uint32 {
 
 // repeats reports whether a target has a decoration already, which groups may cause and the IR must not show.
 func (t *noteTable) repeats(n note) bool {
-	n.at, n.previous = 0, 0
+	n.at, n.next = 0, 0
 	seen := t.applied[n]
 	t.applied[n] = true
 	return seen
 }
 
-func (d *Decoder) addNote(n note) {
-	if d.notes.applied != nil && d.notes.repeats(n) {
+// fileNote links the newest note to its target.
+func (d *Decoder) fileNote(n *note) {
+	t := &d.notes
+	index := noteIndex(len(t.list) - 1)
+	if t.applied != nil && t.repeats(*n) {
+		t.list = t.list[:index]
 		return
 	}
 	e := d.entry(n.target)
-	if e.kind == isValue { // an import, a string or a group
-		d.annotateWith(ir.Value(e.handle), &n)
+	if n.next = index; e.notes != 0 {
+		last := &t.list[e.notes]
+		n.next, last.next = last.next, index
 	}
-	n.previous, e.notes = e.notes, noteIndex(len(d.notes.list))
-	d.notes.list = append(d.notes.list, n)
+	if e.notes = index; e.kind == isValue { // an import, a string or a group
+		d.annotateWith(ir.Value(e.handle), n)
+	}
 }
 
-// copyNames fills d.notes.names when the first name is met.
-func (d *Decoder) copyNames() {
-	if d.notes.names != "" {
-		return
-	}
-	end := d.at
-	for end < len(d.words) && (words.Op(d.words[end]) == spirv.OpName || words.Op(d.words[end]) == spirv.OpMemberName) {
-		end += words.Size(d.words[end])
-	}
-	d.notes.bytes = words.Append(d.notes.bytes[:0], d.words[d.at:end])
-	d.notes.names, d.notes.namesAt = string(d.notes.bytes), d.at
-}
-
+// text returns the name that a note gives.
 func (d *Decoder) text(n *note) string {
-	start := int(n.at) - d.notes.namesAt + 2
-	if n.member != 0 {
-		start++
+	start := int(n.at) + 2 + int(min(n.member, 1))
+	if d.notes.names == "" {
+		return d.earlyText(start)
 	}
-	name := d.notes.names[4*start:]
-	return name[:strings.IndexByte(name, 0)]
+	return d.notes.names[4*(start-d.notes.namesAt):][:n.decoration.Word]
+}
+
+// earlyText returns a name while the others are still being read.
+func (d *Decoder) earlyText(at int) string {
+	name, _ := spirv.DecodeString(d.words[at:])
+	return name
 }
 
 // decoration decodes a Decoration operand and its parameters.
@@ -117,14 +140,6 @@ func (d *Decoder) decoration(code spirv.Op, operands []uint32) ir.Decoration {
 	enumerant := spirv.KindDecoration.Enumerant(operands[0])
 	if enumerant == nil {
 		d.failf("%d is no known Decoration", operands[0])
-	}
-	switch takes := enumerant.Parameters; {
-	case len(takes) != len(operands)-1 || len(takes) > 1 || code != spirv.OpDecorate && code != spirv.OpMemberDecorate:
-	case len(takes) == 0:
-		return decoration
-	case takes[0].Kind == spirv.KindLiteralInteger:
-		decoration.Word = operands[1]
-		return decoration
 	}
 	var parameters []ir.Attr
 	d.cursor.Start(enumerant.Parameters)
@@ -156,6 +171,7 @@ func (d *Decoder) decoration(code spirv.Op, operands []uint32) ir.Decoration {
 
 // applyGroup gives the decorations of a group to each target.
 func (d *Decoder) applyGroup(code spirv.Op, operands []uint32) {
+	d.need(operands, 1, len(operands))
 	group := d.value(operands[0])
 	if d.m.Code(group) != spirv.OpDecorationGroup {
 		d.failf("%s is no OpDecorationGroup", d.label(operands[0]))
@@ -176,50 +192,56 @@ func (d *Decoder) applyGroup(code spirv.Op, operands []uint32) {
 			d.failf("%s cannot take the decorations of a group", d.label(n.target))
 		}
 		for _, n.decoration = range d.m.Decorations(group) {
-			d.addNote(n)
+			d.notes.list = append(d.notes.list, n)
+			d.fileNote(&d.notes.list[len(d.notes.list)-1])
 		}
 		d.body.escapes.work += len(d.m.Decorations(group))
 		d.checkGrowth(d.body.escapes.work)
 	}
 }
 
-// notesOf returns the notes of an id in the order of the input. The next call reuses the slice.
-func (d *Decoder) notesOf(e *idEntry) []noteIndex {
-	ordered := d.notes.ordered[:0]
-	for i := e.notes; i != 0; i = d.notes.list[i].previous {
-		ordered = append(ordered, i)
+// notesOf yields the notes of an id in the order of the input.
+func (d *Decoder) notesOf(e *idEntry) iter.Seq2[noteIndex, *note] {
+	return func(yield func(noteIndex, *note) bool) {
+		for i, last := e.notes, e.notes; i != 0; {
+			if i = d.notes.list[i].next; !yield(i, &d.notes.list[i]) || i == last {
+				return
+			}
+		}
 	}
-	slices.Reverse(ordered)
-	d.notes.ordered = ordered
-	return ordered
 }
 
 // nameOf returns the last name that an id was given.
-func (d *Decoder) nameOf(e *idEntry) string {
-	for i := e.notes; i != 0; i = d.notes.list[i].previous {
-		if n := &d.notes.list[i]; n.isName && n.member == 0 {
-			return d.text(n)
+func (d *Decoder) nameOf(e *idEntry) (name string) {
+	for _, n := range d.notesOf(e) {
+		if n.isName && n.member == 0 {
+			name = d.text(n)
 		}
 	}
-	return ""
+	return name
 }
 
 // annotate gives v the name and decorations of an id.
 func (d *Decoder) annotate(v ir.Value, e *idEntry) {
-	if n := &d.notes.list[e.notes]; n.previous == 0 {
-		d.annotateWith(v, n)
-		return
+	name, decorations := "", d.notes.collected[:0]
+	for _, n := range d.notesOf(e) {
+		switch {
+		case n.member != 0:
+			d.noStruct(n)
+		case n.isName:
+			name = d.text(n)
+		default:
+			decorations = append(decorations, n.decoration)
+		}
 	}
-	for _, i := range d.notesOf(e) {
-		d.annotateWith(v, &d.notes.list[i])
-	}
+	d.notes.collected = decorations
+	d.m.Annotate(v, name, decorations)
 }
 
 func (d *Decoder) annotateWith(v ir.Value, n *note) {
 	switch {
 	case n.member != 0:
-		d.at = int(n.at)
-		d.failf("%s is no struct type", d.label(n.target))
+		d.noStruct(n)
 	case n.isName:
 		d.m.SetName(v, d.text(n))
 	default:
@@ -227,12 +249,15 @@ func (d *Decoder) annotateWith(v ir.Value, n *note) {
 	}
 }
 
+func (d *Decoder) noStruct(n *note) {
+	d.at = int(n.at)
+	d.failf("%s is no struct type", d.label(n.target))
+}
+
 // annotateStruct gives s the names and decorations of an id.
 func (d *Decoder) annotateStruct(s *ir.Struct, e *idEntry) {
-	notes := d.notesOf(e)
-	decorations := notes[:0]
-	for _, i := range notes {
-		n := &d.notes.list[i]
+	decorations, latest, sorted := d.notes.ordered[:0], uint32(0), true
+	for i, n := range d.notesOf(e) {
 		if int(n.member) > len(s.Members) {
 			d.at = int(n.at)
 			d.failf("the struct %s has no member %d", d.label(n.target), n.member-1)
@@ -250,11 +275,17 @@ func (d *Decoder) annotateStruct(s *ir.Struct, e *idEntry) {
 			}
 			member.Offset, member.HasOffset = n.decoration.Word, true
 		default:
-			decorations = append(decorations, i)
+			// The struct's own may come first or last, so they count as last if others came before.
+			member := n.member
+			if member == 0 && latest != 0 && d.notes.list[decorations[0]].member != 0 {
+				member = math.MaxUint32
+			}
+			decorations, latest, sorted = append(decorations, i), member, sorted && member >= latest
 		}
 	}
-	// Each member's decorations must end up side by side.
-	slices.SortStableFunc(decorations, func(a, b noteIndex) int { return int(d.notes.list[a].member) - int(d.notes.list[b].member) })
+	if !sorted { // each member's decorations must end up side by side
+		slices.SortStableFunc(decorations, func(a, b noteIndex) int { return int(d.notes.list[a].member) - int(d.notes.list[b].member) })
+	}
 	all := slices.Grow(d.notes.collected[:0], len(decorations))
 	for _, i := range decorations {
 		n, list := &d.notes.list[i], &s.Decorations
@@ -264,5 +295,5 @@ func (d *Decoder) annotateStruct(s *ir.Struct, e *idEntry) {
 		all = append(all, n.decoration)
 		*list = all[len(all)-len(*list)-1:]
 	}
-	d.notes.collected = all
+	d.notes.ordered, d.notes.collected = decorations, all
 }

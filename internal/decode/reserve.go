@@ -35,7 +35,7 @@ func (d *Decoder) reserve() {
 		sizes.Ops++
 		sizes.Operands += size / 2
 	}
-	sizes.Literals = sizes.Ops
+	sizes.Literals, sizes.Notes = sizes.Ops, notes
 	d.m.Reserve(sizes)
 	b := &d.body
 	b.blocks, b.edges = ir.Grow(b.blocks[:0], sizes.Blocks), ir.Grow(b.edges[:0], sizes.Edges+1)

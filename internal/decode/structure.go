@@ -54,7 +54,7 @@ func (d *Decoder) close() {
 	b.regions[r.parent].outermost = min(b.regions[r.parent].outermost, r.outermost)
 }
 
-// structure decodes the blocks of the current function, starting in d.block.
+// structure decodes the blocks of the current function, starting in d.op.Block.
 func (d *Decoder) structure() {
 	b := &d.body
 	b.edges, b.queue, b.orphaned = append(b.edges[:0], edge{}), b.queue[:0], false
@@ -63,8 +63,8 @@ func (d *Decoder) structure() {
 		d.at = b.phis[0].at
 		d.failf("the first block cannot have a phi")
 	}
-	entry.target, entry.region, entry.reached = d.block, b.region, true
-	d.nameBlock(d.block, entry)
+	entry.target, entry.region, entry.reached = d.op.Block, b.region, true
+	d.nameBlock(d.op.Block, entry)
 	b.queue = append(b.queue, 0)
 	d.drain(0)
 
@@ -98,8 +98,8 @@ func (d *Decoder) newTarget(b *block) ir.Block {
 func (d *Decoder) nameBlock(target ir.Block, b *block) {
 	if e := d.entry(d.words[b.label+1]); e.notes != 0 {
 		d.m.SetBlockName(target, d.nameOf(e))
-		for _, i := range d.notesOf(e) {
-			if n := &d.notes.list[i]; !n.isName || n.member != 0 {
+		for _, n := range d.notesOf(e) {
+			if !n.isName || n.member != 0 {
 				d.at = int(n.at)
 				d.failf("%s is a label, which takes only a name", d.label(n.target))
 			}
@@ -123,13 +123,13 @@ func (d *Decoder) drain(from int) {
 	b := &d.body
 	for next := from; next < len(b.queue); next++ {
 		i := b.queue[next]
-		d.block = b.blocks[i].target
-		d.run(i, d.m.BlockArgs(d.block))
+		d.op.Block = b.blocks[i].target
+		d.run(i, d.m.BlockArgs(d.op.Block))
 	}
 	b.queue = b.queue[:from]
 }
 
-// run decodes a block into d.block, given the values of its phis. If it is a
+// run decodes a block into d.op.Block, given the values of its phis. If it is a
 // header, the construct follows, then the merge block, and so on.
 func (d *Decoder) run(i blockIndex, phis []ir.Value) {
 	for {
@@ -167,11 +167,11 @@ func (d *Decoder) construct(header *block, code spirv.Op, labels int) (ir.Op, []
 	if header.terminator != header.merge+1+len(operands) || !fits {
 		d.failf("it must come right before a branch that fits it")
 	}
-	d.args, d.lits = d.args[:0], d.lits[:0]
+	d.clearOperands()
 	d.walk(merge.Info().Operands[labels:], operands[labels:], d.value)
 	op := d.append(code, 0, 0)
 	index := d.open(op)
-	d.block = d.m.AddBlock(op)
+	d.op.Block = d.m.AddBlock(op)
 	d.body.regions[index].merge = d.claim(operands[0], "merge block")
 	return op, operands[:labels]
 }
@@ -197,7 +197,7 @@ func (d *Decoder) leave(op ir.Op) (blockIndex, []ir.Value) {
 		m.AddResult(op, m.Type(v))
 	}
 	d.close()
-	d.block = m.BlockOf(op)
+	d.op.Block = m.BlockOf(op)
 	return i, m.Results(op)
 }
 
@@ -213,7 +213,7 @@ func (d *Decoder) loop(i blockIndex, initial []ir.Value) (blockIndex, []ir.Value
 	m, b := d.m, &d.body
 	header := &b.blocks[i]
 	op, labels := d.construct(header, spirv.OpLoop, 2)
-	index, entry := b.region, d.block
+	index, entry := b.region, d.op.Block
 
 	// From here on a branch to the header is a back edge.
 	start := d.newTarget(header)
@@ -229,11 +229,11 @@ func (d *Decoder) loop(i blockIndex, initial []ir.Value) (blockIndex, []ir.Value
 	b.regions[index].continueTarget = continueTarget
 
 	queued := len(b.queue)
-	d.block = start
+	d.op.Block = start
 	d.definePhis(header, m.BlockArgs(start))
 	d.contents(header)
 	if m.Loc(op) == 0 {
-		m.SetPlace(op, m.Pos(op), d.loc)
+		m.SetPlace(op, m.Pos(op), d.op.Loc)
 	}
 	d.terminator(i)
 	d.drain(queued)

@@ -19,7 +19,7 @@ type typeTable struct {
 }
 
 func (t *typeTable) reset() {
-	t.declared.Reset(0)
+	t.declared.Reset(64)
 	t.plain = t.plain[:0]
 }
 
@@ -45,8 +45,12 @@ func (d *Decoder) noType(id uint32) {
 
 // part is typeOf for a type that another is made of.
 func (d *Decoder) part(id uint32) ir.Type {
-	d.types.depth = max(d.types.depth, d.entry(id).depth)
-	return d.typeOf(id)
+	e := d.entry(id)
+	if e.kind != isType && e.kind != forwardPointer {
+		d.noType(id)
+	}
+	e.used, d.types.depth = true, max(d.types.depth, e.depth)
+	return ir.Type(e.handle)
 }
 
 func (d *Decoder) declareType(code spirv.Op, operands []uint32) {
@@ -55,17 +59,19 @@ func (d *Decoder) declareType(code spirv.Op, operands []uint32) {
 		d.declareForward(operands)
 		return
 	}
-	if !code.Info().HasResult {
+	if d.forms[code].head == 0 {
 		d.exceed("a struct that is continued over several instructions is not supported")
 	}
 	id, operands := operands[0], operands[1:]
 	e := d.entry(id)
 	d.types.depth = 0
 	var t ir.Type
-	switch code {
-	case spirv.OpTypeStruct:
+	switch {
+	case code == spirv.OpTypePointer && len(operands) == 2 && e.notes == 0:
+		t = d.m.Pointer(d.pointee(operands[1]), spirv.StorageClass(d.enumerant(spirv.KindStorageClass, operands[0])))
+	case code == spirv.OpTypeStruct:
 		t = d.structType(e, operands)
-	case spirv.OpTypeFunction:
+	case code == spirv.OpTypeFunction:
 		t = d.functionType(operands)
 	default:
 		t = d.m.Intern(d.shape(code, e, operands))
@@ -160,7 +166,7 @@ func (d *Decoder) atMost(what string, value, most uint32) uint32 {
 }
 
 func (d *Decoder) enumerant(kind spirv.Kind, value uint32) uint32 {
-	if kind.Enumerant(value) == nil {
+	if !kind.StandsAlone(value) && kind.Enumerant(value) == nil {
 		d.failf("%d is no known %s", value, kind)
 	}
 	return value
@@ -182,8 +188,8 @@ func (d *Decoder) encoding(operands []uint32) ir.Encoding {
 
 func (d *Decoder) stride(e *idEntry) uint32 {
 	stride := uint32(0)
-	for i := e.notes; i != 0; i = d.notes.list[i].previous {
-		if n := &d.notes.list[i]; isStride(n) {
+	for _, n := range d.notesOf(e) {
+		if isStride(n) {
 			if stride != 0 || n.decoration.Word == 0 {
 				d.failf("it needs one ArrayStride, above zero")
 			}
@@ -331,8 +337,8 @@ func (d *Decoder) functionType(operands []uint32) ir.Type {
 func (d *Decoder) keepNotes(id uint32, e *idEntry) bool {
 	var op ir.Op
 	hasStride := d.m.Info(ir.Type(e.handle)).Stride != 0
-	for _, i := range d.notesOf(e) {
-		if n := &d.notes.list[i]; !hasStride || !isStride(n) {
+	for _, n := range d.notesOf(e) {
+		if !hasStride || !isStride(n) {
 			if op == 0 {
 				op = d.typeDeclaration(id)
 			}
@@ -343,15 +349,16 @@ func (d *Decoder) keepNotes(id uint32, e *idEntry) bool {
 }
 
 func (d *Decoder) typeDeclaration(id uint32) ir.Op {
-	d.args, d.lits = d.args[:0], d.lits[:0]
+	d.clearOperands()
 	return d.append(spirv.OpTypeDeclaration, ir.Type(d.entry(id).handle), id)
 }
 
 // keepUnusedTypes adds an OpTypeDeclaration, before the functions, for each type that nothing refers to.
 func (d *Decoder) keepUnusedTypes() {
-	d.loc = 0
-	for _, d.at = range d.types.plain {
-		if id := d.words[d.at+1]; !d.entry(id).used {
+	d.op.Loc = 0
+	for _, at := range d.types.plain {
+		if id := d.words[at+1]; !d.entry(id).used {
+			d.at = at
 			d.m.Place(d.typeDeclaration(id), d.m.Body(), d.body.firstFunction)
 		}
 	}

@@ -12,7 +12,7 @@ func writeKinds(f *file) {
 		s := &sets[i]
 		for _, k := range s.Kinds {
 			constants.linef("%s", s.kindName(k.Name))
-			infos.linef("%s: {Name: %q, Category: Category%s, Enumerants: []Enumerant{", s.kindName(k.Name), k.Name, k.Category)
+			infos.linef("%s: {Name: %q, Category: Category%s%s, Enumerants: []Enumerant{", s.kindName(k.Name), k.Name, k.Category, digestFields(k))
 			slices.SortStableFunc(k.Enumerants, func(a, b enumerant) int { return cmp.Compare(a.Value, b.Value) })
 			for _, e := range k.Enumerants {
 				aliases := ""
@@ -42,4 +42,26 @@ func writeEnum(f *file, k kind) {
 		}
 	}
 	f.linef(")")
+}
+
+// digestFields sums up the enumerants below 64 in the sets of spirv.KindInfo.
+func digestFields(k kind) string {
+	var alone, beforeNumber, basic uint64
+	for _, e := range k.Enumerants {
+		bit := uint64(1) << e.Value
+		switch {
+		case len(e.Parameters) == 0:
+			alone |= bit
+		case len(e.Parameters) == 1 && e.Parameters[0].Kind == "LiteralInteger" && e.Parameters[0].Quantifier == "":
+			beforeNumber |= bit
+		}
+		inShaders := len(e.Capabilities) == 0 || slices.Contains(e.Capabilities, "Shader") || slices.Contains(e.Capabilities, "Matrix")
+		if inShaders && cmp.Or(e.Version, "1.0") == "1.0" && e.LastVersion == "" {
+			basic |= bit
+		}
+	}
+	if len(k.Enumerants) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", alone: %#x, beforeNumber: %#x, basic: %#x", alone, beforeNumber, basic)
 }

@@ -195,17 +195,20 @@ func (m *Module) Detach(op Op) {
 // Erase removes op and everything in its region. Its results must be unused
 // by the time the pass ends.
 func (m *Module) Erase(op Op) {
-	s := m.readStructure(op)
-	for s.last != 0 {
-		m.EraseBlock(s.last)
+	if m.nodes[op].structure != 0 {
+		s := m.readStructure(op)
+		for s.last != 0 {
+			m.EraseBlock(s.last)
+		}
+		for _, v := range view(m.values, s.values) {
+			m.nodes[v].code = spirv.OpNone
+		}
+		m.ClearSuccessors(op)
 	}
-	for _, v := range view(m.values, s.values) {
-		m.nodes[v].code = spirv.OpNone
-	}
-	m.ClearSuccessors(op)
 	m.releaseOperands(m.nodes[op].args)
 	m.Detach(op)
-	m.nodes[op].code, m.nodes[op].args = spirv.OpNone, span{}
+	n := &m.nodes[op]
+	n.code, n.args, n.first = spirv.OpNone, span{}, 0
 }
 
 // SplitBlock moves op and all that follows it to a new block after its own, and returns that.

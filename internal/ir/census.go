@@ -8,37 +8,35 @@ import (
 )
 
 // census lists the ops of each instruction, so that a pass visits only those that it is about.
+// An entry is stale once its op is erased or becomes another instruction.
 type census struct {
-	codes   []spirv.Op // in the order first made
-	lists   [spirv.NumOps]struct{ first, last uint32 }
-	entries []censusEntry
-}
-
-// A censusEntry is stale once its op is erased or becomes another instruction.
-type censusEntry struct {
-	op   Op
-	next uint32
+	codes []spirv.Op // in the order first made
+	lists [spirv.NumOps][]Op
 }
 
 func (c *census) reset() {
 	for _, code := range c.codes {
-		c.lists[code].first, c.lists[code].last = 0, 0
+		c.lists[code] = c.lists[code][:0]
 	}
-	c.codes, c.entries = c.codes[:0], append(c.entries[:0], censusEntry{})
+	c.codes = c.codes[:0]
 }
 
-func (c *census) clone() census {
-	return census{slices.Clone(c.codes), c.lists, slices.Clone(c.entries)}
+func (c *census) copyFrom(other *census) {
+	c.codes = slices.Clone(other.codes)
+	for _, code := range c.codes {
+		c.lists[code] = slices.Clone(other.lists[code])
+	}
 }
 
+// add lists op, and returns its place in the list.
 func (c *census) add(code spirv.Op, op Op) uint32 {
-	list, entry := &c.lists[code], uint32(len(c.entries))
-	if list.last == 0 {
-		c.codes, list.first = append(c.codes, code), entry
+	list := &c.lists[code]
+	n := len(*list)
+	if n == 0 {
+		c.codes = append(c.codes, code)
 	}
-	c.entries[list.last].next, list.last = entry, entry
-	c.entries = append(c.entries, censusEntry{op: op})
-	return entry
+	*list = append(*list, op)
+	return uint32(n)
 }
 
 // Codes returns each instruction of which an op was ever made in m.
@@ -48,7 +46,7 @@ func (m *Module) Codes() []spirv.Op { return m.census.codes }
 // that a pass with nothing to do can return at once.
 func (m *Module) MayHave(codes ...spirv.Op) bool {
 	for _, code := range codes {
-		if m.census.lists[code].first != 0 {
+		if len(m.census.lists[code]) > 0 {
 			return true
 		}
 	}
@@ -59,10 +57,8 @@ func (m *Module) MayHave(codes ...spirv.Op) bool {
 // It takes time only for those. Any op may be changed meanwhile, and new ones are not visited.
 func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 	return func(yield func(Op) bool) {
-		list := m.census.lists[code]
-		for i := list.first; i-1 < list.last; i = m.census.entries[i].next {
-			op := m.census.entries[i].op
-			if n := &m.nodes[op]; n.counted == i && n.code == code && !yield(op) {
+		for i, op := range m.census.lists[code] {
+			if n := &m.nodes[op]; n.counted == uint32(i) && n.code == code && !yield(op) {
 				return
 			}
 		}

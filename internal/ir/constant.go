@@ -72,7 +72,11 @@ func (m *Module) Splat(t Type, bits uint64) Value {
 // Bits returns the value of an OpConstant, or the default of an
 // OpSpecConstant, with zeros above the type's width.
 func (m *Module) Bits(v Value) uint64 {
-	return m.truncate(m.Type(v), uint64(m.Lit(v, 0))|uint64(m.Lit(v, 1))<<32)
+	n := &m.nodes[v]
+	if n.typ-U32 <= F32-U32 && n.typ%4 == 0 && n.lits.size > 0 { // one of the 32-bit scalars
+		return uint64(m.literals[n.lits.start])
+	}
+	return m.truncate(n.typ, uint64(m.Lit(v, 0))|uint64(m.Lit(v, 1))<<32)
 }
 
 // SetBits changes the value of an OpConstant or an OpSpecConstant.

@@ -30,6 +30,7 @@ type Module struct {
 	namedAttrs  []NamedAttr
 
 	types     []TypeInfo
+	pointers  []pointerLinks // by type
 	structs   []Struct
 	members   []Member
 	typeLists []Type
@@ -48,7 +49,11 @@ type Module struct {
 // span is a range of one of the module's pools.
 type span struct{ start, size uint32 }
 
-func view[T any](pool []T, s span) []T { return pool[s.start : s.start+s.size : s.start+s.size] }
+func view[T any](pool []T, s span) []T {
+	start := int(s.start)
+	end := start + int(s.size)
+	return pool[start:end:end]
+}
 
 // store copies items to the end of a pool.
 func store[T any](pool *[]T, items []T) span {
@@ -58,10 +63,12 @@ func store[T any](pool *[]T, items []T) span {
 }
 
 // storeFew is store for items that are mostly one or two, for which a loop is quicker than a copy.
-func storeFew[T ~uint32](pool *[]T, items []T) span {
+// The pool must have room for them.
+func storeFew[T any](pool *[]T, items []T) span {
 	start := len(*pool)
-	for _, item := range items { //nolint:staticcheck // One append would call memmove.
-		*pool = append(*pool, item)
+	*pool = (*pool)[:start+len(items)]
+	for i, room := 0, *pool; i < len(items); i++ {
+		room[start+i] = items[i]
 	}
 	return span{uint32(start), uint32(len(items))}
 }
@@ -92,7 +99,10 @@ func (m *Module) Reset() {
 	m.structures = append(m.structures[:0], structure{})
 	m.blocks = append(m.blocks[:0], block{})
 	m.operands = append(m.operands[:0], 0)
-	m.types = append(m.types[:0], predeclared[:]...)
+	if len(m.types) == 0 {
+		m.types = append(Grow(m.types, 64), predeclared[:]...)
+	}
+	m.types, m.pointers = m.types[:FirstDeclared], Zeroed(m.pointers, int(FirstDeclared))
 	m.attrs = append(m.attrs[:0], AttrInfo{})
 
 	m.headers, m.values, m.literals, m.successors = m.headers[:0], m.values[:0], m.literals[:0], m.successors[:0]
@@ -108,18 +118,19 @@ func (m *Module) Reset() {
 // Clone returns a copy of m in which all handles mean the same.
 func (m *Module) Clone() *Module {
 	c := &Module{
-		Root: m.Root, InputSize: m.InputSize, census: m.census.clone(),
+		Root: m.Root, InputSize: m.InputSize,
 		nodes: slices.Clone(m.nodes), extras: slices.Clone(m.extras),
 		structures: slices.Clone(m.structures), blocks: slices.Clone(m.blocks),
 		operands: slices.Clone(m.operands), values: slices.Clone(m.values),
 		literals: slices.Clone(m.literals), successors: slices.Clone(m.successors),
 		decorations: slices.Clone(m.decorations), namedAttrs: slices.Clone(m.namedAttrs),
-		types: slices.Clone(m.types), structs: slices.Clone(m.structs),
+		types: slices.Clone(m.types), pointers: slices.Clone(m.pointers), structs: slices.Clone(m.structs),
 		members: slices.Clone(m.members), typeLists: slices.Clone(m.typeLists),
 		attrs: slices.Clone(m.attrs), attrLists: slices.Clone(m.attrLists),
 		typeIndex: m.typeIndex.clone(), structIndex: maps.Clone(m.structIndex),
 		attrIndex: m.attrIndex.clone(), constantIndex: m.constantIndex.clone(),
 	}
+	c.census.copyFrom(&m.census)
 	for _, h := range m.headers {
 		copied := *h
 		copied.Capabilities, copied.Extensions = slices.Clone(h.Capabilities), slices.Clone(h.Extensions)
@@ -140,7 +151,12 @@ type Header struct {
 func (m *Module) Header(module Op) *Header {
 	s := m.structureOf(module)
 	if s.header == 0 {
-		m.headers = append(m.headers, new(Header))
+		m.headers = Grow(m.headers, 1)[:len(m.headers)+1]
+		if last := &m.headers[len(m.headers)-1]; *last == nil {
+			*last = new(Header)
+		} else { // that of an earlier module
+			**last = Header{Capabilities: (*last).Capabilities[:0]}
+		}
 		s.header = uint32(len(m.headers))
 	}
 	return m.headers[s.header-1]

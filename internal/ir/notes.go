@@ -17,7 +17,7 @@ type extra struct {
 func (m *Module) extraAt(index *uint32) *extra {
 	if *index == 0 {
 		*index = uint32(len(m.extras))
-		m.extras = append(Grow(m.extras, 1), extra{})
+		m.extras = append(m.extras, extra{})
 	}
 	return &m.extras[*index]
 }
@@ -27,7 +27,7 @@ func (m *Module) Name(v Value) string { return m.extras[m.nodes[v].extra].name }
 
 // SetName names v.
 func (m *Module) SetName(v Value, name string) {
-	if name != m.Name(v) {
+	if name != "" || m.nodes[v].extra != 0 {
 		m.extraAt(&m.nodes[v].extra).name = name
 	}
 }
@@ -86,6 +86,21 @@ func (m *Module) SetDecorations(v Value, list Decorations) {
 	if len(list) > 0 || m.nodes[v].extra != 0 {
 		m.extraAt(&m.nodes[v].extra).decorations = store(&m.decorations, list)
 	}
+}
+
+// Annotate gives v a name, unless that is empty, and adds decorations to it.
+func (m *Module) Annotate(v Value, name string, list Decorations) {
+	e := m.extraAt(&m.nodes[v].extra)
+	if name != "" {
+		e.name = name
+	}
+	if e.decorations.size > 0 {
+		list = append(m.Decorations(v), list...)
+	}
+	if len(list) > cap(m.decorations)-len(m.decorations) {
+		m.decorations = Grow(m.decorations, len(list))
+	}
+	e.decorations = storeFew(&m.decorations, list)
 }
 
 // Decorate adds a decoration to v.

@@ -24,8 +24,8 @@ type node struct {
 	pos        diag.Pos
 	loc        Attr
 	id         uint32
-	counted    uint32 // its entry in the census
-	_          uint32 // 64 bytes are indexed by a shift
+	counted    uint32 // its place in the census
+	first      Value  // a copy of the first of its Args, which is the one most asked for
 }
 
 // structure is the part of an op that only control flow and containers have.
@@ -56,42 +56,70 @@ func (m *Module) readStructure(op Op) *structure {
 
 // NewOp makes an op that is in no block. It copies args and lits.
 func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op {
-	op := Op(len(m.nodes))
-	m.nodes = append(m.nodes, node{})
-	n := &m.nodes[op]
-	n.code, n.typ, n.counted = code, typ, m.census.add(code, op)
-	if len(args) > 0 {
-		n.args = m.storeOperands(op, args)
+	if m.lacksRoom(len(args), len(lits)) {
+		m.makeRoom(len(args), len(lits))
 	}
-	if len(lits) > 0 {
-		n.lits = storeFew(&m.literals, lits)
+	op := Op(len(m.nodes))
+	m.nodes = m.nodes[:op+1]
+	n := &m.nodes[op]
+	*n = node{}
+	n.code, n.typ, n.args, n.lits = code, typ, storeFew(&m.operands, args), storeFew(&m.literals, lits)
+	if len(args) > 0 {
+		n.first = args[0]
+	}
+	n.counted = m.census.add(code, op)
+	if m.uses.built {
+		m.linkOperands(op, n.args)
 	}
 	return op
 }
 
-// Origin is where an op that a reader makes comes from.
-type Origin struct {
-	Pos diag.Pos
-	Loc Attr
-	ID  uint32
+func (m *Module) lacksRoom(args, lits int) bool {
+	return len(m.nodes) == cap(m.nodes) || cap(m.operands)-len(m.operands) < args || cap(m.literals)-len(m.literals) < lits
+}
+
+func (m *Module) makeRoom(args, lits int) {
+	m.nodes, m.operands, m.literals = Grow(m.nodes, 1), Grow(m.operands, args), Grow(m.literals, lits)
+}
+
+// Draft is an op that a reader is putting together.
+type Draft struct {
+	Block Block
+	Code  spirv.Op
+	Type  Type
+	Args  []Value
+	Lits  []uint32
+	Pos   diag.Pos
+	Loc   Attr
+	ID    uint32
 }
 
 // AppendNew is NewOp, SetPlace, SetID and Append in one step, for a reader's inner loop.
-func (m *Module) AppendNew(b Block, code spirv.Op, typ Type, args []Value, lits []uint32, from Origin) Op {
-	op, into := Op(len(m.nodes)), &m.blocks[b]
-	m.nodes = append(m.nodes, node{})
-	n := &m.nodes[op]
-	n.code, n.typ, n.block, n.prev, n.pos, n.loc, n.id = code, typ, b, into.last, from.Pos, from.Loc, from.ID
-	n.args, n.lits, n.counted = storeFew(&m.operands, args), storeFew(&m.literals, lits), m.census.add(code, op)
-	if m.uses.built {
-		m.linkOperands(op, n.args)
+func (m *Module) AppendNew(d *Draft) Op {
+	if m.lacksRoom(len(d.Args), len(d.Lits)) {
+		m.makeRoom(len(d.Args), len(d.Lits))
 	}
+	op, into := Op(len(m.nodes)), &m.blocks[d.Block]
+	m.nodes = m.nodes[:len(m.nodes)+1]
+	n := &m.nodes[len(m.nodes)-1]
+	*n = node{}
+	n.code, n.typ, n.block, n.prev, n.pos, n.loc, n.id = d.Code, d.Type, d.Block, into.last, d.Pos, d.Loc, d.ID
 	if into.last != 0 {
 		m.nodes[into.last].next = op
 	} else {
 		into.first = op
 	}
 	into.last = op
+	if len(d.Args) > 0 {
+		n.first, n.args = d.Args[0], storeFew(&m.operands, d.Args)
+	}
+	if len(d.Lits) > 0 {
+		n.lits = storeFew(&m.literals, d.Lits)
+	}
+	n.counted = m.census.add(d.Code, op)
+	if m.uses.built {
+		m.linkOperands(op, n.args)
+	}
 	return op
 }
 
@@ -127,11 +155,18 @@ func (m *Module) Args(op Op) []Value { return view(m.operands, m.nodes[op].args)
 
 // Arg returns the id operand at index i, or zero if op has fewer.
 func (m *Module) Arg(op Op, i int) Value {
-	if s := m.nodes[op].args; uint32(i) < s.size {
-		return m.operands[s.start+uint32(i)]
+	n := &m.nodes[op]
+	if i == 0 {
+		return n.first
+	}
+	if uint32(i) < n.args.size {
+		return m.operands[n.args.start+uint32(i)]
 	}
 	return 0
 }
+
+// NumArgs returns how many Args op has.
+func (m *Module) NumArgs(op Op) int { return int(m.nodes[op].args.size) }
 
 // SetArg changes the id operand at index i.
 func (m *Module) SetArg(op Op, i int, v Value) {
@@ -147,8 +182,11 @@ func (s span) slot(i int) uint32 {
 
 // SetArgs replaces all id operands of op.
 func (m *Module) SetArgs(op Op, args ...Value) {
-	m.releaseOperands(m.nodes[op].args)
-	m.nodes[op].args = m.storeOperands(op, args)
+	n := &m.nodes[op]
+	m.releaseOperands(n.args)
+	if n.first, n.args = 0, m.storeOperands(op, args); len(args) > 0 {
+		n.first = args[0]
+	}
 }
 
 // Lits returns the words of the operands of op that are no ids.
@@ -163,7 +201,10 @@ func (m *Module) Lit(op Op, i int) uint32 {
 }
 
 // SetLits replaces all literal words of op.
-func (m *Module) SetLits(op Op, lits ...uint32) { m.nodes[op].lits = store(&m.literals, lits) }
+func (m *Module) SetLits(op Op, lits ...uint32) {
+	m.literals = Grow(m.literals, len(lits))
+	m.nodes[op].lits = storeFew(&m.literals, lits)
+}
 
 // Results returns the results of an OpSelection, OpLoop or OpFuncCall.
 func (m *Module) Results(op Op) []Value {
@@ -190,8 +231,9 @@ func (m *Module) newListed(code spirv.Op, typ Type, list *span) Value {
 	v := m.NewOp(code, typ, nil, nil)
 	m.nodes[v].structure = list.size
 	if size := list.size; size&(size-1) == 0 {
-		*list = store(&m.values, view(m.values, *list))
-		m.values = append(m.values, make([]Value, max(size, 1))...)
+		m.values = Grow(m.values, int(2*size+1))
+		*list = storeFew(&m.values, view(m.values, *list))
+		m.values = m.values[:len(m.values)+int(max(size, 1))]
 	}
 	m.values[list.start+list.size] = v
 	list.size++

@@ -12,15 +12,15 @@ func Grow[T any](items []T, n int) []T {
 }
 
 // Sizes is how much a reader expects to add to a module. It need not be right.
-type Sizes struct{ Ops, Operands, Literals, Blocks, Edges int }
+type Sizes struct{ Ops, Operands, Literals, Blocks, Edges, Notes int }
 
 // Reserve makes room in m. There is as much again for ops, since passes add some
 // and moving them all would double the memory that they take.
 func (m *Module) Reserve(s Sizes) {
-	m.nodes, m.census.entries = Grow(m.nodes, 2*s.Ops), Grow(m.census.entries, 3*s.Ops)
+	m.nodes = Grow(m.nodes, 2*s.Ops)
 	m.operands, m.literals = Grow(m.operands, 2*s.Operands), Grow(m.literals, s.Literals)
 	m.blocks, m.structures = Grow(m.blocks, 2*s.Blocks), Grow(m.structures, 2*s.Blocks)
-	m.successors = Grow(m.successors, 2*s.Edges)
+	m.successors, m.extras = Grow(m.successors, 2*s.Edges), Grow(m.extras, s.Notes)
 }
 
 // NumEdges is how many successors were ever made in m.

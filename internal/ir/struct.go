@@ -32,7 +32,9 @@ func (m *Module) SetStruct(t Type, s Struct) {
 	members := store(&m.members, s.Members)
 	s.Members = view(m.members, members)
 	for i := range s.Members {
-		s.Members[i].Decorations = m.keepDecorations(s.Members[i].Decorations)
+		if member := &s.Members[i]; member.Decorations != nil {
+			member.Decorations = m.keepDecorations(member.Decorations)
+		}
 	}
 	s.Decorations = m.keepDecorations(s.Decorations)
 	m.structs[m.types[t].list.start] = s
@@ -42,7 +44,10 @@ func (m *Module) keepDecorations(list Decorations) Decorations {
 	if len(list) == 0 {
 		return nil
 	}
-	s := store(&m.decorations, list)
+	if len(list) > cap(m.decorations)-len(m.decorations) {
+		m.decorations = Grow(m.decorations, len(list))
+	}
+	s := storeFew(&m.decorations, list)
 	return view(m.decorations, s)
 }
 

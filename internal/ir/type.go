@@ -120,9 +120,12 @@ const (
 	S32     Type = 12
 	F32     Type = 16
 	F16     Type = 20
+
+	// FirstDeclared is the first type that is none of these.
+	FirstDeclared = F16 + 4
 )
 
-var predeclared = func() (types [F16 + 4]TypeInfo) {
+var predeclared = func() (types [FirstDeclared]TypeInfo) {
 	types[Void].Kind, types[Sampler].Kind, types[Bool].Kind = KindVoid, KindSampler, KindBool
 	types[U32] = TypeInfo{Kind: KindInt, Width: 32}
 	types[S32] = TypeInfo{Kind: KindInt, Width: 32, Sign: Signed}
@@ -158,8 +161,12 @@ func (m *Module) Intern(info TypeInfo) Type {
 			}
 		}
 	case KindVector:
-		if info.Elem >= Bool && info.Elem <= F16 && info.Elem%4 == 0 && info.Len-2 < 3 && info.Params == 0 {
+		if hasPredeclaredVector(info.Elem, info.Len) && info.Params == 0 {
 			return info.Elem + Type(info.Len-1)
+		}
+	case KindPointer:
+		if info == (TypeInfo{Kind: KindPointer, Elem: info.Elem, Storage: info.Storage}) {
+			return m.Pointer(info.Elem, info.Storage)
 		}
 	}
 	small := uint64(info.Storage) + uint64(info.Stride)<<4 + uint64(info.Width)<<8 + uint64(info.Image.Format)<<12 + uint64(info.Image.Dim)<<20
@@ -172,13 +179,23 @@ func (m *Module) Intern(info TypeInfo) Type {
 	return t
 }
 
+func hasPredeclaredVector(scalar Type, lanes uint32) bool {
+	return scalar >= Bool && scalar <= F16 && scalar%4 == 0 && lanes-2 < 3
+}
+
 func (m *Module) addType(info TypeInfo) Type {
-	m.types = append(m.types, info)
+	m.types, m.pointers = append(m.types, info), append(m.pointers, pointerLinks{})
 	return Type(len(m.types) - 1)
 }
 
 // Int returns an integer type.
 func (m *Module) Int(width uint32, sign Sign) Type {
+	switch {
+	case width == 32 && sign == Signless:
+		return U32
+	case width == 32 && sign == Signed:
+		return S32
+	}
 	return m.Intern(TypeInfo{Kind: KindInt, Width: width, Sign: sign})
 }
 
@@ -189,6 +206,9 @@ func (m *Module) Float(width uint32) Type { return m.Intern(TypeInfo{Kind: KindF
 func (m *Module) Vector(scalar Type, n int) Type {
 	if n == 1 {
 		return scalar
+	}
+	if hasPredeclaredVector(scalar, uint32(n)) {
+		return scalar + Type(n-1)
 	}
 	return m.Intern(TypeInfo{Kind: KindVector, Elem: scalar, Len: uint32(n)})
 }
@@ -208,9 +228,19 @@ func (m *Module) RuntimeArray(elem Type, stride uint32) Type {
 	return m.Intern(TypeInfo{Kind: KindRuntimeArray, Elem: elem, Stride: stride})
 }
 
+// pointerLinks lists the pointers without a stride that lead to one type. There is one for each storage class at most.
+type pointerLinks struct{ first, next Type }
+
 // Pointer returns a pointer type.
 func (m *Module) Pointer(pointee Type, storage spirv.StorageClass) Type {
-	return m.Intern(TypeInfo{Kind: KindPointer, Elem: pointee, Storage: storage})
+	for t := m.pointers[pointee].first; t != 0; t = m.pointers[t].next {
+		if m.types[t].Storage == storage {
+			return t
+		}
+	}
+	t := m.addType(TypeInfo{Kind: KindPointer, Elem: pointee, Storage: storage})
+	m.pointers[t].next, m.pointers[pointee].first = m.pointers[pointee].first, t
+	return t
 }
 
 // FunctionType returns a function type. One that returns nothing has no results.

@@ -51,6 +51,7 @@ func (m *Module) unlink(slot uint32) {
 }
 
 func (m *Module) storeOperands(op Op, values []Value) span {
+	m.operands = Grow(m.operands, len(values))
 	s := storeFew(&m.operands, values)
 	if m.uses.built {
 		m.linkOperands(op, s)
@@ -100,6 +101,9 @@ func (m *Module) ArgIndex(use Use) int {
 
 // SetUse makes one operand hold v.
 func (m *Module) SetUse(use Use, v Value) {
+	if n := &m.nodes[use.Op]; use.slot == n.args.start && n.args.size > 0 {
+		n.first = v
+	}
 	if !m.uses.built {
 		m.operands[use.slot] = v
 		return

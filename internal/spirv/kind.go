@@ -26,6 +26,9 @@ type KindInfo struct {
 	Name       string
 	Category   Category
 	Enumerants []Enumerant // sorted by value
+
+	// These sets of values below 64 answer the usual questions without a search.
+	alone, beforeNumber, basic uint64
 }
 
 // Enumerant is one value of an enum, or one bit of a mask.
@@ -41,6 +44,15 @@ type Enumerant struct {
 func (k Kind) Info() *KindInfo { return &kindInfos[k] }
 
 func (k Kind) String() string { return kindInfos[k].Name }
+
+// StandsAlone reports whether value is a common enumerant of k that has no parameters.
+func (k Kind) StandsAlone(value uint32) bool { return kindInfos[k].alone>>value&1 != 0 }
+
+// TakesNumber reports whether value is a common enumerant of k whose one parameter is an integer.
+func (k Kind) TakesNumber(value uint32) bool { return kindInfos[k].beforeNumber>>value&1 != 0 }
+
+// IsBasic reports whether value is a common enumerant of k that any module with the capability Shader may use.
+func (k Kind) IsBasic(value uint32) bool { return kindInfos[k].basic>>value&1 != 0 }
 
 // Enumerant returns the enumerant of k with the given value, or nil.
 func (k Kind) Enumerant(value uint32) *Enumerant {

@@ -120,6 +120,9 @@ func (s Set) ImportName() string { return setInfos[s].importName }
 func (s Set) Op(code uint32) Op {
 	info := &setInfos[s]
 	low, high := info.first, info.end
+	if guess := uint64(low) + uint64(code) - 1; code > 0 && guess < uint64(high) && uint32(opInfos[guess].Code) == code {
+		return Op(guess) // most sets count up from 1
+	}
 	for low < high {
 		middle := low + (high-low)/2
 		switch found := uint32(opInfos[middle].Code); {

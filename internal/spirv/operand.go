@@ -76,6 +76,7 @@ func (c *Cursor) pair(first, second Kind) Kind {
 // value is one that the kind has.
 func (c *Cursor) Literal(kind Kind, value uint32) bool {
 	switch category := kind.Info().Category; {
+	case kind.StandsAlone(value):
 	case category == CategoryValueEnum:
 		return c.add(kind.Enumerant(value))
 	case category == CategoryBitEnum:

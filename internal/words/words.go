@@ -50,15 +50,19 @@ func Read(buffer []uint32, data []byte) ([]uint32, error) {
 	}
 
 	at := HeaderSize
-	for at < len(all) && all[at] != 0 {
-		size := Size(all[at])
-		if size == 0 {
-			return nil, diag.Errorf(diag.Invalid, Pos(at), "%s has a word count of zero", name(all[at]))
-		}
-		if size > len(all)-at {
-			return nil, diag.Errorf(diag.Invalid, Pos(at), "the module is cut short: %s has %d of its %d words", name(all[at]), len(all)-at, size)
+	size := 0
+	for uint(at) < uint(len(all)) {
+		if size = Size(all[at]); size == 0 {
+			break
 		}
 		at += size
+	}
+	switch {
+	case at > len(all):
+		at -= size
+		return nil, diag.Errorf(diag.Invalid, Pos(at), "the module is cut short: %s has %d of its %d words", name(all[at]), len(all)-at, size)
+	case at < len(all) && all[at] != 0:
+		return nil, diag.Errorf(diag.Invalid, Pos(at), "%s has a word count of zero", name(all[at]))
 	}
 	if slices.ContainsFunc(data[4*at:], func(b byte) bool { return b != 0 }) {
 		if at == len(all) {
@@ -85,6 +89,14 @@ func Append(data []byte, words []uint32) []byte {
 		data = binary.LittleEndian.AppendUint32(data, w)
 	}
 	return data
+}
+
+// String returns the bytes of words, little-endian.
+func String(words []uint32) string {
+	if binary.NativeEndian.Uint16([]byte{1, 0}) == 1 {
+		return string(memory(words))
+	}
+	return string(Append(nil, words))
 }
 
 // Pos returns the position of the word with the given index.
