@@ -16,6 +16,7 @@ import (
 // has no suffix, for places that give it its type.
 func (w *writer) literal(t ir.Type, bits uint64, bare bool, context precedence) {
 	var suffix byte
+	var opened bool
 	switch {
 	case t == ir.Bool:
 		w.out = strconv.AppendBool(w.out, bits != 0)
@@ -27,8 +28,12 @@ func (w *writer) literal(t ir.Type, bits uint64, bare bool, context precedence) 
 		w.text("i32(-2147483648)") // the minus is an operator, and 2147483648i does not exist
 		return
 	case t == ir.S32:
-		defer w.closeIf(w.openIf(int32(bits) < 0 && context > unary))
-		w.out = strconv.AppendInt(w.out, int64(int32(bits)), 10)
+		size := uint32(bits)
+		if int32(size) < 0 {
+			opened, size = w.openIf(context > unary), -size
+			w.char('-')
+		}
+		w.number(size)
 		suffix = 'i'
 	case t == ir.F32 || t == ir.F16:
 		f := float32(analysis.FloatValue(bits, w.m.Info(t).Width))
@@ -36,7 +41,7 @@ func (w *writer) literal(t ir.Type, bits uint64, bare bool, context precedence) 
 			w.nonFinite(t, bits)
 			return
 		}
-		defer w.closeIf(w.openIf(math.Signbit(float64(f)) && context > unary))
+		opened = w.openIf(math.Signbit(float64(f)) && context > unary)
 		w.out, suffix = appendFloat(w.out, f), 'f'
 		if t == ir.F16 {
 			w.u.Features |= legalize.ShaderF16
@@ -48,11 +53,18 @@ func (w *writer) literal(t ir.Type, bits uint64, bare bool, context precedence) 
 	if !bare {
 		w.char(suffix)
 	}
+	w.closeIf(opened)
 }
 
 // appendFloat appends digits that give exactly f, and that read as a float.
 func appendFloat(out []byte, f float32) []byte {
 	start, wide := len(out), float64(f)
+	if size := math.Abs(wide); size < 1<<20 && float64(uint32(2*size)) == 2*size { // most are whole numbers or halves
+		if math.Signbit(wide) {
+			out = append(out, '-')
+		}
+		return append(appendNumber(out, uint32(size)), '.', "05"[uint32(2*size)%2])
+	}
 	if size := math.Abs(wide); size != 0 && (size < 1e-5 || size >= 1e9) {
 		// Compilers read a literal as a double first, which must be in range and round to f.
 		out = strconv.AppendFloat(out, wide, 'e', -1, 32)
@@ -91,7 +103,7 @@ func (w *writer) composite(v ir.Value, t ir.Type) {
 	info := &w.values[v]
 	if info.name == 0 {
 		info.name = w.declare(w.m.Name(v), "constant", moduleScope)
-		w.constants = append(w.constants, v)
+		w.constants, info.isConstant = append(w.constants, v), true
 	}
 	w.name(info.name)
 	if !w.isConstExpression(v) {

@@ -3,7 +3,9 @@ package wgsl
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -34,16 +36,16 @@ func TestNamesAreLegalAndDistinct(t *testing.T) {
 	piece := rapid.OneOf(rapid.SampledFrom([]string{"_", "a", "1", "0", "_1", "_99999999", "let", "min", "spv_", "(", ".", "é", "\xff"}), rapid.StringN(0, 2, -1))
 	rapid.Check(t, func(t *rapid.T) {
 		w := writer{m: ir.NewModule(), clock: clock{function: moduleScope}}
-		w.identifiers.reset()
+		w.names.reset()
+		forbidden := strings.Fields(reservedWords + predeclaredWords)
 		seen := map[string]bool{}
 		for _, pieces := range rapid.SliceOf(rapid.SliceOfN(piece, 0, 3)).Draw(t, "names") {
 			var text string
 			for _, p := range pieces {
 				text += p
 			}
-			index := w.declare(text, "global", moduleScope)
-			got := string(w.names[index].appendTo(nil))
-			if !legal.MatchString(got) || seen[got] || isReserved(got) || isPredeclared(got) {
+			got := string(w.names.bytes(w.declare(text, "global", moduleScope)))
+			if !legal.MatchString(got) || seen[got] || slices.Contains(forbidden, got) {
 				t.Fatalf("%q becomes %q", text, got)
 			}
 			seen[got] = true

@@ -1,11 +1,12 @@
 package wgsl
 
 import (
+	"math"
+
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/legalize"
-	"math"
 )
 
 func addressSpace(storage spirv.StorageClass) string {
@@ -49,7 +50,7 @@ func (w *writer) global(v ir.Value) {
 	if storage != spirv.StorageClassStorageBuffer {
 		w.checkVariable(m.Pointee(v))
 	}
-	w.line("")
+	w.startLine()
 	switch storage {
 	case spirv.StorageClassUniform, spirv.StorageClassStorageBuffer, spirv.StorageClassUniformConstant:
 		group, _ := decorations.Word(spirv.DecorationDescriptorSet)
@@ -91,7 +92,7 @@ func (w *writer) overrides() {
 	m := w.m
 	for _, o := range w.u.Overrides {
 		w.at = o.Value
-		w.line("")
+		w.startLine()
 		if id, ok := m.Decorations(o.Value).Word(spirv.DecorationSpecId); ok {
 			w.attribute("@id(", id)
 		}

@@ -1,6 +1,8 @@
 package wgsl
 
 import (
+	"math"
+
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -22,12 +24,19 @@ func (w *writer) closeIf(opened bool) {
 
 // value writes a use of v in a context that binds as tightly as given.
 func (w *writer) value(v ir.Value, context precedence) {
-	m, info := w.m, &w.values[v]
-	if info.form == inline {
+	switch info := &w.values[v]; {
+	case info.form == inline:
 		w.expression(v, context)
-		return
+	case info.hasOwnName():
+		w.name(info.name)
+	default:
+		w.otherValue(v, context)
 	}
-	switch code := m.Code(v); code {
+}
+
+// otherValue writes a constant, or a value that shares the variable of another.
+func (w *writer) otherValue(v ir.Value, context precedence) {
+	switch m := w.m; m.Code(v) {
 	case spirv.OpConstant:
 		w.literal(m.Type(v), m.Bits(v), false, context)
 	case spirv.OpConstantNull, spirv.OpUndef:
@@ -46,7 +55,7 @@ func (w *writer) value(v ir.Value, context precedence) {
 
 // variableOf returns the value whose name v goes by.
 func (w *writer) variableOf(v ir.Value) ir.Value {
-	for w.values[v].link != 0 && w.m.Code(v) != spirv.OpVariable {
+	for w.values[v].link != 0 {
 		v = w.values[v].link
 	}
 	return v
@@ -75,7 +84,7 @@ func (w *writer) valueAs(v ir.Value, t ir.Type, context precedence) {
 		w.composite(v, t)
 	case isInline && m.Code(v) == spirv.OpBitcast && w.isInteger(m.Type(m.Arg(v, 0))):
 		w.valueAs(m.Arg(v, 0), t, context)
-	case isInline && o.syntax >= call && o.syntax <= conversion:
+	case isInline && o.isOperation():
 		w.operation(v, o, t, context)
 	default:
 		w.typeName(t)
@@ -88,11 +97,26 @@ func (w *writer) valueAs(v ir.Value, t ir.Type, context precedence) {
 // expression writes what op computes.
 func (w *writer) expression(op ir.Op, context precedence) {
 	m := w.m
+	switch code, first := m.Code(op), m.Arg(op, 0); {
+	case code == spirv.OpLoad:
+		w.place(first, context)
+	case operatorOf(code).isOperation():
+		w.operation(op, operatorOf(code), m.Type(op), context)
+	case code == spirv.OpCopyObject:
+		w.value(first, context)
+	case code == spirv.OpVectorShuffle:
+		w.shuffle(op, context)
+	case code == spirv.OpCompositeExtract:
+		w.value(first, primary)
+		w.path(m.Type(first), m.Lits(op))
+	default:
+		w.specialExpression(op, context)
+	}
+}
+
+func (w *writer) specialExpression(op ir.Op, context precedence) {
+	m := w.m
 	switch code, args := m.Code(op), m.Args(op); code {
-	case spirv.OpLoad:
-		w.place(args[0], context)
-	case spirv.OpCopyObject:
-		w.value(args[0], context)
 	case spirv.OpFunctionCall:
 		w.name(w.values[args[0]].name)
 		w.arguments(args[1:], false)
@@ -101,15 +125,13 @@ func (w *writer) expression(op ir.Op, context precedence) {
 		w.arguments(args, len(args) > 0 && w.allFold(args) && !legalize.IsHelperCall(m, op))
 	case spirv.OpCompositeConstruct:
 		w.typeName(m.Type(op))
-		w.arguments(w.constructorArgs(op), false)
-	case spirv.OpCompositeExtract:
-		w.value(args[0], primary)
-		w.path(m.Type(args[0]), m.Lits(op))
+		if w.isSplatConstructor(op) {
+			args = args[:1]
+		}
+		w.arguments(args, false)
 	case spirv.OpVectorExtractDynamic:
 		w.value(args[0], primary)
 		w.index(m.Type(args[0]), args[1])
-	case spirv.OpVectorShuffle:
-		w.shuffle(op, context)
 	case spirv.OpSelect:
 		w.text("select")
 		w.arguments([]ir.Value{args[2], args[1], args[0]}, false)
@@ -131,7 +153,7 @@ func (w *writer) arguments(args []ir.Value, atRuntime bool) {
 	for i, v := range args {
 		w.comma(i)
 		switch t := w.m.Type(v); {
-		case w.m.Kind(t) == ir.KindPointer:
+		case t >= ir.FirstDeclared && w.m.Kind(t) == ir.KindPointer:
 			w.pointer(v)
 		case i == 0 && atRuntime:
 			w.operand(v, t, true, anything)
@@ -144,13 +166,10 @@ func (w *writer) arguments(args []ir.Value, atRuntime bool) {
 	w.char(')')
 }
 
-func (w *writer) constructorArgs(op ir.Op) []ir.Value {
-	m := w.m
-	args := m.Args(op)
-	if len(args) > 1 && len(args) == m.Lanes(m.Type(op)) && isSplat(args) {
-		return args[:1]
-	}
-	return args
+// isSplatConstructor reports whether an OpCompositeConstruct has one value in every lane of a vector.
+func (w *writer) isSplatConstructor(op ir.Op) bool {
+	args := w.m.Args(op)
+	return len(args) > 1 && len(args) == w.m.Lanes(w.m.Type(op)) && isSplat(args)
 }
 
 func (w *writer) bitcast(t ir.Type, v ir.Value, context precedence) {
@@ -198,37 +217,55 @@ func (w *writer) operation(op ir.Op, o *operator, t ir.Type, context precedence)
 		w.typeName(t)
 	}
 	opened := w.openIf(result != t || o.binds < context)
-	guarded := w.unfoldable(op, o)
-	operand := func(i int, context precedence) {
-		like := sign
-		if o.traits&counted != 0 && i >= max(len(args)-2, 1) {
-			like = ir.U32
-		}
-		w.operand(args[i], w.withSign(m.Type(args[i]), like), guarded&(1<<i) != 0, context)
+	reading := reading{sign: sign, guarded: w.unfoldable(op, o, args), counts: math.MaxUint8}
+	if o.traits&counted != 0 {
+		reading.counts = uint8(max(len(args)-2, 1))
 	}
 	switch o.syntax {
 	case prefix:
-		w.text(o.text)
-		operand(0, primary)
+		w.char(o.text[0])
+		w.operandAt(0, args[0], reading, primary)
 	case infix:
 		text, left, right := w.infixForm(op, o)
-		operand(0, left)
-		w.char(' ')
-		w.text(text)
-		w.char(' ')
-		operand(1, right)
+		w.operandAt(0, args[0], reading, left)
+		if len(text) == 1 {
+			w.out = append(w.out, ' ', text[0], ' ')
+		} else {
+			w.out = append(w.out, ' ', text[0], text[1], ' ')
+		}
+		w.operandAt(1, args[1], reading, right)
 	default:
 		if w.text(o.text); o.syntax == conversion {
 			w.typeName(result)
 		}
 		w.char('(')
-		for i := range args {
+		for i, v := range args {
 			w.comma(i)
-			operand(i, anything)
+			w.operandAt(uint8(i), v, reading, anything)
 		}
 		w.char(')')
 	}
 	w.closeIf(opened)
+}
+
+// reading says how an operation takes its operands.
+type reading struct {
+	sign    ir.Type // integers have its signedness
+	counts  uint8   // but from this one on they are unsigned
+	guarded uint8   // a bit for each that must be left to run time
+}
+
+// operandAt writes v as the operand at index i of an operation.
+func (w *writer) operandAt(i uint8, v ir.Value, r reading, context precedence) {
+	t := w.m.Type(v)
+	if r.guarded == 0 && !w.isInteger(t) {
+		w.value(v, context)
+		return
+	}
+	if i >= r.counts {
+		r.sign = ir.U32
+	}
+	w.operand(v, w.withSign(t, r.sign), r.guarded>>i&1 != 0, context)
 }
 
 // infixForm returns an operator's text, and the contexts of its operands.

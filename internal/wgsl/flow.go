@@ -71,12 +71,12 @@ func (w *writer) subtree(b ir.Block, r region, last bool) {
 		case spirv.OpBranchConditional:
 			guard, ok := w.guardOf(op, r)
 			if !ok {
-				w.line("")
+				w.startLine()
 				w.ifElse(op, r)
 				w.char('\n')
 				return
 			}
-			w.line("")
+			w.startLine()
 			w.ifArm(op, guard, r, false)
 			w.char('\n')
 			edge = m.Successors(op)[1-guard]
@@ -230,7 +230,7 @@ func (w *writer) switchStatement(op ir.Op, r region) {
 	for i, end := start, len(w.cases); i < end; {
 		first := w.cases[i]
 		if first.edge == 0 {
-			w.line("")
+			w.startLine()
 		} else {
 			w.line("case ")
 		}

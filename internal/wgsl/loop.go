@@ -24,7 +24,7 @@ func (w *writer) loop(op, init ir.Op) {
 	w.declareVariables(m.BlockArgs(loop.Continue))
 	ownsCounter := isFor && len(counters) == 1 && !slices.ContainsFunc(m.Results(op), func(v ir.Value) bool { return w.variableOf(v) == counters[0] })
 	for i := 0; i < len(counters) && !ownsCounter; i++ {
-		w.line("")
+		w.startLine()
 		w.variable(counters[i], m.Type(counters[i]), initial[i])
 		w.text(";\n")
 	}

@@ -1,77 +1,170 @@
 package wgsl
 
 import (
-	"hash/maphash"
+	"bytes"
+	"encoding/binary"
+	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/wgsl/legalize"
 )
+
+// A name is an identifier, or another word, by its place in nameTable.text. Zero is none.
+type name uint32
+
+// spelling is the room for the bytes of one name.
+type spelling [256]byte
 
 // A scope is the function or struct that a name belongs to.
 type scope uint32
 
 const moduleScope = ^scope(0)
 
-// namespace records the names in use. Nothing shadows anything, so a value can
-// be written wherever its declaration is in scope. It is a hash table of its
-// own since most modules have few names, and a map takes longer to clear and fill.
-type namespace struct {
+// A namespace is a set of names that can collide.
+type namespace uint8
+
+const (
+	ofDeclarations namespace = iota
+	ofMembers
+)
+
+// nameTable spells names, and records those in use. Nothing shadows anything, so
+// a value can be written wherever its declaration is in scope.
+type nameTable struct {
+	// text has each name after a byte with its length. A spelling always fits behind the last.
+	text   []byte
 	claims []claim
-	slots  []uint32 // indexes in claims plus one; at most half are in use
-	seed   maphash.Seed
+	index  ir.Index[claimID]
+
+	// WGSL's own words come first in text, and serve every module.
+	words               ir.Index[name]
+	numericTypes        [ir.FirstDeclared]name
+	predeclared, ofUser name // where those words start, and where all end
 }
 
+type claimID uint32
+
 type claim struct {
-	name
+	name  name
+	space namespace
 	owner scope
 	// tried is the last suffix that a collision with this name went on to, in the scope triedIn.
 	tried   uint32
 	triedIn scope
 }
 
-func (space *namespace) reset() {
-	if space.slots == nil {
-		space.seed = maphash.MakeSeed()
+func (t *nameTable) reset() {
+	if t.ofUser == 0 {
+		t.addWords()
 	}
-	space.claims, space.slots = space.claims[:0], ir.Zeroed(space.slots, 128)
+	t.text, t.claims = t.text[:t.ofUser], append(t.claims[:0], claim{})
+	t.index.Reset()
 }
 
-// slot returns where the claim to n is, or would go.
-func (space *namespace) slot(n name) *uint32 {
-	for i := maphash.String(space.seed, n.base) + uint64(n.suffix)*0x9e3779b97f4a7c15>>32; ; i++ {
-		if slot := &space.slots[i&uint64(len(space.slots)-1)]; *slot == 0 || space.claims[*slot-1].name == n {
-			return slot
+func (t *nameTable) addWords() {
+	t.text = make([]byte, 1, 8<<10)
+	for typ := range t.numericTypes {
+		if text := legalize.NumericTypeName(ir.Type(typ)); text != "" {
+			t.numericTypes[typ] = t.keep(append(t.room()[:0], text...))
 		}
 	}
+	for _, list := range [...]string{reservedWords, predeclaredWords} {
+		t.predeclared = name(len(t.text))
+		for word := range strings.FieldsSeq(list) {
+			s := append(t.room()[:0], word...)
+			t.words.Add(hashSpelling(s), t.keep(s))
+		}
+	}
+	t.ofUser = name(len(t.text))
 }
 
-// claim returns the index of the claim to n, which has no owner if it is new.
-func (space *namespace) claim(n name) uint32 {
-	if 2*len(space.claims) >= len(space.slots) {
-		space.slots = ir.Zeroed(space.slots, 4*len(space.slots))
-		for i := range space.claims {
-			*space.slot(space.claims[i].name) = uint32(i + 1)
-		}
+// room returns where the next name is to be spelled.
+func (t *nameTable) room() *spelling {
+	const size = 1 + len(spelling{})
+	if cap(t.text)-len(t.text) < 2*size {
+		t.text = ir.Grow(t.text, 2*size)
 	}
-	slot := space.slot(n)
-	if *slot == 0 {
-		space.claims = append(ir.Grow(space.claims, 1), claim{name: n})
-		*slot = uint32(len(space.claims))
-	}
-	return *slot - 1
+	return (*spelling)(t.text[len(t.text)+1 : len(t.text)+size])
 }
 
-// take gives owner the name n, or if that is in use in the current scope, n with a higher suffix.
-func (space *namespace) take(n name, owner, current scope) name {
-	first := space.claim(n)
-	free := first
-	for space.claims[free].owner == moduleScope || space.claims[free].owner == current {
-		wanted := &space.claims[first]
-		if wanted.triedIn != current {
-			wanted.tried, wanted.triedIn = n.suffix, current
-		}
-		wanted.tried++
-		free = space.claim(name{n.base, wanted.tried})
+// keep makes a name of what was spelled in the room.
+func (t *nameTable) keep(s []byte) name {
+	n := len(t.text)
+	t.text = t.text[:n+1+len(s)]
+	t.text[n] = byte(len(s))
+	return name(n)
+}
+
+func (t *nameTable) bytes(n name) []byte { return t.text[n+1:][:t.text[n]] }
+
+// hashSpelling hashes what was spelled in the room, which it clears after that.
+func hashSpelling(s []byte) (hash uint32) {
+	const step = 16
+	*(*[step]byte)(s[len(s) : len(s)+step]) = [step]byte{}
+	for at := 0; at < len(s); at += step {
+		part := s[at : at+step]
+		hash = ir.Hash(binary.LittleEndian.Uint64(part)+uint64(hash), binary.LittleEndian.Uint64(part[8:]))
 	}
-	space.claims[free].owner = owner
-	return space.claims[free].name
+	return hash
+}
+
+func (t *nameTable) temporary(number uint32) name {
+	return t.keep(appendNumber(append(t.room()[:0], '_'), number))
+}
+
+// take gives owner the identifier closest to text, or to fallback if nothing is left
+// of that. If it is in use in the current scope, it gets a higher suffix.
+func (t *nameTable) take(text, fallback string, space namespace, owner, current scope) name {
+	s := spellIdentifier(t.room(), text)
+	if len(s) == 0 {
+		if fallback == "" {
+			return 0
+		}
+		s = append(s, fallback...)
+	}
+	hash := hashSpelling(s)
+	word := t.words.Find(hash, func(word name) bool { return bytes.Equal(t.bytes(word), s) })
+	if word != 0 && (word < t.predeclared || space == ofDeclarations) {
+		s = append(s, "_1"...)
+		hash = hashSpelling(s)
+	}
+	id := t.claim(s, hash, space)
+	if t.claims[id].isTaken(current) {
+		id = t.alternative(id, current)
+	}
+	t.claims[id].owner = owner
+	return t.claims[id].name
+}
+
+func (c *claim) isTaken(current scope) bool { return c.owner == moduleScope || c.owner == current }
+
+// claim returns the claim to what was spelled in the room, which has no owner if it is new.
+func (t *nameTable) claim(s []byte, hash uint32, space namespace) claimID {
+	id := t.index.Find(hash, func(id claimID) bool {
+		return t.claims[id].space == space && bytes.Equal(t.bytes(t.claims[id].name), s)
+	})
+	if id == 0 {
+		id, t.claims = claimID(len(t.claims)), append(ir.Grow(t.claims, 1), claim{name: t.keep(s), space: space})
+		t.index.Add(hash, id)
+	}
+	return id
+}
+
+// alternative returns a free claim to the name of another with a higher suffix.
+func (t *nameTable) alternative(wanted claimID, current scope) claimID {
+	base, digits := cutSuffix(t.bytes(t.claims[wanted].name))
+	if c := &t.claims[wanted]; c.triedIn != current {
+		c.tried, c.triedIn = 0, current
+		for _, digit := range digits {
+			c.tried = 10*c.tried + uint32(digit-'0')
+		}
+	}
+	for {
+		c := &t.claims[wanted]
+		c.tried++
+		s := appendNumber(append(append(t.room()[:0], base...), '_'), c.tried)
+		if id := t.claim(s, hashSpelling(s), c.space); !t.claims[id].isTaken(current) {
+			return id
+		}
+	}
 }

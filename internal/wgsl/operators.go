@@ -56,6 +56,9 @@ type operator struct {
 	traits traits
 }
 
+// isOperation reports whether writer.operation can write it.
+func (o *operator) isOperation() bool { return o.syntax >= call && o.syntax <= conversion }
+
 var noOperator operator
 
 func operatorOf(code spirv.Op) *operator {

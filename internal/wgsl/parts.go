@@ -1,8 +1,6 @@
 package wgsl
 
 import (
-	"iter"
-
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -14,77 +12,86 @@ const laneNames = "xyzw"
 // swizzle is some lanes of one vector.
 type swizzle struct {
 	vector ir.Value
-	lanes  [4]byte
+	lanes  uint32 // their names, from the low byte up
 	count  int
 }
 
-// swizzles yields the result of an OpVectorShuffle in as few pieces as can be.
-func (w *writer) swizzles(op ir.Op) iter.Seq[swizzle] {
-	return func(yield func(swizzle) bool) {
-		m := w.m
-		s := swizzle{vector: m.Arg(op, 0)}
-		split := uint32(m.Lanes(m.Type(s.vector)))
-		for _, lane := range m.Lits(op) {
-			vector := m.Arg(op, 0)
-			switch {
-			case lane == ^uint32(0): // undefined, so any will do
-				vector, lane = s.vector, 0
-			case lane >= split:
-				vector, lane = m.Arg(op, 1), lane-split
-			}
-			if vector != s.vector && s.count > 0 || s.count == len(s.lanes) {
-				if !yield(s) {
-					return
-				}
-				s.count = 0
-			}
-			s.vector, s.lanes[s.count] = vector, laneNames[lane%4]
-			s.count++
+// firstSwizzle returns the longest start of the picks of an OpVectorShuffle that is from one vector.
+func (w *writer) firstSwizzle(op ir.Op, picks []uint32) swizzle {
+	first, second := w.m.Arg(op, 0), w.m.Arg(op, 1)
+	s, split := swizzle{vector: first}, uint32(w.m.Lanes(w.m.Type(first)))
+	for _, lane := range picks[:min(len(picks), len(laneNames))] {
+		vector := first
+		switch {
+		case lane == ^uint32(0): // undefined, so any will do
+			vector, lane = s.vector, 0
+		case lane >= split:
+			vector, lane = second, lane-split
 		}
-		yield(s)
+		if vector != s.vector && s.count > 0 {
+			break
+		}
+		s = swizzle{vector, s.lanes | uint32(laneNames[lane%4])<<(8*s.count&31), s.count + 1}
 	}
+	return s
 }
 
+// shuffle writes the result of an OpVectorShuffle in as few pieces as can be.
 func (w *writer) shuffle(op ir.Op, context precedence) {
-	m := w.m
-	pieces, lanes := 0, len(m.Lits(op))
-	for s := range w.swizzles(op) {
-		if pieces == 0 && s.count < lanes {
-			w.typeName(m.Type(op))
-			w.char('(')
-			context = primary
-		}
-		w.comma(pieces)
-		pieces++
-		if string(s.lanes[:s.count]) == laneNames[:min(m.Lanes(m.Type(s.vector)), 4)] {
-			w.value(s.vector, context)
-			continue
-		}
-		w.value(s.vector, primary)
-		w.char('.')
-		w.out = append(w.out, s.lanes[:s.count]...)
+	picks := w.m.Lits(op)
+	s := w.firstSwizzle(op, picks)
+	if s.count == len(picks) {
+		w.swizzle(s, context)
+		return
 	}
-	w.closeIf(pieces > 1)
+	w.typeName(w.m.Type(op))
+	w.char('(')
+	for {
+		if w.swizzle(s, primary); s.count == len(picks) {
+			break
+		}
+		w.text(", ")
+		picks = picks[s.count:]
+		s = w.firstSwizzle(op, picks)
+	}
+	w.char(')')
+}
+
+func (w *writer) swizzle(s swizzle, context precedence) {
+	const inOrder = 'x' | 'y'<<8 | 'z'<<16 | 'w'<<24
+	unused := len(laneNames) - s.count
+	if s.lanes == inOrder&(^uint32(0)>>(8*unused&31)) && s.count == w.m.Lanes(w.m.Type(s.vector)) {
+		w.value(s.vector, context)
+		return
+	}
+	w.value(s.vector, primary)
+	w.out = append(w.out, '.', byte(s.lanes), byte(s.lanes>>8), byte(s.lanes>>16), byte(s.lanes>>24))
+	w.out = w.out[:len(w.out)-unused]
 }
 
 // place writes the memory that a pointer points to.
 func (w *writer) place(pointer ir.Value, context precedence) {
-	m := w.m
-	switch m.Code(pointer) {
-	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
-		args := m.Args(pointer)
-		w.place(args[0], primary)
-		t := m.Pointee(args[0])
-		for _, index := range args[1:] {
-			t = w.index(t, index)
-		}
-	case spirv.OpArgument:
+	switch code := w.m.Code(pointer); {
+	case code == spirv.OpAccessChain || code == spirv.OpInBoundsAccessChain:
+		w.chain(pointer)
+	case code == spirv.OpArgument:
 		opened := w.openIf(context > unary)
 		w.char('*')
 		w.value(pointer, primary)
 		w.closeIf(opened)
+	case w.values[pointer].hasOwnName():
+		w.name(w.values[pointer].name)
 	default:
 		w.value(pointer, primary)
+	}
+}
+
+func (w *writer) chain(op ir.Op) {
+	args := w.m.Args(op)
+	w.place(args[0], primary)
+	t := w.m.Pointee(args[0])
+	for _, index := range args[1:] {
+		t = w.index(t, index)
 	}
 }
 
@@ -101,11 +108,7 @@ func (w *writer) pointer(v ir.Value) {
 func (w *writer) index(t ir.Type, index ir.Value) ir.Type {
 	m := w.m
 	const maxRuntimeIndex = 1 << 24
-	count := uint64(max(m.NumParts(t), 1))
-	if m.Kind(t) == ir.KindRuntimeArray {
-		count = maxRuntimeIndex
-	}
-	if bits, ok := m.ScalarBits(index); ok && bits < count {
+	if bits, ok := m.ScalarBits(index); ok && (bits == 0 || bits < uint64(m.NumParts(t)) || m.Kind(t) == ir.KindRuntimeArray && bits < maxRuntimeIndex) {
 		return w.step(t, uint32(bits))
 	}
 	w.char('[')
@@ -121,17 +124,18 @@ func (w *writer) path(t ir.Type, indexes []uint32) {
 }
 
 func (w *writer) step(t ir.Type, i uint32) ir.Type {
-	switch w.m.Kind(t) {
+	info := w.m.Info(t)
+	switch info.Kind {
 	case ir.KindStruct:
 		w.char('.')
 		w.member(t, i)
+		return w.m.Members(t)[i].Type
 	case ir.KindVector:
-		w.char('.')
-		w.char(laneNames[i%4])
+		w.out = append(w.out, '.', laneNames[i%4])
 	default:
 		w.char('[')
 		w.number(i)
 		w.char(']')
 	}
-	return w.m.Part(t, i)
+	return info.Elem
 }

@@ -1,6 +1,8 @@
 package wgsl
 
 import (
+	"math"
+
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -37,9 +39,9 @@ func answerOf(b bool) answer {
 type valueInfo struct {
 	// site is where the value is used, if that is once. Of a variable, stamp is the time of its last use.
 	site
-	name uint32 // index in writer.names
+	name name
 	// link is, of a block argument or a result, the value whose variable it shares;
-	// of a variable, the store that declares it.
+	// of a variable that is being planned, the store that declares it.
 	link ir.Value
 	// stored is, of a function or private variable, when the plan last passed a store to it.
 	stored uint32
@@ -53,7 +55,12 @@ type valueInfo struct {
 	folds      answer // see writer.folds
 	declarable answer // see writer.isConstExpression
 	spelled    bool   // a constant has been written out as part of another
+	isConstant bool   // and has a name
+	isVariable bool   // of a function
 }
+
+// hasOwnName reports whether a use of the value is nothing but its name.
+func (info *valueInfo) hasOwnName() bool { return info.name != 0 && info.link == 0 && !info.isConstant }
 
 const many = 2
 
@@ -106,9 +113,7 @@ func (w *writer) planTree(b ir.Block, r region) {
 	for _, edge := range edges {
 		w.planEdge(last, edge)
 	}
-	for op := last; op != 0; op = m.Prev(op) {
-		w.planOp(op, start)
-	}
+	w.planOps(last, start)
 	info := &w.blocks[b]
 	info.size, info.ends = w.clock.now-start+1, w.blocks[r.end].edges != endsBefore
 }
@@ -170,37 +175,45 @@ func (w *writer) shareLoopResults(loop ir.Loop) {
 	}
 }
 
-// planOp decides on the form of op, given all its uses. Its block was entered at the time start.
-func (w *writer) planOp(op ir.Op, start uint32) {
+// planOps decides on the form of op and of those before it, each given all its uses. Their block was entered at the time start.
+func (w *writer) planOps(op ir.Op, start uint32) {
+	for m := w.m; op != 0; op = m.Prev(op) {
+		switch code := m.Code(op); {
+		case code == spirv.OpLoad:
+			w.planLoad(op)
+		case operatorOf(code).syntax != none:
+			w.planOperator(op, code)
+		case code == spirv.OpStore:
+			w.planStore(op, start)
+		case code == spirv.OpAccessChain, code == spirv.OpInBoundsAccessChain:
+			w.planAlias(op)
+		default:
+			w.planOther(op)
+		}
+	}
+}
+
+func (w *writer) planOther(op ir.Op) {
 	m, info := w.m, &w.values[op]
-	switch code := m.Code(op); code {
+	switch m.Code(op) {
 	case spirv.OpUndef:
 	case spirv.OpSelection, spirv.OpLoop:
 		info.form = statement
 		w.planConstruct(op)
 	case spirv.OpVariable:
 		w.planVariable(op)
-	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain, spirv.OpCopyObject: // written anew at each use
-		if info.uses > 0 {
-			info.form = inline
-			w.useAll(op, site{stamp: info.stamp, depth: info.depth, optional: info.optional, repeats: info.uses - 1})
-		}
-	case spirv.OpStore:
-		w.planStore(op, start)
-	case spirv.OpLoad:
-		w.planLoad(op)
 	case spirv.OpFunctionCall:
 		// It stays even if its result is unused, and may hold derivatives.
 		if w.values[m.Arg(op, 0)].writes || info.uses == 0 {
 			w.planEffect(op)
 		} else {
-			w.planValue(op, w.reachOf(legalize.Derives))
+			w.useAll(op, w.planValue(op, w.reachOf(legalize.Derives)))
 		}
 	case spirv.OpWGSLCall:
 		if effects := legalize.CallEffects(m, op); effects&legalize.Writes != 0 {
 			w.planEffect(op)
-		} else {
-			w.planValue(op, w.reachOf(effects))
+		} else if info.uses > 0 {
+			w.useAll(op, w.planValue(op, w.reachOf(effects)))
 		}
 	case spirv.OpDemoteToHelperInvocation:
 		w.planEffect(op)
@@ -208,29 +221,62 @@ func (w *writer) planOp(op ir.Op, start uint32) {
 		info.form = statement
 		w.useAll(op, site{stamp: w.clock.now})
 	default:
-		w.planOperator(op, code)
+		w.at = op
+		w.fail(diag.Unsupported, "WGSL has no instruction like it; remove it from the shader")
+	}
+}
+
+// planAlias plans an op that is written anew at each use.
+func (w *writer) planAlias(op ir.Op) {
+	if info := &w.values[op]; info.uses > 0 {
+		info.form = inline
+		w.useAll(op, site{stamp: info.stamp, depth: info.depth, optional: info.optional, repeats: info.uses - 1})
 	}
 }
 
 func (w *writer) planOperator(op ir.Op, code spirv.Op) {
+	var r reach
 	switch o := operatorOf(code); {
-	case o.syntax == none:
-		w.at = op
-		w.fail(diag.Unsupported, "WGSL has no instruction like it; remove it from the shader")
+	case w.values[op].uses == 0:
+		return
+	case code == spirv.OpCopyObject:
+		w.planAlias(op)
+		return
+	case o.syntax == insertion:
+		r.changed = math.MaxUint32
 	case o.traits&derivative != 0:
-		w.planValue(op, w.reachOf(legalize.Derives))
+		r = w.reachOf(legalize.Derives)
+	}
+	switch here := w.planValue(op, r); {
+	case code == spirv.OpLogicalAnd, code == spirv.OpLogicalOr:
+		w.use(w.m.Arg(op, 0), here)
+		here.optional = true
+		w.use(w.m.Arg(op, 1), here)
+	case code == spirv.OpVectorShuffle:
+		for picks := w.m.Lits(op); len(picks) > 0; {
+			s := swizzle{vector: w.m.Arg(op, 0), count: len(picks)}
+			if s.vector != w.m.Arg(op, 1) {
+				s = w.firstSwizzle(op, picks)
+			}
+			w.use(s.vector, here)
+			picks = picks[s.count:]
+		}
+	case code == spirv.OpCompositeConstruct && w.isSplatConstructor(op):
+		w.use(w.m.Arg(op, 0), here)
 	default:
-		w.planValue(op, reach{})
+		w.useAll(op, here)
 	}
 }
 
 func (w *writer) planVariable(v ir.Value) {
-	if info := &w.values[v]; info.link == 0 && info.uses > 0 {
+	info := &w.values[v]
+	if info.link == 0 && info.uses > 0 {
 		info.form = statement
 		w.useAll(v, site{stamp: w.clock.now})
 	} else if info.link != 0 && w.values[info.link].form != loopInit {
 		w.values[info.link].form = declaration
 	}
+	info.link = 0
 }
 
 func (w *writer) planStore(op ir.Op, start uint32) {
@@ -239,10 +285,10 @@ func (w *writer) planStore(op ir.Op, start uint32) {
 	w.clock.now++
 	root := w.root(pointer)
 	*w.lastStore(root) = w.clock.now
-	w.clock.writes = w.clock.writes || m.Code(root) != spirv.OpVariable
+	w.clock.writes = w.clock.writes || !w.values[root].isVariable
 	w.values[op].form = statement
 	w.useAll(op, site{stamp: w.clock.now})
-	if variable := &w.values[pointer]; m.Code(pointer) == spirv.OpVariable && variable.stamp >= start {
+	if variable := &w.values[pointer]; variable.isVariable && variable.stamp >= start {
 		variable.link = op // unless an earlier use turns up
 		if m.Code(m.Next(op)) == spirv.OpLoop && variable.stamp >= w.clock.loop {
 			w.values[op].form = loopInit
@@ -251,20 +297,22 @@ func (w *writer) planStore(op ir.Op, start uint32) {
 }
 
 func (w *writer) planLoad(op ir.Op) {
-	m := w.m
-	switch m.Storage(m.Arg(op, 0)) {
-	case spirv.StorageClassUniformConstant:
+	pointer, r := w.m.Arg(op, 0), reach{}
+	switch storage := w.m.Storage(pointer); {
+	case storage == spirv.StorageClassUniformConstant:
 		w.values[op].form = inline // a handle cannot be given another name
-	case spirv.StorageClassUniform, spirv.StorageClassPushConstant:
-		w.planValue(op, reach{})
-	default:
-		w.planValue(op, reach{changed: max(w.clock.effect, *w.lastStore(w.root(m.Arg(op, 0))))})
+		return
+	case w.values[op].uses == 0:
+		return
+	case storage != spirv.StorageClassUniform && storage != spirv.StorageClassPushConstant:
+		r.changed = max(w.clock.effect, *w.lastStore(w.root(pointer)))
 	}
+	w.use(pointer, w.planValue(op, r))
 }
 
 // lastStore returns when the plan last passed a store that may change what root points to.
 func (w *writer) lastStore(root ir.Value) *uint32 {
-	if w.m.Code(root) == spirv.OpVariable || w.m.Storage(root) == spirv.StorageClassPrivate {
+	if w.values[root].isVariable || w.m.Storage(root) == spirv.StorageClassPrivate {
 		return &w.values[root].stored
 	}
 	return &w.clock.store
@@ -306,42 +354,17 @@ func (w *writer) planEffect(op ir.Op) {
 	w.useAll(op, site{stamp: w.clock.now})
 }
 
-// planValue plans an op that does nothing but give a value. One that is used
-// once moves to its user, unless that crosses a brace or could change what it reads.
-func (w *writer) planValue(op ir.Op, r reach) {
-	m, info := w.m, &w.values[op]
-	if info.uses == 0 {
-		return
+// planValue plans an op that does nothing but give a value, and returns the site of its operands.
+// One that is used once moves to its user, unless that crosses a brace or could change what it reads.
+func (w *writer) planValue(op ir.Op, r reach) site {
+	info := &w.values[op]
+	if info.uses == 1 && info.stamp >= max(w.clock.brace, r.changed) && (!r.required || !info.optional) &&
+		info.depth < maxExpressionDepth && !w.m.IsNamed(op) {
+		info.form = inline
+		return site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}
 	}
-	code := m.Code(op)
-	moves := info.uses == 1 && info.stamp >= max(w.clock.brace, r.changed) && (!r.required || !info.optional) &&
-		info.depth < maxExpressionDepth && code != spirv.OpCompositeInsert && code != spirv.OpVectorInsertDynamic && m.Name(op) == ""
-	here := site{stamp: w.clock.now}
-	if info.form = statement; moves {
-		info.form, here = inline, site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}
-	}
-
-	switch args := m.Args(op); code {
-	case spirv.OpLogicalAnd, spirv.OpLogicalOr:
-		w.use(args[0], here)
-		here.optional = true
-		w.use(args[1], here)
-	case spirv.OpVectorShuffle:
-		w.useSwizzles(op, here)
-	case spirv.OpCompositeConstruct:
-		args = w.constructorArgs(op)
-		fallthrough
-	default:
-		for _, v := range args {
-			w.use(v, here)
-		}
-	}
-}
-
-func (w *writer) useSwizzles(shuffle ir.Op, at site) {
-	for s := range w.swizzles(shuffle) {
-		w.use(s.vector, at)
-	}
+	info.form = statement
+	return site{stamp: w.clock.now}
 }
 
 // site is the place at which an operand is written.
@@ -360,7 +383,7 @@ func (w *writer) useAll(op ir.Op, at site) {
 
 func (w *writer) use(v ir.Value, at site) {
 	info := &w.values[v]
-	if w.m.Code(v) != spirv.OpVariable {
+	if !info.isVariable {
 		info.site = at
 	} else if info.uses == 0 {
 		info.stamp = w.clock.now

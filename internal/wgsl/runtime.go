@@ -53,15 +53,17 @@ func (w *writer) runtimeFunctions(types []ir.Type) {
 
 // folds reports whether a compiler may know v before the shader runs.
 func (w *writer) folds(v ir.Value) bool {
-	m, info := w.m, &w.values[v]
+	info := &w.values[v]
 	if info.folds == unknown {
-		switch code := m.Code(v); {
+		switch code := w.m.Code(v); {
+		case code == spirv.OpConstant:
+			info.folds = yes
 		case code == spirv.OpLoad || code == spirv.OpArgument:
 			info.folds = no
 		case w.isTotal(v, operatorOf(code)):
-			info.folds = answerOf(w.allFold(m.Args(v)))
+			info.folds = answerOf(w.allFold(w.m.Args(v)))
 		default:
-			info.folds = answerOf(code == spirv.OpUndef || m.Traits(v).Has(ir.Constant|ir.SpecConstant))
+			info.folds = answerOf(code == spirv.OpUndef || ir.TraitsOf(code).Has(ir.Constant|ir.SpecConstant))
 		}
 	}
 	return info.folds == yes
@@ -92,10 +94,10 @@ func (w *writer) isTotal(op ir.Op, o *operator) bool {
 }
 
 // unfoldable returns a bit for each operand of op that must be left to run time.
-func (w *writer) unfoldable(op ir.Op, o *operator) (operands uint8) {
-	args := w.m.Args(op)
+func (w *writer) unfoldable(op ir.Op, o *operator, args []ir.Value) (operands uint8) {
 	last := len(args) - 1
 	switch {
+	case !w.folds(args[last]) && w.m.Code(op) != spirv.OpGLSmoothStep: // every other rule involves the last
 	case w.isRisky(op, args):
 		if w.m.Code(op) == spirv.OpGLSmoothStep {
 			return 1

@@ -39,14 +39,14 @@ func (w *writer) statements(b ir.Block) ir.Op {
 }
 
 func (w *writer) statement(op ir.Op) {
-	w.line("")
+	w.startLine()
 	w.simpleStatement(op)
 	w.text(";\n")
 }
 
 // simpleStatement writes a statement that needs no line of its own, without its semicolon.
 func (w *writer) simpleStatement(op ir.Op) {
-	m, info := w.m, w.values[op]
+	m, info := w.m, &w.values[op]
 	switch code := m.Code(op); {
 	case code == spirv.OpStore && info.form == statement:
 		w.place(m.Arg(op, 0), anything)
@@ -117,11 +117,11 @@ func (w *writer) insert(op ir.Op) {
 	if info := w.values[base]; operatorOf(m.Code(base)).syntax == insertion && info.uses == 1 && m.BlockOf(base) == m.BlockOf(op) {
 		w.values[op].name = info.name
 	} else {
-		w.line("")
+		w.startLine()
 		w.variable(op, m.Type(op), base)
 		w.text(";\n")
 	}
-	w.line("")
+	w.startLine()
 	w.value(op, primary)
 	if m.Code(op) == spirv.OpVectorInsertDynamic {
 		w.index(m.Type(op), m.Arg(op, 2))
@@ -139,7 +139,7 @@ func (w *writer) declareResults(op ir.Op) { w.declareVariables(w.m.Results(op)) 
 func (w *writer) declareVariables(values []ir.Value) {
 	for _, v := range values {
 		if w.needsVariable(v) {
-			w.line("")
+			w.startLine()
 			w.variable(v, w.m.Type(v), 0)
 			w.text(";\n")
 		}
@@ -169,7 +169,7 @@ func (w *writer) countCopies(edge ir.Successor) (count int) {
 func (w *writer) copies(edge ir.Successor) {
 	m := w.m
 	targets, passed := m.BlockArgs(edge.Block), m.Passed(edge)
-	var buffer [8]uint32
+	var buffer [8]name
 	saved := buffer[:0] // only a loop's header has arguments that are still being read
 	if len(passed) > 1 && w.isLoopHeader(edge.Block) {
 		for i, v := range passed {
@@ -180,7 +180,7 @@ func (w *writer) copies(edge ir.Successor) {
 		if !w.needsCopy(targets[i], v) {
 			continue
 		}
-		w.line("")
+		w.startLine()
 		if i < len(saved) && saved[i] != 0 {
 			w.value(targets[i], primary)
 			w.text(" = ")
@@ -199,7 +199,7 @@ func (w *writer) copy(target, v ir.Value) {
 
 // saveIfChanged evaluates v now if the first count copies of an edge would
 // change it, and returns the name that it is saved under, or zero.
-func (w *writer) saveIfChanged(v ir.Value, edge ir.Successor, count int) uint32 {
+func (w *writer) saveIfChanged(v ir.Value, edge ir.Successor, count int) name {
 	m := w.m
 	changes := func(v ir.Value) bool {
 		return m.Code(v) == spirv.OpArgument && m.BlockOf(v) == edge.Block && m.Index(v) < count && w.needsCopy(v, m.Passed(edge)[m.Index(v)])

@@ -8,6 +8,8 @@
 package wgsl
 
 import (
+	"math"
+
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -36,7 +38,7 @@ func (t *Translator) Translate(dst []byte, m *ir.Module, o *legalize.Options) (_
 
 // Name returns what the last translation calls a function, a global or an override.
 func (t *Translator) Name(v ir.Value) string {
-	return string(t.w.names[t.w.values[v].name].appendTo(nil))
+	return string(t.w.names.bytes(t.w.values[v].name))
 }
 
 type writer struct {
@@ -55,9 +57,8 @@ type writer struct {
 	types  []typeInfo
 	clock  clock
 
-	names       []name
-	identifiers namespace
-	members     namespace
+	names       nameTable
+	members     []name // of each struct side by side
 	temporaries uint32
 
 	// What the text so far has mentioned, and is yet to be declared.
@@ -70,12 +71,14 @@ type writer struct {
 
 func (w *writer) reset(u *legalize.Unit) {
 	m := u.M
-	w.m, w.u, w.out, w.limit = m, u, ir.Grow(w.out[:0], 4*m.InputSize), diag.MaxOutput(m.InputSize)
+	w.m, w.u, w.out, w.limit = m, u, ir.Grow(w.out[:0], 4*m.InputSize), min(diag.MaxOutput(m.InputSize), math.MaxInt32)
 	w.indent, w.depth, w.at, w.clock = 0, 0, 0, clock{}
 	w.values, w.blocks, w.types = ir.Zeroed(w.values, m.NumOps()), ir.Zeroed(w.blocks, m.NumBlocks()), ir.Zeroed(w.types, m.NumTypes())
-	w.names = append(w.names[:0], name{})
-	w.identifiers.reset()
-	w.members.reset()
+	w.names.reset()
+	w.members = append(w.members[:0], 0)
+	for v := range m.Each(spirv.OpVariable) {
+		w.values[v].isVariable = true
+	}
 	w.structs, w.constants, w.runtimeTypes, w.cases = w.structs[:0], w.constants[:0], w.runtimeTypes[:0], w.cases[:0]
 }
 
@@ -134,56 +137,11 @@ func (w *writer) helpers() {
 	w.runtimeFunctions(w.runtimeTypes)
 }
 
-func (w *writer) text(s string)   { w.out = append(w.out, s...) }
-func (w *writer) char(c byte)     { w.out = append(w.out, c) }
-func (w *writer) number(n uint32) { w.out = appendNumber(w.out, n) }
-
-func appendNumber(out []byte, n uint32) []byte {
-	if n >= 10 {
-		out = appendNumber(out, n/10)
-	}
-	return append(out, '0'+byte(n%10))
-}
-
-// comma separates the item at index i of a list from the one before.
-func (w *writer) comma(i int) {
-	if i > 0 {
-		w.out = append(w.out, ',', ' ')
-	}
-}
-
-func (w *writer) literalString(words []uint32) {
-	for _, word := range words[:spirv.StringWords(words)] {
-		for ; byte(word) != 0; word >>= 8 {
-			w.char(byte(word))
-		}
-	}
-}
-
-// line starts a line with s.
-func (w *writer) line(s string) {
-	w.checkSize()
-	for range w.indent {
-		w.out = append(w.out, ' ', ' ')
-	}
-	w.text(s)
-}
-
-// endParagraph ends the text so far with exactly one empty line.
-func (w *writer) endParagraph() {
-	for w.out[len(w.out)-1] == '\n' {
-		w.out = w.out[:len(w.out)-1]
-	}
-	w.text("\n\n")
-}
-
-func (w *writer) checkSize() {
-	if len(w.out) > w.limit {
-		w.fail(diag.Limit, "the WGSL would be longer than %d bytes; make the shader's constants smaller", w.limit)
-	}
-}
-
 // fail ends the translation with an error at the op that is being written.
 func (w *writer) fail(cause diag.Cause, format string, args ...any) {
-	diag.Abort(append(w.u.Diagnostics, w.m.Diagnose(diag.Error, cause, w.at, format, args...)))
+	diag.Abort(w.fault(cause, format, args))
+}
+
+func (w *writer) fault(cause diag.Cause, format string, args []any) diag.List {
+	return append(w.u.Diagnostics, w.m.Diagnose(diag.Error, cause, w.at, format, args...))
 }

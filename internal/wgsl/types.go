@@ -8,31 +8,34 @@ import (
 )
 
 type typeInfo struct {
-	name, members uint32 // indexes in writer.names
-	size, align   uint32
-	checked       bool // see checkVariable
-	stageIO       bool // its members have the attributes of stage inputs or outputs
-	runtime       bool // it is in writer.runtimeTypes
+	name        name
+	members     uint32 // where their names start in writer.members
+	size, align uint32
+	checked     bool // see checkVariable
+	stageIO     bool // its members have the attributes of stage inputs or outputs
+	runtime     bool // it is in writer.runtimeTypes
 }
 
 func (w *writer) typeName(t ir.Type) {
-	if name := legalize.NumericTypeName(t); name != "" {
-		if t >= ir.F16 {
-			w.u.Features |= legalize.ShaderF16
-		}
-		w.text(name)
+	if t >= ir.FirstDeclared || w.names.numericTypes[t] == 0 {
+		w.otherTypeName(t)
 		return
 	}
+	if t >= ir.F16 {
+		w.u.Features |= legalize.ShaderF16
+	}
+	w.name(w.names.numericTypes[t])
+}
+
+func (w *writer) otherTypeName(t ir.Type) {
 	switch info := w.m.Info(t); {
 	case info.Kind == ir.KindStruct:
 		w.structName(t)
 	case info.Kind == ir.KindMatrix && info.Elem > ir.F32 && info.Elem < ir.F16+4 && info.Len <= 4:
-		w.text("mat")
-		w.number(info.Len)
-		w.char('x')
+		w.text("ma")
 		column := len(w.out)
 		w.typeName(info.Elem)
-		w.out = append(w.out[:column], w.out[column+len("vec"):]...)
+		*(*[3]byte)(w.out[column:]) = [3]byte{'t', '0' + byte(info.Len), 'x'} // in the place of "vec"
 	case info.Kind == ir.KindArray || info.Kind == ir.KindRuntimeArray:
 		w.arrayType(info)
 	case info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassFunction || info.Storage == spirv.StorageClassPrivate):
@@ -109,8 +112,9 @@ func (w *writer) structDeclaration(t ir.Type) {
 		w.at = w.m.Root
 		w.fail(diag.Limit, "the struct %q has %d members, and WGSL compilers take at most %d; split it", w.m.Struct(t).Name, len(members), maxMembers)
 	}
-	for i, member := range members {
-		w.line("  ")
+	for i := range members {
+		member := &members[i]
+		w.text("  ")
 		if w.types[t].stageIO {
 			w.stageAttributes(member.Decorations)
 		}
@@ -126,20 +130,22 @@ func (w *writer) structDeclaration(t ir.Type) {
 		w.text("  unused: u32,\n") // WGSL has no empty struct
 	}
 	w.text("}\n\n")
+	w.checkSize()
 }
 
-// memberSize returns the bytes that a member takes, and whether that is more
-// than its type does, so that the next member lands on its offset.
+// memberSize reports whether a member must take more bytes than its type does,
+// so that the next one lands on its offset, and if so how many.
 func (w *writer) memberSize(members []ir.Member, i int) (size uint32, padded bool) {
-	member := &members[i]
-	size, _ = w.footprint(member.Type)
-	if i+1 < len(members) && member.HasOffset && members[i+1].HasOffset {
-		next := &members[i+1]
-		if _, align := w.footprint(next.Type); next.Offset > roundUp(member.Offset+size, align) {
-			return next.Offset - member.Offset, true
-		}
+	if i+1 == len(members) || !members[i].HasOffset || !members[i+1].HasOffset {
+		return 0, false
 	}
-	return size, false
+	member, next := &members[i], &members[i+1]
+	size, _ = w.footprint(member.Type)
+	if next.Offset == member.Offset+size {
+		return size, false
+	}
+	_, align := w.footprint(next.Type)
+	return next.Offset - member.Offset, next.Offset > roundUp(member.Offset+size, align)
 }
 
 func (w *writer) footprint(t ir.Type) (size, align uint32) {
@@ -154,6 +160,12 @@ func (w *writer) footprint(t ir.Type) (size, align uint32) {
 
 // checkVariable refuses a variable outside buffers whose type Dawn would.
 func (w *writer) checkVariable(t ir.Type) {
+	if t >= ir.FirstDeclared {
+		w.checkComposite(t)
+	}
+}
+
+func (w *writer) checkComposite(t ir.Type) {
 	const maxElements = 65535
 	info := w.m.Info(t)
 	if info.Kind < ir.KindArray || info.Kind > ir.KindStruct || w.types[t].checked {

@@ -1,0 +1,85 @@
+package wgsl
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+func (w *writer) text(s string)   { w.out = append(w.out, s...) }
+func (w *writer) char(c byte)     { w.out = append(w.out, c) }
+func (w *writer) number(n uint32) { w.out = appendNumber(w.out, n) }
+
+func appendNumber(out []byte, n uint32) []byte {
+	switch {
+	case n < 10:
+		return append(out, '0'+byte(n))
+	case n >= 100:
+		out = appendNumber(out, n/100)
+	}
+	return append(out, '0'+byte(n/10%10), '0'+byte(n%10))
+}
+
+// A chunk is copied whole, and then cut to size. For short text that is much quicker than append.
+type chunk [32]byte
+
+// short writes the first bytes of a chunk, and reports whether they fit it and the room of the output.
+func (w *writer) short(c *chunk, size int) bool {
+	at := len(w.out)
+	if size > len(c) || cap(w.out)-at < len(c) {
+		return false
+	}
+	copied := *c
+	*(*chunk)(w.out[at : at+len(c)]) = copied
+	w.out = w.out[:at+size]
+	return true
+}
+
+func (w *writer) name(n name) {
+	if text := w.names.text[n : int(n)+1+len(chunk{})]; !w.short((*chunk)(text[1:]), int(text[0])) {
+		w.out = append(w.out, w.names.bytes(n)...)
+	}
+}
+
+// comma separates the item at index i of a list from the one before.
+func (w *writer) comma(i int) {
+	if i > 0 {
+		w.out = append(w.out, ',', ' ')
+	}
+}
+
+func (w *writer) literalString(words []uint32) { w.out = spirv.AppendText(w.out, words) }
+
+// line starts a line with s.
+func (w *writer) line(s string) {
+	w.startLine()
+	w.text(s)
+}
+
+var spaces = chunk([]byte("                                "))
+
+func (w *writer) startLine() {
+	if len(w.out) > w.limit || !w.short(&spaces, 2*w.indent) {
+		w.startLongLine()
+	}
+}
+
+func (w *writer) startLongLine() {
+	w.checkSize()
+	for range w.indent {
+		w.out = append(w.out, ' ', ' ')
+	}
+}
+
+// endParagraph ends the text so far with exactly one empty line.
+func (w *writer) endParagraph() {
+	for w.out[len(w.out)-1] == '\n' {
+		w.out = w.out[:len(w.out)-1]
+	}
+	w.text("\n\n")
+}
+
+func (w *writer) checkSize() {
+	if len(w.out) > w.limit {
+		w.fail(diag.Limit, "the WGSL would be longer than %d bytes; make the shader's constants smaller", w.limit)
+	}
+}
