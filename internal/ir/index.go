@@ -4,14 +4,16 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 )
 
 // Index finds handles by a hash of what they stand for. The caller compares the
 // candidates, so no key is stored; that makes it several times as fast as a map.
 // The zero Index is empty.
 type Index[H ~uint32] struct {
-	slots []indexSlot[H]
-	count int
+	slots  []indexSlot[H]
+	count  int
+	moving []indexSlot[H] // scratch for grow
 }
 
 type indexSlot[H ~uint32] struct {
@@ -54,8 +56,12 @@ func (x *Index[H]) Add(hash uint32, handle H) {
 }
 
 func (x *Index[H]) grow() {
-	old := x.slots
-	x.slots, x.count = make([]indexSlot[H], max(4*len(old), smallIndex)), 0
+	old, size := x.slots, max(4*len(x.slots), smallIndex)
+	if size <= cap(old) { // it grows in place
+		x.moving = append(x.moving[:0], old...)
+		old = x.moving
+	}
+	x.slots, x.count = Zeroed(x.slots, size), 0
 	for _, slot := range old {
 		if slot.handle != 0 {
 			x.Add(slot.hash, slot.handle)
@@ -64,7 +70,7 @@ func (x *Index[H]) grow() {
 }
 
 func (x *Index[H]) clone() Index[H] {
-	return Index[H]{append([]indexSlot[H](nil), x.slots...), x.count}
+	return Index[H]{slots: slices.Clone(x.slots), count: x.count}
 }
 
 // seed differs between runs, so that no input can be made to collide. No result depends on it.

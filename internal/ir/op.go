@@ -125,10 +125,21 @@ func (m *Module) AppendNew(d *Draft) Op {
 
 // Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.
 func (m *Module) Rewrite(op Op, code spirv.Op, typ Type, args []Value, lits []uint32) {
-	m.SetCode(op, code)
-	m.SetType(op, typ)
-	m.SetArgs(op, args...)
-	m.SetLits(op, lits...)
+	if m.lacksRoom(len(args), len(lits)) {
+		m.makeRoom(len(args), len(lits))
+	}
+	n := &m.nodes[op]
+	m.releaseOperands(n.args)
+	n.typ, n.first, n.args, n.lits = typ, 0, storeFew(&m.operands, args), storeFew(&m.literals, lits)
+	if len(args) > 0 {
+		n.first = args[0]
+	}
+	if n.code != code {
+		n.code, n.counted = code, m.census.add(code, op)
+	}
+	if m.uses.built {
+		m.linkOperands(op, n.args)
+	}
 }
 
 // NumOps is the size of a table that is indexed by Op or Value.

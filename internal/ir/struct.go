@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // Struct is the declaration of a struct type.
 type Struct struct {
 	// Name is the shader's name, or MLIR's identifier. In the direct form it
@@ -38,6 +40,19 @@ func (m *Module) SetStruct(t Type, s Struct) {
 	}
 	s.Decorations = m.keepDecorations(s.Decorations)
 	m.structs[m.types[t].list.start] = s
+}
+
+// DropOffsets takes the offsets from the members of t.
+func (m *Module) DropOffsets(t Type) {
+	s := m.Struct(t)
+	if !slices.ContainsFunc(s.Members, func(member Member) bool { return member.HasOffset }) {
+		return
+	}
+	members := store(&m.members, s.Members) // a clone of the module shares the old ones
+	s.Members = view(m.members, members)
+	for i := range s.Members {
+		s.Members[i].Offset, s.Members[i].HasOffset = 0, false
+	}
 }
 
 func (m *Module) keepDecorations(list Decorations) Decorations {

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"encoding/binary"
+	"iter"
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -141,6 +142,14 @@ var predeclared = func() (types [FirstDeclared]TypeInfo) {
 
 // NumTypes is the size of a table that is indexed by Type.
 func (m *Module) NumTypes() int { return len(m.types) }
+
+// DeclaredTypes yields the types that there are now, but for those that every module has.
+func (m *Module) DeclaredTypes() iter.Seq[Type] {
+	return func(yield func(Type) bool) {
+		for t, end := FirstDeclared, Type(len(m.types)); t < end && yield(t); t++ {
+		}
+	}
+}
 
 // Info returns the shape of t. That of the zero Type has KindNone.
 func (m *Module) Info(t Type) *TypeInfo { return &m.types[t] }

@@ -67,9 +67,13 @@ func (m *Module) linkOperands(op Op, s span) {
 
 func (m *Module) releaseOperands(s span) {
 	if m.uses.built {
-		for i := range s.size {
-			m.unlink(s.start + i)
-		}
+		m.unlinkOperands(s)
+	}
+}
+
+func (m *Module) unlinkOperands(s span) {
+	for i := range s.size {
+		m.unlink(s.start + i)
 	}
 }
 

@@ -75,27 +75,18 @@ func (m *Module) NextConstruct(op Op) Op {
 	return op
 }
 
-// References calls found for each operand in the region of root that is a global
-// variable or a function, with its user. Found must not change the module.
-func (m *Module) References(root Op, found func(user Op, global Value)) {
-	nodes, operands := m.nodes, m.operands
-	look := func(user Op, s span) {
-		for _, v := range operands[s.start : s.start+s.size] {
-			if code := nodes[v].code; code == spirv.OpGlobalVariable || code == spirv.OpFunction {
-				found(user, v)
-			}
+// NextUser returns the first op of a block, from op on, that has a region or successors,
+// or one of whose Args has a bit of mask in marks. It returns zero if there is none.
+func NextUser[Bits ~uint8](m *Module, op Op, marks []Bits, mask Bits) Op {
+	for nodes := m.nodes; op != 0; op = nodes[op].next {
+		n := &nodes[op]
+		found := marks[n.first]
+		for i := uint32(1); i < n.args.size; i++ {
+			found |= marks[m.operands[n.args.start+i]]
+		}
+		if found&mask != 0 || n.structure != 0 {
+			break
 		}
 	}
-	for b := m.FirstBlock(root); b != 0; b = m.blocks[b].next {
-		for op := m.blocks[b].first; op != 0; {
-			n := &nodes[op]
-			if look(op, n.args); n.structure != 0 {
-				m.References(op, found)
-				for _, edge := range m.Successors(op) {
-					look(op, edge.args)
-				}
-			}
-			op = n.next
-		}
-	}
+	return op
 }

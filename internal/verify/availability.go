@@ -19,8 +19,8 @@ type environment struct {
 	undeclared bool
 	// shader is set if the rules of section 2.16.2 apply.
 	shader bool
-	// These sets have the values below 64 that were found to be available.
-	storageClasses, decorationKinds uint64
+	// basic is set if it may use every basic enumerant.
+	basic bool
 }
 
 // header checks the capabilities, the addressing model and the memory model.
@@ -32,14 +32,18 @@ func (v *Verifier) header() {
 		v.fail("version %s is unknown; expected 1.0 to %s", v.version, spirv.Version1_6)
 	}
 	v.capabilities.Reset(1)
-	v.storageClasses, v.decorationKinds = 0, 0
 	for _, c := range h.Capabilities {
+		if c == spirv.CapabilityShader {
+			*v.capabilities.At(0) |= 1<<spirv.CapabilityShader | 1<<spirv.CapabilityMatrix
+			continue
+		}
 		e := v.enumerant(spirv.KindCapability, uint32(c))
 		if fault := v.tooOld(&e.Availability); fault != "" {
 			v.fail("the capability %s %s", c, fault)
 		}
 		v.declare(c)
 	}
+	v.basic = v.may(spirv.CapabilityShader)
 	v.shader = v.declares(spirv.CapabilityShader) || v.undeclared && model != spirv.MemoryModelOpenCL
 	v.needEnumerant(spirv.KindAddressingModel, uint32(v.addressing))
 	v.needEnumerant(spirv.KindMemoryModel, uint32(model))
@@ -129,6 +133,14 @@ func (v *Verifier) enumerant(kind spirv.Kind, value uint32) *spirv.Enumerant {
 
 // needEnumerant fails unless the module may use a value of an enum, or one bit of a mask.
 func (v *Verifier) needEnumerant(kind spirv.Kind, value uint32) {
+	if !v.isBasic(kind, value) {
+		v.needRare(kind, value)
+	}
+}
+
+func (v *Verifier) isBasic(kind spirv.Kind, value uint32) bool { return v.basic && kind.IsBasic(value) }
+
+func (v *Verifier) needRare(kind spirv.Kind, value uint32) {
 	e := v.enumerant(kind, value)
 	if len(e.Capabilities) > 0 && !v.may(e.Capabilities...) && !v.excused(kind, value) {
 		v.fail("the %s %s %s", kind, e.Name, lacking(e.Capabilities))
@@ -138,14 +150,6 @@ func (v *Verifier) needEnumerant(kind spirv.Kind, value uint32) {
 	}
 	if fault := v.tooOld(&e.Availability); fault != "" {
 		v.fail("the %s %s %s", kind, e.Name, fault)
-	}
-}
-
-// needCommon is needEnumerant for the kinds that a module uses over and over.
-func (v *Verifier) needCommon(kind spirv.Kind, value uint32, available *uint64) {
-	if *available&(1<<value) == 0 {
-		v.needEnumerant(kind, value)
-		*available |= 1 << value
 	}
 }
 

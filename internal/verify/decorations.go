@@ -138,7 +138,7 @@ const single uint64 = 1<<spirv.DecorationSpecId | 1<<spirv.DecorationArrayStride
 func (v *Verifier) decorationList(list ir.Decorations, on target) {
 	var seen uint64 // the core decorations, which are below 64
 	for _, d := range list {
-		v.needCommon(spirv.KindDecoration, uint32(d.Kind), &v.decorationKinds)
+		v.needEnumerant(spirv.KindDecoration, uint32(d.Kind))
 		if allowed, inWords := targetsOf(d.Kind); allowed&on.kind == 0 {
 			v.fail("%s is decorated with %s, which only %s may be", v.targetName(on), d.Kind, inWords)
 		}

@@ -68,17 +68,11 @@ func (v *Verifier) block(b ir.Block) {
 		v.failAt(m.Owner(b), "one of its blocks has no terminator")
 	}
 	for op := m.FirstOp(b); op != last; op = m.Next(op) {
-		code := m.Code(op)
-		if code == spirv.OpSelection || code == spirv.OpLoop {
+		if ir.IsConstruct(m.Code(op)) {
 			v.focus(op)
 			v.nested(b)
-			continue
-		}
-		if v.ordinary(op); !v.forms[code].inBlock {
-			v.fail("it cannot be in the middle of a block")
-		}
-		if v.result > ir.Void {
-			v.values[op].home = b
+		} else {
+			v.ordinary(op, b)
 		}
 	}
 	// A region's first block dominates the others, unless a construct inside it branches to one.
@@ -94,7 +88,7 @@ func (v *Verifier) blockArgument(b ir.Block, arg ir.Value) {
 	v.useType(v.result)
 	v.expectResult(data)
 	v.decorations(arg)
-	v.values[arg].home = b
+	v.define(arg, b, v.result)
 	switch f := &v.types[v.result]; {
 	case b == v.m.FirstBlock(v.function):
 	case f.is&pointer != 0:
@@ -126,7 +120,7 @@ func (v *Verifier) nested(b ir.Block) {
 	v.region(c)
 	for _, result := range m.Results(op) {
 		v.decorations(result)
-		v.values[result].home = b
+		v.define(result, b, m.Type(result))
 	}
 }
 
@@ -180,7 +174,7 @@ func (v *Verifier) terminator(b ir.Block) {
 		}
 		v.pass(v.args, v.m.Results(c.op))
 	default:
-		if v.ordinary(v.op); c.continuing && v.shader {
+		if v.ordinary(v.op, 0); c.continuing && v.shader {
 			v.fail("it is in the continue construct of a loop, which only the back edge may leave")
 		}
 		return

@@ -177,6 +177,9 @@ func (v *Verifier) locations(t ir.Type) uint64 {
 
 // collisions checks that no two slots of an entry point overlap.
 func (v *Verifier) collisions(e *entry) {
+	if v.slotsAreApart() {
+		return
+	}
 	slices.SortFunc(v.slots, func(a, b slot) int {
 		if a.space != b.space {
 			return int(a.space) - int(b.space)
@@ -198,4 +201,18 @@ func (v *Verifier) collisions(e *entry) {
 			}
 		}
 	}
+}
+
+// slotsAreApart reports whether all slots are low, and no two share a location or a built-in.
+func (v *Verifier) slotsAreApart() bool {
+	var taken [2 * builtInsSpace]uint64
+	for i := range v.slots {
+		s := &v.slots[i]
+		bits := uint64(1)<<s.end - 1<<s.start
+		if s.end >= 64 || taken[s.space]&bits != 0 {
+			return false
+		}
+		taken[s.space] |= bits
+	}
+	return true
 }

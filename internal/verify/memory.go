@@ -33,7 +33,9 @@ func (v *Verifier) load() {
 			v.variablePointer(v.result)
 		}
 	}
-	v.memoryOperands(spirv.MemoryAccessMakePointerAvailable)
+	if v.hasMemoryOperands() {
+		v.memoryOperands(spirv.MemoryAccessMakePointerAvailable)
+	}
 }
 
 func (v *Verifier) store() {
@@ -41,7 +43,9 @@ func (v *Verifier) store() {
 		v.expectType(1, t)
 	}
 	v.writeFirst()
-	v.memoryOperands(spirv.MemoryAccessMakePointerVisible)
+	if v.hasMemoryOperands() {
+		v.memoryOperands(spirv.MemoryAccessMakePointerVisible)
+	}
 }
 
 func (v *Verifier) copyMemory() {
@@ -66,6 +70,11 @@ func (v *Verifier) write(to ir.Value) {
 			v.fail("it writes to a uniform block, which is read-only")
 		}
 	}
+}
+
+// hasMemoryOperands reports whether the op in focus has any, or may need them.
+func (v *Verifier) hasMemoryOperands() bool {
+	return v.m.HasLits(v.op) || v.addressing == spirv.AddressingModelPhysicalStorageBuffer64
 }
 
 // memoryOperands checks the first mask of memory operands, which must lack the given bit.

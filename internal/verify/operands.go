@@ -18,6 +18,9 @@ type valueFacts struct {
 	// home is the block that defines a value, once the walk has passed it. That of a
 	// global variable is zero until the current function uses it, so that the use is noted.
 	home ir.Block
+	// typ and is are its type and the class of that, once the walk has passed it.
+	typ ir.Type
+	is  want
 	// mark is the function or the entry point that last reached a global variable or a function.
 	mark ir.Op
 	// usedBy is the entry point whose code was last found to use a global variable.
@@ -33,6 +36,39 @@ type valueFacts struct {
 type use struct {
 	value ir.Value
 	user  ir.Op
+}
+
+func (v *Verifier) define(value ir.Value, home ir.Block, t ir.Type) {
+	facts := &v.values[value]
+	facts.home, facts.typ, facts.is = home, t, v.types[t].is
+}
+
+// firstDoubt returns the index of the first operand in focus, from one on, that is not plainly available and right.
+func (v *Verifier) firstDoubt(r *rule, i int) int {
+	for ; uint(i) < uint(len(v.args)); i++ {
+		facts := &v.values[v.args[i]]
+		if !v.blocks[facts.home].open {
+			break
+		}
+		if uint(i) < uint(len(r.operands)) {
+			if w := r.operands[i]; !w.fits(facts.is) || w&relations != 0 && (facts.typ != v.result || w&ofFirst != 0) {
+				break
+			}
+		}
+	}
+	return i
+}
+
+// operands checks the operands in focus, from the first that is in doubt on.
+func (v *Verifier) operands(r *rule, i int) {
+	for ; i < len(v.args); i = v.firstDoubt(r, i+1) {
+		if !v.blocks[v.values[v.args[i]].home].open {
+			v.useOperand(r, i)
+		}
+		if i < len(r.operands) {
+			v.expectOperand(i, r.operands[i])
+		}
+	}
 }
 
 // useValue checks that an operand of the op in focus is a value, and is available there.

@@ -11,7 +11,7 @@ import (
 // form is a digest of an instruction's rows in the tables, made when the Verifier first meets it.
 type form struct {
 	rule *rule
-	// allowedIn is the number of the last module that was found to have it available.
+	// allowedIn is the number of the last module that was found to have it available, or always.
 	allowedIn uint64
 	// result fits the types that the result may have. It is zero if each op needs a closer look.
 	result want
@@ -23,12 +23,18 @@ type form struct {
 	inBlock bool
 }
 
+// always is the form.allowedIn of an instruction that needs nothing.
+const always = math.MaxUint64
+
 // irregular is the form.ids of an instruction that only the grammar can follow.
 const irregular = math.MaxInt32
 
 func formOf(code spirv.Op) form {
 	info := code.Info()
 	f := form{rule: ruleOf(code), result: noType}
+	if info.Version == 0 && info.LastVersion == 0 && len(info.Capabilities) == 0 {
+		f.allowedIn = always
+	}
 	f.inBlock = !ir.IsTerminator(code) && code != spirv.OpGlobalVariable && code != spirv.OpExtInstImport &&
 		info.Class != spirv.ClassConstantCreation && info.Class != spirv.ClassModeSetting && info.Class != spirv.ClassDebug
 	switch {
@@ -70,7 +76,7 @@ func (v *Verifier) shape() {
 		}
 		*f = formOf(v.code)
 	}
-	if f.allowedIn != v.modules {
+	if f.allowedIn < v.modules {
 		v.needOp(v.code)
 		f.allowedIn = v.modules
 	}
@@ -102,6 +108,23 @@ func isOrdinary(code spirv.Op) bool {
 // followGrammar checks the operands in focus one by one against a list of the grammar.
 func (v *Verifier) followGrammar(operands []spirv.Operand) {
 	args, lits := v.args, v.lits()
+	// Until an enumerant adds parameters, the list of the grammar is all there is to follow.
+	for len(operands) > 0 {
+		if kind := operands[0].Kind; kind == spirv.KindIdRef && len(args) > 0 {
+			args = args[1:]
+		} else if len(lits) == 0 {
+			break
+		} else if kind == spirv.KindLiteralInteger || kind.StandsAlone(lits[0]) && v.isBasic(kind, lits[0]) {
+			lits = lits[1:]
+		} else if size := spirv.StringWords(lits); kind == spirv.KindLiteralString && size > 0 {
+			lits = lits[size:]
+		} else {
+			break
+		}
+		if operands[0].Quantifier != spirv.Variadic {
+			operands = operands[1:]
+		}
+	}
 	for v.cursor.Start(operands); len(args)+len(lits) > 0; {
 		kind := v.cursor.Next()
 		isID := kind.Info().Category == spirv.CategoryId

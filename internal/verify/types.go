@@ -110,7 +110,10 @@ func (v *Verifier) checkType(t ir.Type, depth int) *typeFacts {
 
 // inner checks a type that outer refers to.
 func (v *Verifier) inner(outer, t ir.Type, depth int) *typeFacts {
-	f := v.checkType(t, depth+1)
+	f := &v.types[t]
+	if f.progress != finished || depth+int(f.depth) >= diag.MaxTypeNesting {
+		v.checkType(t, depth+1)
+	}
 	v.types[outer].depth = max(v.types[outer].depth, f.depth+1)
 	return f
 }
@@ -260,7 +263,9 @@ func (v *Verifier) structType(t ir.Type, depth int) {
 			}
 		}
 	}
-	v.decorationList(s.Decorations, target{kind: onStruct, structure: t})
+	if len(s.Decorations) > 0 {
+		v.decorationList(s.Decorations, target{kind: onStruct, structure: t})
+	}
 	if builtIns > 0 {
 		if f.holds |= holdsBuiltIn; builtIns < len(s.Members) {
 			v.fail("all members of %s or none must be built-ins, but %d of %d are", v.structName(t), builtIns, len(s.Members))
@@ -283,7 +288,7 @@ func (v *Verifier) isPhysical(storage spirv.StorageClass) bool {
 func (v *Verifier) pointerType(t ir.Type, depth int) {
 	info, f := v.m.Info(t), &v.types[t]
 	f.is = pointer
-	v.needCommon(spirv.KindStorageClass, uint32(info.Storage), &v.storageClasses)
+	v.needEnumerant(spirv.KindStorageClass, uint32(info.Storage))
 	physical := v.isPhysical(info.Storage)
 	if !physical {
 		f.holds = holdsLogicalPointer

@@ -129,11 +129,9 @@ func (v *Verifier) global(op ir.Op) {
 	facts.progress = started
 	switch code := v.m.Code(op); {
 	case code == spirv.OpGlobalVariable:
-		v.ordinary(op)
+		v.ordinary(op, 0)
 	case code == spirv.OpConstant || mayBeGlobal(code):
-		if v.ordinary(op); v.result > ir.Void {
-			facts.home = v.body
-		}
+		v.ordinary(op, v.body)
 	default:
 		v.declaration(op)
 	}
@@ -179,28 +177,21 @@ func (v *Verifier) focus(op ir.Op) {
 
 // ordinary checks an op that has no region and no successors, and leaves it in focus.
 // Each test here is a glance that passes the usual op; what it calls finds the fault, if there is one.
-func (v *Verifier) ordinary(op ir.Op) {
+// Its result, if it gives one, is then available wherever home is open.
+func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
 	m := v.m
-	code, result, args := m.Code(op), m.Type(op), m.Args(op)
+	code, result, args, hasLits := m.Code(op), m.Type(op), m.Args(op), m.HasLits(op)
 	v.op, v.code, v.result, v.args = op, code, result, args
 	f := &v.forms[code]
-	if f.allowedIn != v.modules || uint32(len(args))-f.ids > f.moreIDs || m.HasLits(op) && !f.freeLits {
+	if f.allowedIn < v.modules || uint32(len(args))-f.ids > f.moreIDs || hasLits && !f.freeLits {
 		v.shape()
 	}
 	r := f.rule
-	if !f.result.fits(v.types[result].is) {
+	if !f.result.fits(v.types[v.result].is) {
 		r = v.resultAndRule(f)
 	}
-	values, blocks := v.values, v.blocks
-	for i, arg := range args {
-		if !blocks[values[arg].home].open {
-			v.useOperand(r, i)
-		}
-		if i < len(r.operands) {
-			if w, t := r.operands[i], m.Type(arg); !w.fits(v.types[t].is) || w&relations != 0 && (t != result || w&ofFirst != 0) {
-				v.expectOperand(i, w)
-			}
-		}
+	if i := v.firstDoubt(r, 0); i < len(v.args) {
+		v.operands(r, i)
 	}
 	if r.stages != 0 {
 		v.limitStages(r.stages)
@@ -208,8 +199,14 @@ func (v *Verifier) ordinary(op ir.Op) {
 	if r.more != nil {
 		r.more(v)
 	}
-	if m.IsDecorated(op) {
-		v.decorationList(m.Decorations(op), target{kind: v.kindOfTarget(op)})
+	if v.m.IsDecorated(op) {
+		v.decorationList(v.m.Decorations(op), target{kind: v.kindOfTarget(op)})
+	}
+	if v.result > ir.Void {
+		v.define(op, home, v.result)
+	}
+	if !f.inBlock && home != 0 && v.function != 0 {
+		v.fail("it cannot be in the middle of a block")
 	}
 }
 
@@ -232,10 +229,15 @@ func (v *Verifier) resultAndRule(f *form) *rule {
 }
 
 // fail reports a fault of the op in focus, and does not return.
-func (v *Verifier) fail(format string, args ...any) { v.failAt(v.op, format, args...) }
+// It is small enough to be inlined, so that the compiler knows that.
+func (v *Verifier) fail(format string, args ...any) { diag.Abort(v.fault(v.op, format, args)) }
 
 func (v *Verifier) failAt(op ir.Op, format string, args ...any) {
-	diag.Abort(diag.List{v.m.Diagnose(diag.Error, diag.Invalid, op, format, args...)})
+	diag.Abort(v.fault(op, format, args))
+}
+
+func (v *Verifier) fault(op ir.Op, format string, args []any) diag.List {
+	return diag.List{v.m.Diagnose(diag.Error, diag.Invalid, op, format, args...)}
 }
 
 // exceed reports that the op in focus is beyond a stated limit, and does not return.

@@ -20,7 +20,9 @@ func lowerArithmetic(u *Unit) {
 			continue
 		}
 		for a.op = range m.Each(code) {
-			a.replace(code)
+			if !isAccessChain(code) || m.NumArgs(a.op) == 1 {
+				a.replace(code)
+			}
 		}
 	}
 	a.storeNonFiniteInitializers()

@@ -35,18 +35,31 @@ func hasIndirectReferences(m *ir.Module) bool {
 	if m.MayHave(spirv.OpPtrEqual, spirv.OpPtrNotEqual, spirv.OpPtrDiff) {
 		return true
 	}
-	for t := range ir.Type(m.NumTypes()) {
-		// Without such a type nothing can load a pointer.
-		if m.Kind(t) == ir.KindPointer && m.Kind(m.Elem(t)) == ir.KindPointer {
+	// The types say which instructions there is any need to look at.
+	var stored, inArrays bool
+	for t := range m.DeclaredTypes() {
+		switch info := m.Info(t); {
+		case info.Elem < ir.FirstDeclared && info.Elem != ir.Sampler || !isReference(m, m.Innermost(info.Elem)):
+		case info.Kind != ir.KindPointer:
+			inArrays = inArrays || info.Kind != ir.KindSampledImage
+		case m.Kind(info.Elem) == ir.KindPointer:
 			return true
+		default:
+			stored = stored || info.Storage != spirv.StorageClassUniformConstant
+		}
+	}
+	for _, code := range [...]spirv.Op{spirv.OpAccessChain, spirv.OpInBoundsAccessChain} {
+		for op := range m.Each(code) {
+			if m.NumArgs(op) == 1 {
+				return true
+			}
 		}
 	}
 	givesReference := func(op ir.Op) bool { return isReference(m, m.Type(op)) }
-	return some(m, givesReference, spirv.OpCopyObject, spirv.OpSelect, spirv.OpCompositeExtract, spirv.OpCompositeConstruct,
-		spirv.OpResult, spirv.OpUndef, spirv.OpConstantNull, spirv.OpPtrAccessChain) ||
+	return some(m, givesReference, spirv.OpCopyObject, spirv.OpSelect, spirv.OpResult, spirv.OpUndef, spirv.OpConstantNull, spirv.OpPtrAccessChain) ||
+		inArrays && some(m, givesReference, spirv.OpCompositeExtract, spirv.OpCompositeConstruct) ||
+		stored && some(m, func(op ir.Op) bool { return holdsReference(m, op) }, spirv.OpVariable, spirv.OpGlobalVariable) ||
 		some(m, func(op ir.Op) bool { return !hasPlainArguments(m, op) || givesReference(op) }, spirv.OpFunctionCall) ||
-		some(m, func(op ir.Op) bool { return holdsReference(m, op) }, spirv.OpVariable, spirv.OpGlobalVariable) ||
-		some(m, func(op ir.Op) bool { return len(m.Args(op)) == 1 }, spirv.OpAccessChain, spirv.OpInBoundsAccessChain) ||
 		some(m, func(op ir.Op) bool { return givesReference(op) && !isWholeLocal(m, op) }, spirv.OpArgument)
 }
 

@@ -66,6 +66,12 @@ func stageOf(model spirv.ExecutionModel) Stages {
 func (u *Unit) Rescan() {
 	m := u.M
 	u.stages.Reset(m.NumOps())
+	u.unreached = ir.Zeroed(u.unreached, m.NumOps())
+	for _, code := range [...]spirv.Op{spirv.OpFunction, spirv.OpGlobalVariable} {
+		for op := range m.Each(code) {
+			u.unreached[op] = ^Stages(0)
+		}
+	}
 	u.Functions, u.Globals = u.Functions[:0], u.Globals[:0]
 	for i := range u.Entries {
 		entry := &u.Entries[i]
@@ -92,21 +98,37 @@ func (u *Unit) Rescan() {
 
 // reach marks a function or a global, and all that it refers to, as used by a stage.
 func (u *Unit) reach(target ir.Op, stage Stages) {
-	m, before := u.M, u.stages.Get(target)
-	if before&stage != 0 {
+	if u.unreached[target]&stage == 0 {
 		return
 	}
-	u.stages.Set(target, before|stage)
-	if m.Code(target) != spirv.OpFunction {
-		return
-	}
-	m.References(target, func(user ir.Op, global ir.Value) {
-		if u.stages.Get(global)&stage == 0 && !isDebugInfo(m, user) { // which keeps nothing alive
-			u.reach(global, stage)
+	u.unreached[target] &^= stage
+	before := u.stages.Get(target)
+	if u.stages.Set(target, before|stage); u.M.Code(target) == spirv.OpFunction {
+		if u.reachFrom(target, stage); before == 0 {
+			u.Functions = append(u.Functions, target)
 		}
-	})
-	if before == 0 {
-		u.Functions = append(u.Functions, target)
+	}
+}
+
+// reachFrom reaches what the ops in a region refer to.
+func (u *Unit) reachFrom(region ir.Op, stage Stages) {
+	m := u.M
+	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
+		for op := m.FirstOp(b); ; op = m.Next(op) {
+			if op = ir.NextUser(m, op, u.unreached, stage); op == 0 {
+				break
+			}
+			switch {
+			case ir.IsConstruct(m.Code(op)):
+				u.reachFrom(op, stage)
+			case !isDebugInfo(m, op): // which keeps nothing alive
+				for _, v := range m.Operands(op) {
+					if u.unreached[v]&stage != 0 {
+						u.reach(v, stage)
+					}
+				}
+			}
+		}
 	}
 }
 

@@ -9,6 +9,9 @@ import (
 // before any pass has to handle them.
 func refuseImages(u *Unit) {
 	m := u.M
+	if !hasHandles(u) {
+		return
+	}
 	for _, v := range u.Globals {
 		if t := m.ImageType(m.Innermost(m.Pointee(v))); t != 0 {
 			if problem := unsupportedImage(m, t); problem != "" {
@@ -19,9 +22,9 @@ func refuseImages(u *Unit) {
 	for op := range m.Each(spirv.OpImageTexelPointer) {
 		u.Refuse(op, "WGSL has no atomic operations on images; keep the values in a storage buffer")
 	}
-	for code := spirv.OpImageSparseSampleImplicitLod; code <= spirv.OpImageSparseRead; code++ {
-		for op := range m.Each(code) {
-			if m.Traits(op).Has(ir.Sparse) {
+	for _, code := range m.Codes() {
+		if code >= spirv.OpImageSparseSampleImplicitLod && ir.TraitsOf(code).Has(ir.Sparse) {
+			for op := range m.Each(code) {
 				u.Refuse(op, "WebGPU has no sparse textures; use the form that gives no residency code")
 			}
 		}

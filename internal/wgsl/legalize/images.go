@@ -27,10 +27,15 @@ func lowerImages(u *Unit) {
 	}
 	l.origins.Reset(0)
 	for _, code := range m.Codes() {
-		if code == spirv.OpLoad || code.Info().Class == spirv.ClassImage {
+		if code.Info().Class == spirv.ClassImage {
 			for op := range m.Each(code) {
 				l.scan(op)
 			}
+		}
+	}
+	for op := range m.Each(spirv.OpLoad) {
+		if m.IsHandle(m.Type(op)) {
+			l.plumbing = append(l.plumbing, op)
 		}
 	}
 	slices.SortFunc(l.uses, func(a, b imageUse) int { return int(a.op) - int(b.op) })
@@ -51,7 +56,7 @@ func lowerImages(u *Unit) {
 
 func hasHandles(u *Unit) bool {
 	m := u.M
-	for t := range ir.Type(m.NumTypes()) {
+	for t := range m.DeclaredTypes() {
 		if info := m.Info(t); info.Kind == ir.KindImage || info.Kind == ir.KindPointer && info.Elem == ir.Sampler {
 			return true
 		}
@@ -83,13 +88,11 @@ type imageUse struct {
 	origin
 }
 
-// scan sorts a load or an image instruction: plumbing, a use, or neither.
+// scan sorts an image instruction: plumbing or a use.
 func (l *imageLowering) scan(op ir.Op) {
-	m := l.m
-	switch code := m.Code(op); {
-	case code == spirv.OpSampledImage, code == spirv.OpImage, code == spirv.OpLoad && m.IsHandle(m.Type(op)):
+	if code := l.m.Code(op); code == spirv.OpSampledImage || code == spirv.OpImage {
 		l.plumbing = append(l.plumbing, op)
-	case code != spirv.OpLoad:
+	} else {
 		l.scanUse(op)
 	}
 }

@@ -216,14 +216,9 @@ func (l *memoryLowering) become(op ir.Op, v ir.Value) {
 // dropOffsets takes the offsets from the shader's structs that are left only as the types of values.
 func (l *memoryLowering) dropOffsets() {
 	m := l.m
-	for t := range ir.Type(l.numTypes) {
-		if m.Kind(t) != ir.KindStruct || l.kept.Get(t) || !slices.ContainsFunc(m.Members(t), func(member ir.Member) bool { return member.HasOffset }) {
-			continue
-		}
-		m.SetStruct(t, *m.Struct(t)) // members of its own, to change
-		for i := range m.Members(t) {
-			member := &m.Members(t)[i]
-			member.Offset, member.HasOffset = 0, false
+	for t := ir.FirstDeclared; int(t) < l.numTypes; t++ {
+		if m.Kind(t) == ir.KindStruct && !l.kept.Get(t) {
+			m.DropOffsets(t)
 		}
 	}
 }

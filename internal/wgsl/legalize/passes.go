@@ -21,7 +21,6 @@ var passes = []pass{
 	{name: "select-entry-points", run: selectEntryPoints, gate: true},
 	{name: "refuse-instructions", run: refuseInstructions},
 	{name: "refuse-types-and-stages", run: refuseTypesAndStages, gate: true},
-	{name: "refuse-images", run: refuseImages, gate: true},
 	{name: "fix-spec-constants", run: fixSpecConstants, gate: true},
 	{name: "specialize-calls", run: specializeCalls, gate: true},
 	{name: "locate-subpass-reads", run: locateSubpassReads},
@@ -37,12 +36,10 @@ var passes = []pass{
 
 // Run legalizes m. On success u describes the result, and u.Diagnostics holds the warnings.
 func (u *Unit) Run(m *ir.Module, options *Options) error {
-	*u = Unit{
-		M: m, Options: options, AfterPass: u.AfterPass,
-		Entries: u.Entries[:0], Functions: u.Functions[:0], Globals: u.Globals[:0], Overrides: u.Overrides[:0],
-		stages: u.stages, notSamplers: u.notSamplers[:0], scratch: u.scratch,
-	}
-	for i, p := range passes {
+	u.M, u.Options, u.Features, u.FilterDerivatives, u.Diagnostics, u.Helpers = m, options, 0, false, nil, nil
+	u.Entries, u.Functions, u.Globals, u.Overrides, u.notSamplers = u.Entries[:0], u.Functions[:0], u.Globals[:0], u.Overrides[:0], u.notSamplers[:0]
+	for i := range passes {
+		p := &passes[i]
 		u.current = i
 		u.refused = false
 		p.run(u)

@@ -2,14 +2,13 @@ package legalize
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// refuseTypesAndStages refuses the stages that WebGPU lacks, and the first use
-// of each kind of type that WGSL lacks. Later passes meet neither.
+// refuseTypesAndStages refuses the stages and the images that WebGPU lacks, and the
+// first use of each kind of type that WGSL lacks. Later passes meet none of them.
 func refuseTypesAndStages(u *Unit) {
 	m := u.M
 	for i := range u.Entries {
@@ -23,9 +22,10 @@ func refuseTypesAndStages(u *Unit) {
 	}
 
 	refuseMisplacedData(u)
+	refuseImages(u)
 
 	lacking := false
-	for t := range ir.Type(m.NumTypes()) {
+	for t := range m.DeclaredTypes() {
 		lacking = lacking || lacksShape(m, t)
 	}
 	if !lacking {
@@ -90,9 +90,14 @@ func lacksShape(m *ir.Module, t ir.Type) bool {
 	case ir.KindPointer:
 		return info.Elem == 0 || !hasAddressSpace(info.Storage) || info.Storage == spirv.StorageClassUniformConstant && isData(m, info.Elem)
 	case ir.KindStruct:
-		return slices.ContainsFunc(m.Members(t), func(member ir.Member) bool {
-			return isReference(m, m.Innermost(member.Type)) && !lacksShape(m, m.Innermost(member.Type))
-		})
+		members := m.Members(t)
+		for i := range members {
+			if part := members[i].Type; part >= ir.FirstDeclared || part == ir.Sampler {
+				if part = m.Innermost(part); isReference(m, part) && !lacksShape(m, part) {
+					return true
+				}
+			}
+		}
 	case ir.KindOther, ir.KindTensor, ir.KindForeign:
 		return true
 	}

@@ -95,9 +95,10 @@ func (io *stageIO) function(op ir.Op) *ioFunction { return &io.functions[io.inde
 func (io *stageIO) scan() {
 	u, m := io.u, io.m
 	io.index.Reset(0)
+	io.index.Reserve(m.NumOps())
 	io.private.Reset(m.NumTypes())
 	io.variables, io.functions, io.chains, io.loads = io.variables[:0], io.functions[:0], io.chains[:0], io.loads[:0]
-	for t := range ir.Type(m.NumTypes()) {
+	for t := range m.DeclaredTypes() {
 		if info := m.Info(t); info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassInput || info.Storage == spirv.StorageClassOutput) {
 			io.private.Set(t, m.Pointer(info.Elem, spirv.StorageClassPrivate))
 		}
@@ -123,11 +124,22 @@ func (io *stageIO) scan() {
 		return
 	}
 	for _, code := range m.Codes() {
-		if !isAccessChain(code) && ir.TraitsOf(code).Has(ir.Pure|ir.Terminator) || code == spirv.OpEntryPoint {
-			continue // since specialize-calls, these take no pointers
+		if mayTakePointers(code) {
+			io.scanUses(code)
 		}
-		io.scanUses(code)
 	}
+}
+
+// mayTakePointers reports whether an instruction can use a pointer, after specialize-calls.
+func mayTakePointers(code spirv.Op) bool {
+	switch code {
+	case spirv.OpLoad, spirv.OpStore, spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
+		return true
+	case spirv.OpModule, spirv.OpEntryPoint, spirv.OpExecutionMode, spirv.OpExtInstImport, spirv.OpSource, spirv.OpUnresolved,
+		spirv.OpFunction, spirv.OpArgument, spirv.OpTypeDeclaration:
+		return false
+	}
+	return !ir.TraitsOf(code).Has(ir.Pure | ir.Terminator)
 }
 
 func (io *stageIO) scanUses(code spirv.Op) {

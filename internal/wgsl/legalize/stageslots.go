@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -105,8 +106,15 @@ func (io *stageIO) flatten(v *ioVariable, t ir.Type, place *ioPlace, name string
 	m, depth := io.m, len(io.path)
 	kind := m.Kind(t)
 	if place.isBuiltIn || kind != ir.KindStruct && kind != ir.KindArray && kind != ir.KindMatrix {
-		io.paths = append(io.paths, io.path...)
-		io.addLeaf(ioLeaf{ioPlace: *place, variable: v, member: member, typ: t, path: io.paths[len(io.paths)-depth:]}, name)
+		io.leaves = append(io.leaves, ioLeaf{})
+		leaf := &io.leaves[len(io.leaves)-1]
+		if leaf.ioPlace, leaf.variable, leaf.member, leaf.typ = *place, v, member, t; depth > 0 {
+			io.paths = append(io.paths, io.path...)
+			leaf.path = io.paths[len(io.paths)-depth:]
+		}
+		if !place.isBuiltIn {
+			io.locate(leaf, name)
+		}
 		place.location++
 		return
 	}
@@ -135,19 +143,19 @@ func (io *stageIO) flatten(v *ioVariable, t ir.Type, place *ioPlace, name string
 	io.path = io.path[:depth]
 }
 
-func (io *stageIO) addLeaf(leaf ioLeaf, name string) {
+// locate gives the newest leaf its slot, or refuses it.
+func (io *stageIO) locate(leaf *ioLeaf, name string) {
 	m, global := io.m, leaf.variable.global
-	if leaf.isBuiltIn {
-		io.leaves = append(io.leaves, leaf)
-		return
-	}
 	scalar, end := m.Scalar(leaf.typ), int(min(leaf.component, 4))+m.Lanes(leaf.typ)
-	leaf.slot = slices.IndexFunc(io.slots, func(s ioSlot) bool { return s.location == leaf.location && s.index == leaf.index })
-	if leaf.slot < 0 {
-		leaf.slot = len(io.slots)
-		io.slots = append(io.slots, ioSlot{ioPlace: leaf.ioPlace, name: name, typ: scalar})
+	for leaf.slot < len(io.slots) && (io.slots[leaf.slot].location != leaf.location || io.slots[leaf.slot].index != leaf.index) {
+		leaf.slot++
 	}
-	slot, bits := &io.slots[leaf.slot], uint8(1<<end-1<<leaf.component)
+	if leaf.slot == len(io.slots) {
+		io.slots = append(io.slots, ioSlot{})
+		slot := &io.slots[leaf.slot]
+		slot.ioPlace, slot.name, slot.typ = leaf.ioPlace, name, scalar
+	}
+	slot, components := &io.slots[leaf.slot], uint8(1<<end-1<<leaf.component)
 	isTarget, common := io.output && io.entry.Stage == Fragment, m.Scalar(slot.typ)
 	mixed := m.Kind(scalar) != m.Kind(common)
 	switch {
@@ -159,7 +167,7 @@ func (io *stageIO) addLeaf(leaf ioLeaf, name string) {
 		io.refuse(global, tooManyLocations)
 	case m.Kind(scalar) != ir.KindInt && m.Kind(scalar) != ir.KindFloat || end > 4:
 		io.refuse(global, "a location cannot hold %s at component %d; use up to four numbers", m.TypeString(leaf.typ), leaf.component)
-	case io.output && slot.taken&bits != 0 || m.Info(scalar).Width != m.Info(common).Width || mixed && !io.isBetweenStages():
+	case io.output && slot.taken&components != 0 || m.Info(scalar).Width != m.Info(common).Width || mixed && !io.isBetweenStages():
 		io.refuse(global, "it clashes with another variable at location %d; give it a location of its own", leaf.location)
 	case leaf.index != 0 && (!isTarget || leaf.index > 1):
 		io.refuse(global, "only a fragment output can have an Index, of 0 or 1; remove it")
@@ -170,9 +178,10 @@ func (io *stageIO) addLeaf(leaf ioLeaf, name string) {
 		if mixed {
 			common = ir.U32 // a location with an integer is flat, so floats can travel as their bits
 		}
-		slot.typ, slot.taken = m.Vector(common, max(end, m.Lanes(slot.typ))), slot.taken|bits
-		io.leaves = append(io.leaves, leaf)
+		slot.typ, slot.taken = m.Vector(common, max(end, m.Lanes(slot.typ))), slot.taken|components
+		return
 	}
+	io.leaves = io.leaves[:len(io.leaves)-1]
 }
 
 // refuse refuses a variable, and ends the search for leaves.
@@ -202,10 +211,8 @@ func (io *stageIO) attributes(slot *ioSlot) ir.Decorations {
 			add(spirv.DecorationIndex, slot.index)
 		}
 	}
-	for i, kind := range ioQualifiers {
-		if qualifiers&(1<<i) != 0 {
-			add(kind, 0)
-		}
+	for ; qualifiers != 0; qualifiers &= qualifiers - 1 {
+		add(ioQualifiers[bits.TrailingZeros8(uint8(qualifiers))], 0)
 	}
 	return io.decorations[start:]
 }
@@ -214,15 +221,19 @@ func (io *stageIO) attributes(slot *ioSlot) ir.Decorations {
 func (io *stageIO) isBetweenStages() bool { return io.output == (io.entry.Stage == Vertex) }
 
 func (io *stageIO) isDualSource() bool {
-	return slices.ContainsFunc(io.slots, func(s ioSlot) bool { return s.index != 0 })
+	for i := range io.slots {
+		if io.slots[i].index != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (io *stageIO) parameter(slot *ioSlot) ir.Value {
 	m := io.m
 	if slot.value == 0 {
 		slot.value, io.decorations = m.AddParam(io.entry.Function, slot.typ), io.decorations[:0]
-		m.SetName(slot.value, slot.name)
-		m.SetDecorations(slot.value, io.attributes(slot))
+		m.Annotate(slot.value, slot.name, io.attributes(slot))
 	}
 	return slot.value
 }

@@ -33,10 +33,11 @@ type Unit struct {
 	// notSamplers is the sorted slots of the images and buffers that the shader declares, if it has a sampler.
 	notSamplers []Slot
 
-	stages  ir.Table[ir.Op, Stages]
-	scratch [maxPasses]any
-	current int
-	refused bool // by the current pass
+	stages    ir.Table[ir.Op, Stages]
+	unreached []Stages // by function or global: the stages that Rescan has yet to find it used by
+	scratch   [maxPasses]any
+	current   int
+	refused   bool // by the current pass
 }
 
 // Entry is an entry point that is being translated.
