@@ -176,7 +176,7 @@ func (w *worker) checkTarget() error {
 		return target.Check(&w.module, w.target).Err()
 	}
 	// What WebGPU can run is what can be translated.
-	_, err := w.translator.Translate(nil, w.module.Clone(), &w.wgsl)
+	_, err := w.translator.Translate(w.module.Clone(), &w.wgsl)
 	return err
 }
 
@@ -216,7 +216,7 @@ func (w *worker) translate() (Result, error) {
 		}
 		defer func() { unit.AfterPass = nil }()
 	}
-	text, err := w.translator.Translate(nil, &w.module, &w.wgsl)
+	text, err := w.translator.Translate(&w.module, &w.wgsl)
 	if err != nil {
 		return Result{}, err
 	}

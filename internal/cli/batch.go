@@ -74,7 +74,7 @@ func (b *batch) work() {
 			}
 			if s.err = b.jobs[s.index].err; s.err == nil {
 				start := len(memory)
-				memory, s.err = appendInput(memory, b.jobs[s.index].path, b.limit)
+				memory, s.err = appendInput(memory, &b.jobs[s.index], b.limit)
 				s.content = memory[start:]
 			}
 			round = append(round, s)

@@ -111,6 +111,17 @@ func checkDestinations(command *cli.Command, jobs []job, destination func(*job) 
 	if info, err := os.Stat(command.String("output")); err == nil && !info.IsDir() {
 		return usagef("with several inputs or a folder, -o names a folder, and %s is a file", command.String("output"))
 	}
+	if command.NArg() > 1 { // below one folder all names differ
+		protectResults(jobs, destination)
+	}
+	if !command.Bool("overwrite-input") {
+		protectInputs(jobs, destination)
+	}
+	return nil
+}
+
+// protectResults fails each job whose result would replace that of an earlier one.
+func protectResults(jobs []job, destination func(*job) string) {
 	owners := make(map[string]*job, len(jobs))
 	for i := range jobs {
 		j := &jobs[i]
@@ -120,19 +131,16 @@ func checkDestinations(command *cli.Command, jobs []job, destination func(*job) 
 			owners[j.name] = j
 		}
 	}
-	if !command.Bool("overwrite-input") {
-		protectInputs(jobs, destination)
-	}
-	return nil
 }
 
 // protectInputs fails each job whose result would replace an input. Only an
 // input with the extension of the results can be in the way.
 func protectInputs(jobs []job, destination func(*job) string) {
 	var results map[string][]*job
+	extension := filepath.Ext(destination(&jobs[0]))
 	for i := range jobs {
 		in := &jobs[i]
-		if filepath.Ext(in.path) != filepath.Ext(destination(in)) {
+		if filepath.Ext(in.path) != extension {
 			continue
 		}
 		if results == nil {

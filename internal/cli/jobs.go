@@ -6,15 +6,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spvkit/spvkit/internal/input"
 )
 
 // job is one input of a command that takes many.
 type job struct {
-	path string
-	name string // its file name, or its path below the folder that was given
-	err  error  // why it cannot be done
+	path    string
+	name    string // its file name, or its path below the folder that was given
+	regular bool   // it is known to be a regular file
+	err     error  // why it cannot be done
 }
 
 // findJobs lists the inputs that paths name, and reports whether they are a
@@ -26,7 +28,7 @@ func findJobs(paths []string, skip string) (jobs []job, batch bool, err error) {
 	skipped, _ := os.Stat(skip)
 	for _, path := range paths {
 		if info, err := os.Stat(path); path == standardStream || err != nil || !info.IsDir() {
-			jobs = append(jobs, job{path: path, name: filepath.Base(path)})
+			jobs = append(jobs, job{path: path, name: filepath.Base(path), regular: err == nil && info.Mode().IsRegular()})
 			continue
 		}
 		batch = true
@@ -44,10 +46,12 @@ func appendFolder(jobs []job, root, below string, skipped fs.FileInfo) []job {
 	if err != nil {
 		return append(jobs, job{path: root + below, name: below, err: readError(err)})
 	}
+	jobs = slices.Grow(jobs, len(entries))
 	for _, entry := range entries {
-		name, mode := below+entry.Name(), entry.Type()
+		path, mode := root+below+entry.Name(), entry.Type()
+		name := path[len(root):]
 		if mode&fs.ModeSymlink != 0 {
-			if target, err := os.Stat(root + name); err != nil || target.Mode().IsRegular() {
+			if target, err := os.Stat(path); err != nil || target.Mode().IsRegular() {
 				mode = 0
 			}
 		}
@@ -57,8 +61,8 @@ func appendFolder(jobs []job, root, below string, skipped fs.FileInfo) []job {
 			if info, err := entry.Info(); err != nil || !os.SameFile(info, skipped) {
 				jobs = appendFolder(jobs, root, name+string(filepath.Separator), skipped)
 			}
-		case mode.IsRegular() && (extension == ".spv" || extension == ".spvasm" || extension == ".mlir" || looksLikeSPIRV(root+name)):
-			jobs = append(jobs, job{path: root + name, name: name})
+		case mode.IsRegular() && (extension == ".spv" || extension == ".spvasm" || extension == ".mlir" || looksLikeSPIRV(path)):
+			jobs = append(jobs, job{path: path, name: name, regular: true})
 		}
 	}
 	return jobs

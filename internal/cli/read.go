@@ -11,6 +11,7 @@ import (
 
 	"github.com/spvkit/spvkit"
 	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
 )
 
 // standardStream is the path that stands for standard input or output.
@@ -52,24 +53,35 @@ func displayName(path string) string {
 
 // readInput returns the content of a file or of standard input.
 // The error does not name the file; give it to report.
-func readInput(path string, limit int) ([]byte, error) { return appendInput(nil, path, limit) }
+func readInput(path string, limit int) ([]byte, error) {
+	return appendInput(nil, &job{path: path}, limit)
+}
 
 // appendInput is readInput into memory. After an error it returns memory as it was.
-func appendInput(memory []byte, path string, limit int) ([]byte, error) {
-	file, stat := io.Reader(os.Stdin), os.Stdin.Stat
-	if path != standardStream {
-		opened, err := openFile(path, os.O_RDONLY)
-		if err != nil {
-			return memory, readError(err)
-		}
-		defer opened.Close()
-		file, stat = opened, func() (fs.FileInfo, error) { return os.Stat(path) }
+func appendInput(memory []byte, j *job, limit int) ([]byte, error) {
+	if j.path == standardStream {
+		return appendAll(memory, os.Stdin, os.Stdin.Stat, limit)
 	}
+	var file io.ReadCloser
+	var err error
+	if j.regular {
+		file, err = openFile(j.path, os.O_RDONLY)
+	} else {
+		file, err = os.Open(j.path)
+	}
+	if err != nil {
+		return memory, readError(err)
+	}
+	defer file.Close()
+	return appendAll(memory, file, func() (fs.FileInfo, error) { return os.Stat(j.path) }, limit)
+}
+
+func appendAll(memory []byte, file io.Reader, stat func() (fs.FileInfo, error), limit int) ([]byte, error) {
 	const usualSize = 64 << 10
 	start, sized := len(memory), false
-	for memory = slices.Grow(memory, usualSize); len(memory)-start <= limit; {
+	for memory = ir.Grow(memory, usualSize); len(memory)-start <= limit; {
 		n, err := file.Read(memory[len(memory):cap(memory)])
-		if memory = memory[:len(memory)+n]; errors.Is(err, io.EOF) {
+		if memory = memory[:len(memory)+n]; err == io.EOF {
 			return memory, nil
 		} else if err != nil {
 			return memory[:start], readError(err)

@@ -98,21 +98,22 @@ func stage(o output) (stagedFile, error) {
 		return stagedFile{}, writeThrough(o)
 	}
 	final := o.path
-	old, err := os.Lstat(final)
-	if err == nil && old.Mode()&fs.ModeSymlink != 0 {
+	old, err := modeOf(final)
+	if err == nil && old&fs.ModeSymlink != 0 {
 		if final, err = filepath.EvalSymlinks(final); err != nil {
 			return stagedFile{}, err
 		}
-		old, err = os.Lstat(final)
+		old, err = modeOf(final)
 	}
-	if err == nil && !old.Mode().IsRegular() {
+	replaces := err == nil
+	if replaces && !old.IsRegular() {
 		return stagedFile{}, writeThrough(o)
 	}
 
 	const create = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	finishWritesOnSignal()
 	folder, _ := filepath.Split(final)
-	temporary := folder + ".spvkit-" + strconv.FormatUint(rand.Uint64(), 36)
+	temporary := folder + ".spvkit-" + string(strconv.AppendUint(make([]byte, 0, 16), rand.Uint64(), 32))
 	file, err := openFile(temporary, create)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(folder, 0o777) == nil {
 		file, err = openFile(temporary, create)
@@ -120,8 +121,8 @@ func stage(o output) (stagedFile, error) {
 	if err != nil {
 		return stagedFile{}, err
 	}
-	if old != nil {
-		_ = file.Chmod(old.Mode().Perm()) // Not every file system has modes.
+	if replaces {
+		_ = file.Chmod(old.Perm()) // Not every file system has modes.
 	}
 	_, err = file.Write(o.data)
 	if closeErr := file.Close(); err == nil {

@@ -8,6 +8,7 @@
 package wgsl
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/spvkit/spvkit/internal/diag"
@@ -25,15 +26,15 @@ type Translator struct {
 	w writer
 }
 
-// Translate appends the WGSL for m to dst. The module must be verified and in
+// Translate returns the WGSL for m. The module must be verified and in
 // the direct form, and is changed.
-func (t *Translator) Translate(dst []byte, m *ir.Module, o *legalize.Options) (_ []byte, err error) {
+func (t *Translator) Translate(m *ir.Module, o *legalize.Options) (_ []byte, err error) {
 	if err := t.Unit.Run(m, o); err != nil {
 		return nil, err
 	}
 	defer diag.Catch(&err)
 	t.w.reset(&t.Unit)
-	return t.w.module(dst), nil
+	return t.w.module(), nil
 }
 
 // Name returns what the last translation calls a function, a global or an override.
@@ -83,8 +84,8 @@ func (w *writer) reset(u *legalize.Unit) {
 }
 
 // module writes the sections last to first, since each finds out what those
-// above it must declare, and appends them to dst in order.
-func (w *writer) module(dst []byte) []byte {
+// above it must declare, and returns them in order.
+func (w *writer) module() []byte {
 	w.nameModuleScope()
 	sections := [...]func(*writer){
 		(*writer).functions, (*writer).helpers, (*writer).globals, (*writer).overrides,
@@ -98,11 +99,11 @@ func (w *writer) module(dst []byte) []byte {
 			starts[i+1] = len(w.out)
 		}
 	}
-	dst = ir.Grow(dst, len(w.out))
-	for i := len(sections) - 1; i >= 0; i-- {
-		dst = append(dst, w.out[starts[i]:starts[i+1]]...)
+	var inOrder [len(sections)][]byte
+	for i := range sections {
+		inOrder[len(sections)-1-i] = w.out[starts[i]:starts[i+1]]
 	}
-	return dst
+	return bytes.Join(inOrder[:], nil)
 }
 
 var extensions = [...]struct {

@@ -22,7 +22,7 @@ import (
 func TestSnapshots(t *testing.T) {
 	var translator Translator // one for all, so that anything left over from a module shows
 	snapshot.Sections(t, "testdata/*.txtar", ".wgsl", func(t *testing.T, _, input string) string {
-		output, err := translator.Translate(nil, read(t, input), new(legalize.Options))
+		output, err := translator.Translate(read(t, input), new(legalize.Options))
 		if err == nil {
 			err = translator.Unit.Diagnostics
 		}
@@ -114,7 +114,7 @@ func elseIfChain(n int) string {
 
 func TestChainsStayFlat(t *testing.T) {
 	for n, wantElse := range map[int]int{30: 29, 1000: 0} {
-		text, err := new(Translator).Translate(nil, read(t, elseIfChain(n)), new(legalize.Options))
+		text, err := new(Translator).Translate(read(t, elseIfChain(n)), new(legalize.Options))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -133,7 +133,7 @@ func TestLongExpressionIsSplit(t *testing.T) {
 	for i := range length {
 		lines += fmt.Sprintf("%%sum%d = OpISub %%u %%u1 %%sum%d\n", i+1, i)
 	}
-	text, err := new(Translator).Translate(nil, read(t, lines+fmt.Sprintf("OpStore %%out %%sum%d", length)), new(legalize.Options))
+	text, err := new(Translator).Translate(read(t, lines+fmt.Sprintf("OpStore %%out %%sum%d", length)), new(legalize.Options))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -149,7 +149,7 @@ func TestDeepNestingIsRefused(t *testing.T) {
 			before += fmt.Sprintf("OpSelectionMerge %%end%[1]d None; OpBranchConditional %%c %%then%[1]d %%end%[1]d; then%[1]d:\n", i)
 			after = fmt.Sprintf("OpStore %%out %%u1; OpBranch %%end%[1]d; end%[1]d:\n", i) + after
 		}
-		_, err := new(Translator).Translate(nil, read(t, before+after), new(legalize.Options))
+		_, err := new(Translator).Translate(read(t, before+after), new(legalize.Options))
 		if fits != (err == nil) || !fits && !strings.Contains(err.Error(), "nested deeper") {
 			t.Errorf("at depth %d: %v", depth, err)
 		}
@@ -184,13 +184,13 @@ func BenchmarkLegalize(b *testing.B) {
 
 func BenchmarkWrite(b *testing.B) {
 	var t Translator
-	text, err := t.Translate(nil, benchmarkModule(b)(), new(legalize.Options))
+	_, err := t.Translate(benchmarkModule(b)(), new(legalize.Options))
 	if err != nil {
 		b.Fatal(err)
 	}
 	for b.Loop() {
 		t.w.reset(&t.Unit)
-		text = t.w.module(text[:0])
+		t.w.module()
 	}
 }
 
@@ -204,7 +204,7 @@ func TestEdgesTimesResultsIsBounded(t *testing.T) {
 	}
 	loop := "OpBranch %head; head:\n" + values.String() + "OpLoopMerge %done %step None; OpBranch %body; body:\n" +
 		breaks.String() + "OpBranch %step; step:; OpBranch %head; done:\n" + uses.String()
-	_, err := new(Translator).Translate(nil, read(t, loop), new(legalize.Options))
+	_, err := new(Translator).Translate(read(t, loop), new(legalize.Options))
 	if list := (diag.List{}); !errors.As(err, &list) || list[0].Cause != diag.Limit {
 		t.Errorf("got %v, want a limit", err)
 	}

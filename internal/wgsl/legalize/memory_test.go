@@ -31,7 +31,7 @@ func testArchives(t *testing.T, folder string) {
 func translate(t *testing.T, source string, version spirv.Version, options *legalize.Options) string {
 	t.Helper()
 	var translator wgsl.Translator
-	text, _ := translator.Translate(nil, snapshot.Module(t, source, version), options)
+	text, _ := translator.Translate(snapshot.Module(t, source, version), options)
 	return snapshot.Comments(translator.Unit.Diagnostics) + string(text)
 }
 
