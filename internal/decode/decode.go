@@ -25,6 +25,7 @@ type Decoder struct {
 	at int // the first word of the current instruction
 	// op is the op being made. Its Block is where ops go, and its Loc that of the OpLine in force.
 	op      ir.Draft
+	drafts  ir.Run
 	section section
 
 	ids     idTable

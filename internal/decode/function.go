@@ -190,8 +190,10 @@ func (d *Decoder) scan(at int) (head, end int) {
 
 // skipOrdinary returns the first word, from one on, whose instruction may bear on the shape of a function.
 func (d *Decoder) skipOrdinary(at int) int {
-	for code := d.words; uint(at) < uint(len(code)) && d.forms[words.Op(code[at])].role-ordinary <= declaresVariable-ordinary; {
-		at += words.Size(code[at])
+	for code := d.words; uint(at) < uint(len(code)); at += words.Size(code[at]) {
+		if role := d.forms[words.Op(code[at])].role; role != ordinary && role != declaresVariable {
+			break
+		}
 	}
 	return at
 }
@@ -244,6 +246,11 @@ func (d *Decoder) contents(b *block) {
 	}
 	d.op.Loc = 0
 	for at := b.label + 2; at < end; {
+		if phis == 0 {
+			if at = d.usualRun(at, end); at == end {
+				break
+			}
+		}
 		code, operands := d.read(at)
 		at += 1 + len(operands)
 		switch f := d.formOf(code); {

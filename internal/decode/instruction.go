@@ -15,20 +15,14 @@ func (d *Decoder) instruction(code spirv.Op, operands []uint32) ir.Op {
 func (d *Decoder) shaped(f *form, code spirv.Op, operands []uint32) ir.Op {
 	op := &d.op
 	op.Code, op.Type, op.ID, op.Pos = code, 0, 0, words.Pos(d.at)
-	switch {
-	case len(operands) < int(f.head):
-		d.failf("operands are missing")
-	case f.head == 2:
-		_ = operands[1]
-		if id, dense := operands[0], d.ids.dense; uint(id) < uint(len(dense)) && dense[id].kind == isType {
-			op.Type, dense[id].used = ir.Type(dense[id].handle), true
-		} else {
-			op.Type = d.typeOf(id)
-		}
-		op.ID, operands = operands[1], operands[2:]
-	case f.head == 1:
-		op.ID, operands = operands[0], operands[1:]
+	d.need(operands, int(f.head), len(operands))
+	switch f.head {
+	case 2:
+		op.Type, op.ID = d.typeOf(operands[0]), operands[1]
+	case 1:
+		op.ID = operands[0]
 	}
+	operands = operands[f.head:]
 
 	d.clearOperands()
 	if ids := f.leadingIDs(operands); ids < 0 {
@@ -37,12 +31,8 @@ func (d *Decoder) shaped(f *form, code spirv.Op, operands []uint32) ir.Op {
 		for _, literal := range operands[ids:] { //nolint:staticcheck // One append would call memmove.
 			op.Lits = append(op.Lits, literal)
 		}
-		for _, id := range operands[:ids] {
-			v := d.visibleValue(id)
-			if v == 0 {
-				v = d.value(id)
-			}
-			op.Args = append(op.Args, v)
+		if ids > 0 {
+			d.values(operands[:ids])
 		}
 	}
 	if f.head == 0 {

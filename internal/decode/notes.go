@@ -42,48 +42,42 @@ func (t *noteTable) reset() {
 // annotations records the names or the decorations from the current instruction on, and returns the word after them.
 func (d *Decoder) annotations() int {
 	start, at := d.at, d.at
-	for at < len(d.words) {
+	for {
+		if at = d.usualNotes(at); at == len(d.words) {
+			break
+		}
 		code, operands := d.read(at)
 		if f := d.formOf(code); f.role != annotates || f.section != d.section {
 			break
 		}
+		d.note(code, operands)
 		at += 1 + len(operands)
-		if code == spirv.OpGroupDecorate || code == spirv.OpGroupMemberDecorate {
-			d.applyGroup(code, operands)
-			continue
-		}
-
-		d.need(operands, 2, len(operands))
-		d.notes.list = append(d.notes.list, note{})
-		n := &d.notes.list[len(d.notes.list)-1]
-		n.at, n.target, operands = uint32(d.at), operands[0], operands[1:]
-		switch code {
-		case spirv.OpMemberName, spirv.OpMemberDecorate, spirv.OpMemberDecorateString, spirv.OpMemberDecorateIdEXT:
-			d.need(operands, 2, len(operands))
-			n.member, operands = d.memberNumber(operands[0]), operands[1:]
-		}
-		switch kind, isPlain := operands[0], code == spirv.OpDecorate || code == spirv.OpMemberDecorate; {
-		case d.section == names:
-			length := spirv.StringLength(operands)
-			if length>>2 != len(operands)-1 {
-				d.failf("the name does not end where the instruction does")
-			}
-			n.isName, n.decoration.Word = true, uint32(length)
-		case isPlain && len(operands) == 2 && spirv.KindDecoration.TakesNumber(kind):
-			n.decoration.Kind, n.decoration.Word = spirv.Decoration(kind), operands[1]
-		case isPlain && len(operands) == 1 && spirv.KindDecoration.StandsAlone(kind):
-			n.decoration.Kind = spirv.Decoration(kind)
-		case isPlain && len(operands) == 2 && spirv.Decoration(kind) == spirv.DecorationBuiltIn:
-			n.decoration.Kind, n.decoration.Word = spirv.DecorationBuiltIn, d.enumerant(spirv.KindBuiltIn, operands[1])
-		default:
-			n.decoration = d.decoration(code, operands)
-		}
-		d.fileNote(n)
 	}
 	if d.section == names {
 		d.notes.names, d.notes.namesAt = words.String(d.words[start:at]), start
 	}
 	return at
+}
+
+// note records one instruction of the sections of names and decorations.
+func (d *Decoder) note(code spirv.Op, operands []uint32) {
+	if code == spirv.OpGroupDecorate || code == spirv.OpGroupMemberDecorate {
+		d.applyGroup(code, operands)
+		return
+	}
+	d.need(operands, 2, len(operands))
+	n := note{at: uint32(d.at), target: operands[0], isName: d.section == names}
+	switch operands = operands[1:]; code {
+	case spirv.OpMemberName, spirv.OpMemberDecorate, spirv.OpMemberDecorateString, spirv.OpMemberDecorateIdEXT:
+		d.need(operands, 2, len(operands))
+		n.member, operands = d.memberNumber(operands[0]), operands[1:]
+	}
+	if !n.isName {
+		n.decoration = d.decoration(code, operands)
+	} else if n.decoration.Word = uint32(spirv.StringLength(operands)); int(n.decoration.Word/4) != len(operands)-1 {
+		d.failf("the name does not end where the instruction does")
+	}
+	d.addNote(n)
 }
 
 func (d *Decoder) memberNumber(index uint32) uint32 {
@@ -101,22 +95,27 @@ func (t *noteTable) repeats(n note) bool {
 	return seen
 }
 
-// fileNote links the newest note to its target.
-func (d *Decoder) fileNote(n *note) {
+func (d *Decoder) addNote(n note) {
 	t := &d.notes
-	index := noteIndex(len(t.list) - 1)
-	if t.applied != nil && t.repeats(*n) {
-		t.list = t.list[:index]
+	if t.applied != nil && t.repeats(n) {
 		return
 	}
 	e := d.entry(n.target)
-	if n.next = index; e.notes != 0 {
-		last := &t.list[e.notes]
+	if e.kind == isValue { // an import, a string or a group
+		d.annotateWith(ir.Value(e.handle), &n)
+	}
+	t.list = append(t.list, n)
+	t.link(e, &t.list[len(t.list)-1])
+}
+
+// link adds the newest note to the ring of its target.
+func (t *noteTable) link(target *idEntry, n *note) {
+	index := noteIndex(len(t.list) - 1)
+	if n.next = index; target.notes != 0 {
+		last := &t.list[target.notes]
 		n.next, last.next = last.next, index
 	}
-	if e.notes = index; e.kind == isValue { // an import, a string or a group
-		d.annotateWith(ir.Value(e.handle), n)
-	}
+	target.notes = index
 }
 
 // text returns the name that a note gives.
@@ -192,8 +191,7 @@ func (d *Decoder) applyGroup(code spirv.Op, operands []uint32) {
 			d.failf("%s cannot take the decorations of a group", d.label(n.target))
 		}
 		for _, n.decoration = range d.m.Decorations(group) {
-			d.notes.list = append(d.notes.list, n)
-			d.fileNote(&d.notes.list[len(d.notes.list)-1])
+			d.addNote(n)
 		}
 		d.body.escapes.work += len(d.m.Decorations(group))
 		d.checkGrowth(d.body.escapes.work)

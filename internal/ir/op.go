@@ -56,8 +56,8 @@ func (m *Module) readStructure(op Op) *structure {
 
 // NewOp makes an op that is in no block. It copies args and lits.
 func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op {
-	if m.lacksRoom(len(args), len(lits)) {
-		m.makeRoom(len(args), len(lits))
+	if m.lacksRoom(1, len(args), len(lits)) {
+		m.makeRoom(1, len(args), len(lits))
 	}
 	op := Op(len(m.nodes))
 	m.nodes = m.nodes[:op+1]
@@ -74,59 +74,18 @@ func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op 
 	return op
 }
 
-func (m *Module) lacksRoom(args, lits int) bool {
-	return len(m.nodes) == cap(m.nodes) || cap(m.operands)-len(m.operands) < args || cap(m.literals)-len(m.literals) < lits
+func (m *Module) lacksRoom(ops, args, lits int) bool {
+	return cap(m.nodes)-len(m.nodes) < ops || cap(m.operands)-len(m.operands) < args || cap(m.literals)-len(m.literals) < lits
 }
 
-func (m *Module) makeRoom(args, lits int) {
-	m.nodes, m.operands, m.literals = Grow(m.nodes, 1), Grow(m.operands, args), Grow(m.literals, lits)
-}
-
-// Draft is an op that a reader is putting together.
-type Draft struct {
-	Block Block
-	Code  spirv.Op
-	Type  Type
-	Args  []Value
-	Lits  []uint32
-	Pos   diag.Pos
-	Loc   Attr
-	ID    uint32
-}
-
-// AppendNew is NewOp, SetPlace, SetID and Append in one step, for a reader's inner loop.
-func (m *Module) AppendNew(d *Draft) Op {
-	if m.lacksRoom(len(d.Args), len(d.Lits)) {
-		m.makeRoom(len(d.Args), len(d.Lits))
-	}
-	op, into := Op(len(m.nodes)), &m.blocks[d.Block]
-	m.nodes = m.nodes[:len(m.nodes)+1]
-	n := &m.nodes[len(m.nodes)-1]
-	*n = node{}
-	n.code, n.typ, n.block, n.prev, n.pos, n.loc, n.id = d.Code, d.Type, d.Block, into.last, d.Pos, d.Loc, d.ID
-	if into.last != 0 {
-		m.nodes[into.last].next = op
-	} else {
-		into.first = op
-	}
-	into.last = op
-	if len(d.Args) > 0 {
-		n.first, n.args = d.Args[0], storeFew(&m.operands, d.Args)
-	}
-	if len(d.Lits) > 0 {
-		n.lits = storeFew(&m.literals, d.Lits)
-	}
-	n.counted = m.census.add(d.Code, op)
-	if m.uses.built {
-		m.linkOperands(op, n.args)
-	}
-	return op
+func (m *Module) makeRoom(ops, args, lits int) {
+	m.nodes, m.operands, m.literals = Grow(m.nodes, ops), Grow(m.operands, args), Grow(m.literals, lits)
 }
 
 // Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.
 func (m *Module) Rewrite(op Op, code spirv.Op, typ Type, args []Value, lits []uint32) {
-	if m.lacksRoom(len(args), len(lits)) {
-		m.makeRoom(len(args), len(lits))
+	if m.lacksRoom(1, len(args), len(lits)) {
+		m.makeRoom(1, len(args), len(lits))
 	}
 	n := &m.nodes[op]
 	m.releaseOperands(n.args)

@@ -68,11 +68,10 @@ func (v *Verifier) block(b ir.Block) {
 		v.failAt(m.Owner(b), "one of its blocks has no terminator")
 	}
 	for op := m.FirstOp(b); op != last; op = m.Next(op) {
-		if ir.IsConstruct(m.Code(op)) {
-			v.focus(op)
-			v.nested(b)
-		} else {
-			v.ordinary(op, b)
+		if f := v.glance(op, b); f == nil {
+			v.examine(op, b)
+		} else if f.rule.more != nil {
+			f.rule.more(v)
 		}
 	}
 	// A region's first block dominates the others, unless a construct inside it branches to one.
@@ -81,6 +80,17 @@ func (v *Verifier) block(b ir.Block) {
 	v.focus(last)
 	v.terminator(b)
 	v.blocks[b].open = dominates
+}
+
+// examine checks any op in the middle of block b.
+func (v *Verifier) examine(op ir.Op, b ir.Block) {
+	code := v.m.Code(op)
+	if ir.IsConstruct(code) {
+		v.focus(op)
+		v.nested(b)
+	} else if v.ordinary(op, b); !v.forms[code].inBlock {
+		v.fail("it cannot be in the middle of a block")
+	}
 }
 
 func (v *Verifier) blockArgument(b ir.Block, arg ir.Value) {

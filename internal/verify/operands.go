@@ -43,34 +43,6 @@ func (v *Verifier) define(value ir.Value, home ir.Block, t ir.Type) {
 	facts.home, facts.typ, facts.is = home, t, v.types[t].is
 }
 
-// firstDoubt returns the index of the first operand in focus, from one on, that is not plainly available and right.
-func (v *Verifier) firstDoubt(r *rule, i int) int {
-	for ; uint(i) < uint(len(v.args)); i++ {
-		facts := &v.values[v.args[i]]
-		if !v.blocks[facts.home].open {
-			break
-		}
-		if uint(i) < uint(len(r.operands)) {
-			if w := r.operands[i]; !w.fits(facts.is) || w&relations != 0 && (facts.typ != v.result || w&ofFirst != 0) {
-				break
-			}
-		}
-	}
-	return i
-}
-
-// operands checks the operands in focus, from the first that is in doubt on.
-func (v *Verifier) operands(r *rule, i int) {
-	for ; i < len(v.args); i = v.firstDoubt(r, i+1) {
-		if !v.blocks[v.values[v.args[i]].home].open {
-			v.useOperand(r, i)
-		}
-		if i < len(r.operands) {
-			v.expectOperand(i, r.operands[i])
-		}
-	}
-}
-
 // useValue checks that an operand of the op in focus is a value, and is available there.
 func (v *Verifier) useValue(arg ir.Value) {
 	if !v.blocks[v.values[arg].home].open {

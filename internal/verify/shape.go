@@ -13,6 +13,10 @@ type form struct {
 	rule *rule
 	// allowedIn is the number of the last module that was found to have it available, or always.
 	allowedIn uint64
+	// usualIn is allowedIn if a glance can pass it, and otherwise zero.
+	usualIn uint64
+	// operands is what the rule wants of them. The last stands for all from there on.
+	operands [4]want
 	// result fits the types that the result may have. It is zero if each op needs a closer look.
 	result want
 	// Without other operands, it takes ids plain ids and up to moreIDs more.
@@ -32,8 +36,9 @@ const irregular = math.MaxInt32
 func formOf(code spirv.Op) form {
 	info := code.Info()
 	f := form{rule: ruleOf(code), result: noType}
-	if info.Version == 0 && info.LastVersion == 0 && len(info.Capabilities) == 0 {
-		f.allowedIn = always
+	f.operands = [...]want{classes, classes, classes, classes}
+	for i, w := range f.rule.operands[:min(len(f.rule.operands), len(f.operands))] {
+		f.operands[i] = cmp.Or(w, classes)
 	}
 	f.inBlock = !ir.IsTerminator(code) && code != spirv.OpGlobalVariable && code != spirv.OpExtInstImport &&
 		info.Class != spirv.ClassConstantCreation && info.Class != spirv.ClassModeSetting && info.Class != spirv.ClassDebug
@@ -67,6 +72,11 @@ func formOf(code spirv.Op) form {
 	return f
 }
 
+// hasShape reports whether the op in focus is sure to pass shape.
+func (v *Verifier) hasShape(f *form) bool {
+	return f.allowedIn >= v.modules && uint32(len(v.args))-f.ids <= f.moreIDs && (f.freeLits || !v.m.HasLits(v.op))
+}
+
 // shape checks that the op in focus is available, and has the operands that the grammar gives it.
 func (v *Verifier) shape() {
 	f := &v.forms[v.code]
@@ -79,6 +89,12 @@ func (v *Verifier) shape() {
 	if f.allowedIn < v.modules {
 		v.needOp(v.code)
 		f.allowedIn = v.modules
+		if a := &v.code.Info().Availability; a.Version == 0 && a.LastVersion == 0 && len(a.Capabilities) == 0 {
+			f.allowedIn = always
+		}
+		if f.inBlock && f.rule.stages == 0 && f.rule.takes == valuesOnly && len(f.rule.operands) <= len(f.operands) {
+			f.usualIn = f.allowedIn
+		}
 	}
 	switch {
 	case uint32(len(v.args))-f.ids <= f.moreIDs && (f.freeLits || !v.m.HasLits(v.op)):

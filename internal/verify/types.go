@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -43,6 +45,22 @@ const (
 	maxParameters = 255
 	maxIndexes    = 255
 )
+
+// seedTypes spares each module the check of the predeclared types that need no capability.
+func (v *Verifier) seedTypes() {
+	if v.declares(spirv.CapabilityKernel) { // which has no signed integers
+		return
+	}
+	if v.seeds == nil {
+		for t := ir.Void; t < ir.F16; t++ {
+			if v.m.Kind(t) != ir.KindNone {
+				v.useType(t)
+			}
+		}
+		v.seeds = slices.Clone(v.types[:ir.F16])
+	}
+	copy(v.types, v.seeds)
+}
 
 // useType checks a type when it is first used.
 func (v *Verifier) useType(t ir.Type) {

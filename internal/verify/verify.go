@@ -28,6 +28,7 @@ type Verifier struct {
 	forms      [spirv.NumOps]form
 	cursor     spirv.Cursor
 	types      []typeFacts
+	seeds      []typeFacts // see seedTypes
 	values     []valueFacts
 	blocks     []blockFacts
 	blockCount uint32
@@ -93,6 +94,7 @@ func (v *Verifier) run(m *ir.Module) (err error) {
 		v.fail("expected a SPIR-V module")
 	}
 	v.header()
+	v.seedTypes()
 	v.blocks[v.body].open = true
 	for op := m.FirstOp(v.body); op != 0; op = m.Next(op) {
 		v.global(op)
@@ -176,22 +178,24 @@ func (v *Verifier) focus(op ir.Op) {
 }
 
 // ordinary checks an op that has no region and no successors, and leaves it in focus.
-// Each test here is a glance that passes the usual op; what it calls finds the fault, if there is one.
 // Its result, if it gives one, is then available wherever home is open.
 func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
-	m := v.m
-	code, result, args, hasLits := m.Code(op), m.Type(op), m.Args(op), m.HasLits(op)
-	v.op, v.code, v.result, v.args = op, code, result, args
-	f := &v.forms[code]
-	if f.allowedIn < v.modules || uint32(len(args))-f.ids > f.moreIDs || hasLits && !f.freeLits {
+	v.focus(op)
+	f := &v.forms[v.code]
+	if !v.hasShape(f) {
 		v.shape()
 	}
 	r := f.rule
 	if !f.result.fits(v.types[v.result].is) {
 		r = v.resultAndRule(f)
 	}
-	if i := v.firstDoubt(r, 0); i < len(v.args) {
-		v.operands(r, i)
+	for i, arg := range v.args {
+		if !v.blocks[v.values[arg].home].open {
+			v.useOperand(r, i)
+		}
+		if i < len(r.operands) {
+			v.expectOperand(i, r.operands[i])
+		}
 	}
 	if r.stages != 0 {
 		v.limitStages(r.stages)
@@ -205,9 +209,38 @@ func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
 	if v.result > ir.Void {
 		v.define(op, home, v.result)
 	}
-	if !f.inBlock && home != 0 && v.function != 0 {
-		v.fail("it cannot be in the middle of a block")
+}
+
+// glance is ordinary for the usual op in a block, up to the rule's more, which it leaves to
+// the caller. It makes no call and finds no fault: at any doubt it returns nil.
+func (v *Verifier) glance(op ir.Op, home ir.Block) *form {
+	m := v.m
+	code, result, args := m.Code(op), m.Type(op), m.Args(op)
+	f, is := &v.forms[code], v.types[result].is
+	if f.usualIn < v.modules || uint32(len(args))-f.ids > f.moreIDs || m.HasLits(op) && !f.freeLits || m.IsDecorated(op) || !f.result.fits(is) {
+		return nil
 	}
+	v.op, v.code, v.result, v.args = op, code, result, args
+	for i, arg := range args {
+		facts, w := &v.values[arg], f.operands[min(uint(i), uint(len(f.operands)-1))]
+		if !v.blocks[facts.home].open || !w.fits(facts.is) {
+			return nil
+		}
+		if w&relations != 0 {
+			reference := result
+			if w&ofFirst != 0 {
+				reference = v.values[args[0]].typ
+			}
+			if facts.typ != reference && !w.relates(&v.types[facts.typ], &v.types[reference]) {
+				return nil
+			}
+		}
+	}
+	if result > ir.Void {
+		facts := &v.values[op]
+		facts.home, facts.typ, facts.is = home, result, is
+	}
+	return f
 }
 
 // resultAndRule checks the result of the op in focus, and returns the rule for its operands.

@@ -41,7 +41,8 @@ func Read(buffer []uint32, data []byte) ([]uint32, error) {
 	if len(data) < 4*HeaderSize {
 		return nil, diag.Errorf(diag.Invalid, 0, "the module is cut short: its header has %d of %d bytes", len(data), 4*HeaderSize)
 	}
-	all := slices.Grow(buffer[:0], len(data)/4)[:len(data)/4]
+	const spare = 16 // lets the decoder look at a fixed number of words up to the end
+	all := slices.Grow(buffer[:0], len(data)/4+spare)[:len(data)/4]
 	copy(memory(all), data)
 	if all[Magic] != spirv.Magic {
 		for i, w := range all {
