@@ -11,12 +11,11 @@ type edge struct {
 	successor int32
 	region    regionIndex
 	next      int32 // in the list of edges to the same block
-	added     []ir.Value
 }
 
 // terminator decodes the last instruction of a block into d.op.Block.
 func (d *Decoder) terminator(from blockIndex) {
-	code, operands := d.read(d.body.blocks[from].terminator)
+	code, operands := d.read(int(d.body.blocks[from].terminator))
 	d.clearOperands()
 	var labels []uint32
 	var buffer [8]uint32

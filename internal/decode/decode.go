@@ -35,6 +35,7 @@ type Decoder struct {
 	imports ir.Table[ir.Op, importedSet]
 
 	forms  [spirv.NumOps]form
+	usual  [256]usualForm // by opcode
 	cursor spirv.Cursor
 }
 

@@ -21,6 +21,7 @@ type escapes struct {
 	// carried gives the result or block argument that stands for a value at a merge block or a continue target.
 	carried map[passage]ir.Value
 	yields  map[regionIndex][]ir.Value
+	added   map[int32][]ir.Value // to the arguments of an edge
 	work    int
 }
 
@@ -31,7 +32,14 @@ type passage struct {
 }
 
 func (e *escapes) reset() {
-	e.carried, e.yields, e.work = ir.EmptyMap(e.carried), ir.EmptyMap(e.yields), 0
+	e.work = 0
+	e.forget()
+}
+
+func (e *escapes) forget() {
+	if e.carried == nil || len(e.carried)+len(e.yields)+len(e.added) > 0 {
+		e.carried, e.yields, e.added = ir.EmptyMap(e.carried), ir.EmptyMap(e.yields), ir.EmptyMap(e.added)
+	}
 }
 
 // checkGrowth fails if decoding has made far more things than the input has words.
@@ -159,7 +167,7 @@ func (d *Decoder) pass(v ir.Value, to *block) ir.Value {
 	for i := to.edges; i != 0; i = b.edges[i].next {
 		e := &b.edges[i]
 		passed := d.visible(v, e.region, e.branch)
-		e.added = append(e.added, passed)
+		b.escapes.added[i] = append(b.escapes.added[i], passed)
 		b.escapes.work++
 	}
 	argument := m.AddBlockArg(to.first, m.Type(v))
@@ -173,10 +181,10 @@ func (d *Decoder) flushEscapes() {
 	if len(b.escapes.carried) == 0 {
 		return
 	}
-	for _, e := range b.edges {
-		if len(e.added) > 0 {
+	for i, e := range b.edges {
+		if added := b.escapes.added[int32(i)]; len(added) > 0 {
 			s := m.Successors(e.branch)[e.successor]
-			m.SetSuccessor(e.branch, int(e.successor), s.Block, append(m.Passed(s), e.added...)...)
+			m.SetSuccessor(e.branch, int(e.successor), s.Block, append(m.Passed(s), added...)...)
 		}
 	}
 	for index := b.region; int(index) < len(b.regions); index++ {
@@ -185,5 +193,5 @@ func (d *Decoder) flushEscapes() {
 			m.SetArgs(merge, append(m.Args(merge), yields...)...)
 		}
 	}
-	b.escapes.carried, b.escapes.yields = ir.EmptyMap(b.escapes.carried), ir.EmptyMap(b.escapes.yields)
+	b.escapes.forget()
 }

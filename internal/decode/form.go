@@ -15,7 +15,6 @@ type form struct {
 	head    uint8 // how many of a result type and a result come first
 	ids     uint8 // how many required ids follow those
 	tail    tail
-	usual   uint16     // see usualSizes
 	enum    spirv.Kind // of the operand after them, if it is the last one that is required
 }
 
@@ -89,7 +88,9 @@ func (d *Decoder) learn(code spirv.Op) {
 			f.enum = rest[0].Kind
 		}
 	}
-	f.usual = f.usualSizes()
+	if info.Set == spirv.SetCore && int(info.Code) < len(d.usual) {
+		d.usual[info.Code] = f.usual()
+	}
 }
 
 func roleOf(code spirv.Op) role {

@@ -42,7 +42,7 @@ type blockIndex uint32
 
 // block is a block of the binary.
 type block struct {
-	label, terminator, merge int   // words; merge is zero without a merge instruction
+	label, terminator, merge int32 // words; merge is zero without a merge instruction
 	firstPhi, endPhi         int32 // in body.phis
 	sources                  int32 // the head of its list in body.sources
 
@@ -163,7 +163,7 @@ func (d *Decoder) scan(at int) (head, end int) {
 			d.need(operands, 1, 1)
 			e := d.fresh(operands[0])
 			e.kind, e.handle, e.region = isLabel, uint32(len(b.blocks)), regionIndex(len(b.regions))
-			b.blocks = append(b.blocks, block{label: at, firstPhi: int32(len(b.phis)), endPhi: int32(len(b.phis))})
+			b.blocks = append(b.blocks, block{label: int32(at), firstPhi: int32(len(b.phis)), endPhi: int32(len(b.phis))})
 			current = &b.blocks[len(b.blocks)-1]
 		case current == nil:
 			if d.isDebugMarker(at) {
@@ -177,10 +177,10 @@ func (d *Decoder) scan(at int) (head, end int) {
 			current.endPhi++
 		case code == spirv.OpSelectionMerge, code == spirv.OpLoopMerge:
 			if current.merge == 0 {
-				current.merge = at
+				current.merge = int32(at)
 			}
 		case ir.IsTerminator(code):
-			current.terminator, current = at, nil
+			current.terminator, current = int32(at), nil
 		}
 	}
 	d.at = b.start
@@ -188,10 +188,10 @@ func (d *Decoder) scan(at int) (head, end int) {
 	return 0, 0
 }
 
-// skipOrdinary returns the first word, from one on, whose instruction may bear on the shape of a function.
+// skipOrdinary returns the first word, from one on, whose instruction is not known to be an ordinary one.
 func (d *Decoder) skipOrdinary(at int) int {
 	for code := d.words; uint(at) < uint(len(code)); at += words.Size(code[at]) {
-		if role := d.forms[words.Op(code[at])].role; role != ordinary && role != declaresVariable {
+		if opcode := uint16(code[at]); int(opcode) >= len(d.usual) || d.usual[opcode].sizes == 0 {
 			break
 		}
 	}
@@ -240,12 +240,12 @@ func (d *Decoder) linkPhis() {
 
 // contents decodes the ordinary instructions of a block.
 func (d *Decoder) contents(b *block) {
-	end, phis := b.terminator, b.endPhi-b.firstPhi
+	end, phis := int(b.terminator), b.endPhi-b.firstPhi
 	if b.merge != 0 {
-		end = b.merge
+		end = int(b.merge)
 	}
 	d.op.Loc = 0
-	for at := b.label + 2; at < end; {
+	for at := int(b.label) + 2; at < end; {
 		if phis == 0 {
 			if at = d.usualRun(at, end); at == end {
 				break

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/spvkit/spvkit/internal/ir"
@@ -17,53 +18,47 @@ type window [16]uint32
 // usualRun decodes a run from one word on and before another, and returns the word after it.
 func (d *Decoder) usualRun(at, end int) int {
 	first := ir.Op(d.m.NumOps())
-	at, count, noted := d.draftRun(at, end, first)
+	stop, count, noted := d.draftRun(uint(at), uint(end), first)
 	if count > 0 {
-		d.m.AppendRun(d.op.Block, d.op.Loc, &d.drafts, count)
+		d.m.AppendRun(d.op.Block, d.op.Loc, &d.drafts, int(count))
 	}
 	for ; noted != 0; noted &= noted - 1 {
 		i := bits.TrailingZeros64(noted)
 		d.annotate(first+ir.Op(i), d.entry(d.drafts.Ops[i].ID))
 	}
-	return at
+	return int(stop)
 }
 
 // draftRun fills d.drafts with ops whose handles will count up from first. It returns the
 // word that it stopped at, how many ops there are, and a bit for each that has notes.
-func (d *Decoder) draftRun(at, end int, first ir.Op) (_, count int, noted uint64) {
-	const mask = len(window{}) - 1
-	var args, lits int
-	end = min(end, cap(d.words)-mask)
-	for r := &d.drafts; at < end && count < len(r.Ops) && args|lits < len(r.Args)/2; count++ {
-		w := (*window)(d.words[at : at+len(window{})])
-		f, size := &d.forms[words.Op(w[0])], words.Size(w[0])
-		from, to := 1+int(f.head), size
-		switch fixed := from + int(f.ids); {
-		case f.usual>>size&1 == 0:
-			return at, count, noted
-		case f.tail == idsTail:
-		case f.tail == requiredTail && !f.enum.StandsAlone(w[fixed&mask]):
-			return at, count, noted
-		default:
-			to = fixed
+func (d *Decoder) draftRun(at, end uint, first ir.Op) (_, count uint, noted uint64) {
+	const wide = uint(len(window{}))
+	var args, lits uint8
+	for r := &d.drafts; at < end && at+wide <= uint(cap(d.words)) && count < uint(len(r.Ops)) && args|lits < math.MaxUint8/2; count++ {
+		w := (*window)(d.words[at : at+wide])
+		size := w[0] >> 16
+		if uint16(w[0]) >= uint16(len(d.usual)) || size >= uint32(wide) {
+			break
+		}
+		f := d.usual[uint16(w[0])]
+		if f.sizes>>(size%16)&1 == 0 || f.code == spirv.OpVariable && spirv.StorageClass(w[3]) != spirv.StorageClassFunction {
+			break
 		}
 
-		op := &r.Ops[count%len(r.Ops)]
-		op.Code, op.Args, op.Lits, op.Type, op.Pos, op.ID = f.code, uint8(to-from), uint8(size-to), 0, words.Pos(at), 0
-		for ; from < to; from, args = from+1, args+1 {
-			v := d.visibleValue(w[from&mask])
-			if v == 0 {
+		op, i, endOfIDs := &r.Ops[count], uint32(f.ids), min(uint32(f.endOfIDs), size)
+		op.Code, op.Args, op.Lits, op.Type, op.Pos, op.ID = f.code, uint8(endOfIDs-i), uint8(size-endOfIDs), 0, words.Pos(int(at)), 0
+		for ; i < endOfIDs; i, args = i+1, args+1 {
+			if r.Args[args] = d.visibleValue(w[i%16]); r.Args[args] == 0 {
 				return at, count, noted
 			}
-			r.Args[uint8(args)] = v
 		}
-		for ; to < size; to, lits = to+1, lits+1 {
-			r.Lits[uint8(lits)] = w[to&mask]
+		for ; i < size; i, lits = i+1, lits+1 {
+			r.Lits[lits] = w[i%16]
 		}
-		if ids := d.ids.dense; f.head != 0 {
+		if ids := d.ids.dense; f.ids > 1 {
 			t, id := uint(w[1]), uint(w[2])
 			if t >= uint(len(ids)) || id >= uint(len(ids)) || ids[t].kind != isType || ids[id].kind != undefined {
-				return at, count, noted
+				break
 			}
 			op.Type, op.ID, ids[t].used = ir.Type(ids[t].handle), w[2], true
 			e := &ids[id]
@@ -71,23 +66,33 @@ func (d *Decoder) draftRun(at, end int, first ir.Op) (_, count int, noted uint64
 				noted |= 1 << (count % 64)
 			}
 		}
-		at += size
+		at += uint(size)
 	}
 	return at, count, noted
 }
 
-// usualSizes returns a bit for each size in words at which an instruction may be in a run.
-func (f *form) usualSizes() uint16 {
-	least := uint16(1) << (1 + int(f.head) + int(f.ids))
+// usualForm is what a run needs to know of an instruction.
+type usualForm struct {
+	code          spirv.Op
+	sizes         uint16 // a bit for each size in words at which it may be in a run
+	ids, endOfIDs uint8  // the words that are id operands; any after them are literals
+}
+
+func (f *form) usual() usualForm {
+	u := usualForm{code: f.code, ids: 1 + f.head, endOfIDs: 1 + f.head + f.ids}
+	least := uint16(1) << u.endOfIDs
 	switch {
-	case f.role != ordinary && f.role != declaresVariable, f.head == 1:
-		return 0
+	case f.role == declaresVariable:
+		u.sizes = least << 1
+	case f.role != ordinary, f.head == 1, f.tail == requiredTail:
 	case f.tail == optionalTail:
-		return least
-	case f.tail == requiredTail:
-		return least << 1
+		u.sizes = least
+	case f.tail == idsTail:
+		u.sizes, u.endOfIDs = -least, math.MaxUint8
+	default:
+		u.sizes = -least
 	}
-	return ^(least - 1)
+	return u
 }
 
 // usualNotes records a run of names, or of decorations that have one word at most, and returns the word after it.

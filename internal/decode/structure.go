@@ -24,7 +24,7 @@ type region struct {
 	op     ir.Op
 	parent regionIndex
 	end    regionIndex // the regions inside it are those after it and before end
-	depth  int
+	depth  int32
 	// outermost is the outermost region that a branch from inside it goes to.
 	outermost regionIndex
 
@@ -160,11 +160,11 @@ func (d *Decoder) definePhis(b *block, values []ir.Value) {
 // construct opens the selection or loop that a header declares. It returns the
 // op, and the label operands of the merge instruction.
 func (d *Decoder) construct(header *block, code spirv.Op, labels int) (ir.Op, []uint32) {
-	merge, operands := d.read(header.merge)
+	merge, operands := d.read(int(header.merge))
 	d.need(operands, labels+1, len(operands))
 	next := words.Op(d.words[header.terminator])
 	fits := next == spirv.OpBranchConditional || next == spirv.OpSwitch && code == spirv.OpSelection || next == spirv.OpBranch && code == spirv.OpLoop
-	if header.terminator != header.merge+1+len(operands) || !fits {
+	if header.terminator != header.merge+1+int32(len(operands)) || !fits {
 		d.failf("it must come right before a branch that fits it")
 	}
 	d.clearOperands()

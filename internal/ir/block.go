@@ -99,7 +99,7 @@ func (m *Module) BlockArgs(b Block) []Value { return view(m.values, m.blocks[b].
 // AddBlockArg gives b one more argument. The caller extends the branches to b.
 func (m *Module) AddBlockArg(b Block, typ Type) Value {
 	v := m.newListed(spirv.OpArgument, typ, &m.blocks[b].args)
-	m.nodes[v].block = b
+	m.details[v].block = b
 	return v
 }
 
@@ -135,7 +135,7 @@ func (m *Module) Next(op Op) Op { return m.nodes[op].next }
 func (m *Module) Prev(op Op) Op { return m.nodes[op].prev }
 
 // BlockOf returns the block that holds an op or defines a value, or zero.
-func (m *Module) BlockOf(v Value) Block { return m.nodes[m.Definer(v)].block }
+func (m *Module) BlockOf(v Value) Block { return m.details[m.Definer(v)].block }
 
 // Parent returns the op whose region holds an op or defines a value, or zero.
 func (m *Module) Parent(v Value) Op { return m.blocks[m.BlockOf(v)].parent }
@@ -155,8 +155,8 @@ func (m *Module) Append(b Block, op Op) { m.Place(op, b, 0) }
 
 // Place moves op into b, before another op or, if that is zero, to the end.
 func (m *Module) Place(op Op, b Block, before Op) {
-	n, into := &m.nodes[op], &m.blocks[b]
-	if n.block != 0 {
+	n, d, into := &m.nodes[op], &m.details[op], &m.blocks[b]
+	if d.block != 0 {
 		m.Detach(op)
 	}
 	after := into.last
@@ -170,32 +170,32 @@ func (m *Module) Place(op Op, b Block, before Op) {
 	} else {
 		into.first = op
 	}
-	n.block, n.prev, n.next = b, after, before
+	d.block, n.prev, n.next = b, after, before
 }
 
 // Detach takes op out of its block and leaves it whole.
 func (m *Module) Detach(op Op) {
-	n := &m.nodes[op]
-	if n.block == 0 {
+	n, d := &m.nodes[op], &m.details[op]
+	if d.block == 0 {
 		return
 	}
 	if n.prev != 0 {
 		m.nodes[n.prev].next = n.next
 	} else {
-		m.blocks[n.block].first = n.next
+		m.blocks[d.block].first = n.next
 	}
 	if n.next != 0 {
 		m.nodes[n.next].prev = n.prev
 	} else {
-		m.blocks[n.block].last = n.prev
+		m.blocks[d.block].last = n.prev
 	}
-	n.block = 0
+	d.block = 0
 }
 
 // Erase removes op and everything in its region. Its results must be unused
 // by the time the pass ends.
 func (m *Module) Erase(op Op) {
-	if m.nodes[op].structure != 0 {
+	if m.nodes[op].has&hasStructure != 0 {
 		s := m.readStructure(op)
 		for s.last != 0 {
 			m.EraseBlock(s.last)

@@ -73,8 +73,8 @@ func (m *Module) Splat(t Type, bits uint64) Value {
 // OpSpecConstant, with zeros above the type's width.
 func (m *Module) Bits(v Value) uint64 {
 	n := &m.nodes[v]
-	if n.typ-U32 <= F32-U32 && n.typ%4 == 0 && n.lits.size > 0 { // one of the 32-bit scalars
-		return uint64(m.literals[n.lits.start])
+	if (n.typ == U32 || n.typ == S32 || n.typ == F32) && n.has&hasLits != 0 {
+		return uint64(m.literals[m.details[v].lits.start])
 	}
 	return m.truncate(n.typ, uint64(m.Lit(v, 0))|uint64(m.Lit(v, 1))<<32)
 }

@@ -22,11 +22,10 @@ func (m *Module) AppendNew(d *Draft) Op {
 	if m.lacksRoom(1, len(d.Args), len(d.Lits)) {
 		m.makeRoom(1, len(d.Args), len(d.Lits))
 	}
-	op, into := Op(len(m.nodes)), &m.blocks[d.Block]
-	m.nodes = m.nodes[:len(m.nodes)+1]
-	n := &m.nodes[len(m.nodes)-1]
-	*n = node{}
-	n.code, n.typ, n.block, n.prev, n.pos, n.loc, n.id = d.Code, d.Type, d.Block, into.last, d.Pos, d.Loc, d.ID
+	into := &m.blocks[d.Block]
+	op, n, rest := m.push()
+	n.code, n.typ, n.prev = d.Code, d.Type, into.last
+	rest.block, rest.pos, rest.loc, rest.id = d.Block, d.Pos, d.Loc, d.ID
 	if into.last != 0 {
 		m.nodes[into.last].next = op
 	} else {
@@ -37,7 +36,7 @@ func (m *Module) AppendNew(d *Draft) Op {
 		n.first, n.args = d.Args[0], storeFew(&m.operands, d.Args)
 	}
 	if len(d.Lits) > 0 {
-		n.lits = storeFew(&m.literals, d.Lits)
+		n.has, rest.lits = hasLits, storeFew(&m.literals, d.Lits)
 	}
 	n.counted = m.census.add(d.Code, op)
 	if m.uses.built {
@@ -49,7 +48,7 @@ func (m *Module) AppendNew(d *Draft) Op {
 // Run is several ops that follow each other in a block, which a reader puts together to add them at once.
 type Run struct {
 	Ops  [64]RunOp
-	Args [256]Value // those of all ops, side by side
+	Args [256]Value // those of all ops, side by side; the last is spare
 	Lits [256]uint32
 }
 
@@ -68,9 +67,10 @@ func (m *Module) AppendRun(b Block, loc Attr, r *Run, count int) {
 		m.makeRoom(count, len(r.Args), len(r.Lits))
 	}
 	first, into := Op(len(m.nodes)), &m.blocks[b]
-	m.nodes = m.nodes[:len(m.nodes)+count]
-	nodes := m.nodes[first:]
-	args, lits := m.fillRun(nodes, first, b, loc, r)
+	m.nodes, m.details = m.nodes[:len(m.nodes)+count], m.details[:len(m.nodes)+count]
+	nodes, ops := m.nodes[first:], r.Ops[:count]
+	args := fillNodes(nodes, ops, first, uint32(len(m.operands)), &r.Args)
+	lits := fillDetails(m.details[first:], ops, b, loc, uint32(len(m.literals)))
 	m.operands, m.literals = append(m.operands, r.Args[:args]...), append(m.literals, r.Lits[:lits]...)
 
 	if nodes[0].prev, nodes[count-1].next = into.last, 0; into.last != 0 {
@@ -87,18 +87,27 @@ func (m *Module) AppendRun(b Block, loc Attr, r *Run, count int) {
 	}
 }
 
-// fillRun makes the nodes of a run, and returns how many Args and Lits they take.
-func (m *Module) fillRun(nodes []node, op Op, b Block, loc Attr, r *Run) (args, lits uint32) {
-	for i := range nodes {
-		n, from := &nodes[i], &r.Ops[i%len(r.Ops)]
-		n.code, n.typ, n.pos, n.id = from.Code, from.Type, from.Pos, from.ID
-		n.block, n.prev, n.next, n.loc, n.structure, n.extra = b, op-1, op+1, loc, 0, 0
-		n.args = span{uint32(len(m.operands)) + args, uint32(from.Args)}
-		n.lits = span{uint32(len(m.literals)) + lits, uint32(from.Lits)}
-		if n.first = r.Args[uint8(args)]; from.Args == 0 {
+// fillNodes returns how many Args the ops take, which will be in the pool from start on.
+func fillNodes(nodes []node, ops []RunOp, op Op, start uint32, args *[256]Value) (taken uint8) {
+	for i := range nodes[:len(ops)] {
+		n, from := &nodes[i], &ops[i]
+		n.code, n.has, n.typ, n.prev, n.next = from.Code, parts(min(from.Lits, 1))*hasLits, from.Type, op-1, op+1
+		n.args, n.first = span{start + uint32(taken), uint32(from.Args)}, args[taken]
+		if from.Args == 0 {
 			n.first = 0
 		}
-		op, args, lits = op+1, args+n.args.size, lits+n.lits.size
+		op, taken = op+1, taken+from.Args
 	}
-	return args, lits
+	return taken
+}
+
+// fillDetails returns how many Lits the ops take, which will be in the pool from start on.
+func fillDetails(details []detail, ops []RunOp, b Block, loc Attr, start uint32) uint32 {
+	end := start
+	for i := range details[:len(ops)] {
+		d, from := &details[i], &ops[i]
+		d.block, d.lits, d.structure, d.extra, d.pos, d.loc, d.id = b, span{end, uint32(from.Lits)}, 0, 0, from.Pos, loc, from.ID
+		end += uint32(from.Lits)
+	}
+	return end - start
 }

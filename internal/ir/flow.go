@@ -8,10 +8,10 @@ type Successor struct {
 
 // Successors returns the edges out of op.
 func (m *Module) Successors(op Op) []Successor {
-	if m.nodes[op].structure == 0 {
+	if m.nodes[op].has&hasStructure == 0 {
 		return nil
 	}
-	return view(m.successors, m.readStructure(op).successors)
+	return view(m.successors, m.structures[m.details[op].structure].successors)
 }
 
 // Passed returns the values that an edge gives to the arguments of its block.

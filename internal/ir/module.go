@@ -16,6 +16,7 @@ type Module struct {
 	InputSize int
 
 	nodes      []node
+	details    []detail // as many
 	extras     []extra
 	structures []structure
 	blocks     []block
@@ -94,7 +95,7 @@ func NewModule() *Module {
 func (m *Module) Reset() {
 	m.Root, m.InputSize, m.uses.built = 0, 0, false
 	m.census.reset()
-	m.nodes = append(m.nodes[:0], node{})
+	m.nodes, m.details = append(m.nodes[:0], node{}), append(m.details[:0], detail{})
 	m.extras = append(m.extras[:0], extra{})
 	m.structures = append(m.structures[:0], structure{})
 	m.blocks = append(m.blocks[:0], block{})
@@ -119,7 +120,7 @@ func (m *Module) Reset() {
 func (m *Module) Clone() *Module {
 	c := &Module{
 		Root: m.Root, InputSize: m.InputSize,
-		nodes: slices.Clone(m.nodes), extras: slices.Clone(m.extras),
+		nodes: slices.Clone(m.nodes), details: slices.Clone(m.details), extras: slices.Clone(m.extras),
 		structures: slices.Clone(m.structures), blocks: slices.Clone(m.blocks),
 		operands: slices.Clone(m.operands), values: slices.Clone(m.values),
 		literals: slices.Clone(m.literals), successors: slices.Clone(m.successors),

@@ -22,13 +22,18 @@ func (m *Module) extraAt(index *uint32) *extra {
 	return &m.extras[*index]
 }
 
+func (m *Module) extraOf(op Op) *extra {
+	m.nodes[op].has |= hasExtra
+	return m.extraAt(&m.details[op].extra)
+}
+
 // Name returns the shader's name for v, which in the text form is its symbol.
-func (m *Module) Name(v Value) string { return m.extras[m.nodes[v].extra].name }
+func (m *Module) Name(v Value) string { return m.extras[m.details[v].extra].name }
 
 // SetName names v.
 func (m *Module) SetName(v Value, name string) {
-	if name != "" || m.nodes[v].extra != 0 {
-		m.extraAt(&m.nodes[v].extra).name = name
+	if name != "" || m.details[v].extra != 0 {
+		m.extraOf(v).name = name
 	}
 }
 
@@ -78,19 +83,19 @@ func (list Decorations) Without(kinds ...spirv.Decoration) Decorations {
 
 // Decorations returns the decorations of v.
 func (m *Module) Decorations(v Value) Decorations {
-	return view(m.decorations, m.extras[m.nodes[v].extra].decorations)
+	return view(m.decorations, m.extras[m.details[v].extra].decorations)
 }
 
 // SetDecorations replaces the decorations of v.
 func (m *Module) SetDecorations(v Value, list Decorations) {
-	if len(list) > 0 || m.nodes[v].extra != 0 {
-		m.extraAt(&m.nodes[v].extra).decorations = store(&m.decorations, list)
+	if len(list) > 0 || m.details[v].extra != 0 {
+		m.extraOf(v).decorations = store(&m.decorations, list)
 	}
 }
 
 // Annotate gives v a name, unless that is empty, and adds decorations to it.
 func (m *Module) Annotate(v Value, name string, list Decorations) {
-	e := m.extraAt(&m.nodes[v].extra)
+	e := m.extraOf(v)
 	if name != "" {
 		e.name = name
 	}
@@ -105,7 +110,7 @@ func (m *Module) Annotate(v Value, name string, list Decorations) {
 
 // Decorate adds a decoration to v.
 func (m *Module) Decorate(v Value, d Decoration) {
-	e := m.extraAt(&m.nodes[v].extra)
+	e := m.extraOf(v)
 	e.decorations = extend(&m.decorations, e.decorations, d)
 }
 
@@ -117,7 +122,7 @@ type NamedAttr struct {
 
 // Attrs returns the named attributes of op, sorted by name.
 func (m *Module) Attrs(op Op) []NamedAttr {
-	return view(m.namedAttrs, m.extras[m.nodes[op].extra].attrs)
+	return view(m.namedAttrs, m.extras[m.details[op].extra].attrs)
 }
 
 // Attr returns the attribute of op with the given name, or zero.
@@ -132,8 +137,8 @@ func (m *Module) Attr(op Op, name string) Attr {
 
 // SetAttrs replaces the named attributes of op by a list that is sorted by name.
 func (m *Module) SetAttrs(op Op, attrs []NamedAttr) {
-	if len(attrs) > 0 || m.nodes[op].extra != 0 {
-		m.extraAt(&m.nodes[op].extra).attrs = store(&m.namedAttrs, attrs)
+	if len(attrs) > 0 || m.details[op].extra != 0 {
+		m.extraOf(op).attrs = store(&m.namedAttrs, attrs)
 	}
 }
 
@@ -155,15 +160,15 @@ func (m *Module) SetAttr(op Op, name string, value Attr) {
 		s = extend(&m.namedAttrs, s, NamedAttr{name, value})
 	}
 	s.size += store(&m.namedAttrs, after).size
-	m.extraAt(&m.nodes[op].extra).attrs = s
+	m.extraOf(op).attrs = s
 }
 
 // CopyNotes gives to the name, decorations, attributes and place of from.
 func (m *Module) CopyNotes(to, from Op) {
-	source := m.nodes[from]
-	m.nodes[to].pos, m.nodes[to].loc, m.nodes[to].id = source.pos, source.loc, source.id
-	if source.extra != 0 || m.nodes[to].extra != 0 {
+	source := m.details[from]
+	m.details[to].pos, m.details[to].loc, m.details[to].id = source.pos, source.loc, source.id
+	if source.extra != 0 || m.details[to].extra != 0 {
 		e := m.extras[source.extra]
-		*m.extraAt(&m.nodes[to].extra) = e
+		*m.extraOf(to) = e
 	}
 }

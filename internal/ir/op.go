@@ -13,20 +13,36 @@ type Op uint32
 // which no block lists, so one side table serves all of them.
 type Value = Op
 
+// node is the part of an op that every walk reads. Two fit a line of the cache.
 type node struct {
 	code       spirv.Op
+	has        parts
 	typ        Type
-	block      Block
 	prev, next Op // of an OpResult, prev is its owner
-	args, lits span
-	structure  uint32 // of an OpArgument or OpResult, its index instead
-	extra      uint32
-	pos        diag.Pos
-	loc        Attr
-	id         uint32
-	counted    uint32 // its place in the census
+	args       span
 	first      Value  // a copy of the first of its Args, which is the one most asked for
+	counted    uint32 // its place in the census
 }
+
+// detail is the rest of an op.
+type detail struct {
+	block     Block
+	lits      span
+	structure uint32 // of an OpArgument or OpResult, its index instead
+	extra     uint32
+	pos       diag.Pos
+	loc       Attr
+	id        uint32
+}
+
+// parts says which fields of a detail are worth reading.
+type parts uint8
+
+const (
+	hasLits parts = 1 << iota
+	hasStructure
+	hasExtra
+)
 
 // structure is the part of an op that only control flow and containers have.
 type structure struct {
@@ -38,20 +54,21 @@ type structure struct {
 
 // structureOf returns the structure of op to change it, making one if need be.
 func (m *Module) structureOf(op Op) *structure {
-	n := &m.nodes[op]
-	if n.structure == 0 {
-		n.structure = uint32(len(m.structures))
+	d := &m.details[op]
+	if d.structure == 0 {
+		m.nodes[op].has |= hasStructure
+		d.structure = uint32(len(m.structures))
 		m.structures = append(m.structures, structure{})
 	}
-	return &m.structures[n.structure]
+	return &m.structures[d.structure]
 }
 
 // readStructure returns the structure of op, or an empty one that must stay so.
 func (m *Module) readStructure(op Op) *structure {
-	if n := &m.nodes[op]; n.code != spirv.OpArgument && n.code != spirv.OpResult {
-		return &m.structures[n.structure]
+	if m.nodes[op].has&hasStructure == 0 {
+		return &m.structures[0]
 	}
-	return &m.structures[0]
+	return &m.structures[m.details[op].structure]
 }
 
 // NewOp makes an op that is in no block. It copies args and lits.
@@ -59,13 +76,13 @@ func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op 
 	if m.lacksRoom(1, len(args), len(lits)) {
 		m.makeRoom(1, len(args), len(lits))
 	}
-	op := Op(len(m.nodes))
-	m.nodes = m.nodes[:op+1]
-	n := &m.nodes[op]
-	*n = node{}
-	n.code, n.typ, n.args, n.lits = code, typ, storeFew(&m.operands, args), storeFew(&m.literals, lits)
+	op, n, d := m.push()
+	n.code, n.typ = code, typ
 	if len(args) > 0 {
-		n.first = args[0]
+		n.first, n.args = args[0], storeFew(&m.operands, args)
+	}
+	if len(lits) > 0 {
+		n.has, d.lits = hasLits, storeFew(&m.literals, lits)
 	}
 	n.counted = m.census.add(code, op)
 	if m.uses.built {
@@ -74,22 +91,35 @@ func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op 
 	return op
 }
 
+// push adds a blank op, for which there must be room.
+func (m *Module) push() (Op, *node, *detail) {
+	op := len(m.nodes)
+	m.nodes, m.details = m.nodes[:op+1], m.details[:op+1]
+	n, d := &m.nodes[op], &m.details[op]
+	*n, *d = node{}, detail{}
+	return Op(op), n, d
+}
+
 func (m *Module) lacksRoom(ops, args, lits int) bool {
-	return cap(m.nodes)-len(m.nodes) < ops || cap(m.operands)-len(m.operands) < args || cap(m.literals)-len(m.literals) < lits
+	return min(cap(m.nodes), cap(m.details))-len(m.nodes) < ops || cap(m.operands)-len(m.operands) < args || cap(m.literals)-len(m.literals) < lits
 }
 
 func (m *Module) makeRoom(ops, args, lits int) {
 	m.nodes, m.operands, m.literals = Grow(m.nodes, ops), Grow(m.operands, args), Grow(m.literals, lits)
+	m.details = Grow(m.details, ops)
 }
 
 // Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.
 func (m *Module) Rewrite(op Op, code spirv.Op, typ Type, args []Value, lits []uint32) {
-	if m.lacksRoom(1, len(args), len(lits)) {
-		m.makeRoom(1, len(args), len(lits))
+	if len(args) > cap(m.operands)-len(m.operands) {
+		m.operands = Grow(m.operands, len(args))
 	}
 	n := &m.nodes[op]
 	m.releaseOperands(n.args)
-	n.typ, n.first, n.args, n.lits = typ, 0, storeFew(&m.operands, args), storeFew(&m.literals, lits)
+	n.typ, n.first, n.args = typ, 0, storeFew(&m.operands, args)
+	if len(lits) > 0 || n.has&hasLits != 0 {
+		m.SetLits(op, lits...)
+	}
 	if len(args) > 0 {
 		n.first = args[0]
 	}
@@ -160,11 +190,11 @@ func (m *Module) SetArgs(op Op, args ...Value) {
 }
 
 // Lits returns the words of the operands of op that are no ids.
-func (m *Module) Lits(op Op) []uint32 { return view(m.literals, m.nodes[op].lits) }
+func (m *Module) Lits(op Op) []uint32 { return view(m.literals, m.details[op].lits) }
 
 // Lit returns the literal word at index i, or zero if op has fewer.
 func (m *Module) Lit(op Op, i int) uint32 {
-	if s := m.nodes[op].lits; uint32(i) < s.size {
+	if s := m.details[op].lits; uint32(i) < s.size {
 		return m.literals[s.start+uint32(i)]
 	}
 	return 0
@@ -173,7 +203,11 @@ func (m *Module) Lit(op Op, i int) uint32 {
 // SetLits replaces all literal words of op.
 func (m *Module) SetLits(op Op, lits ...uint32) {
 	m.literals = Grow(m.literals, len(lits))
-	m.nodes[op].lits = storeFew(&m.literals, lits)
+	m.details[op].lits = storeFew(&m.literals, lits)
+	n := &m.nodes[op]
+	if n.has &^= hasLits; len(lits) > 0 {
+		n.has |= hasLits
+	}
 }
 
 // Results returns the results of an OpSelection, OpLoop or OpFuncCall.
@@ -188,7 +222,7 @@ func (m *Module) Results(op Op) []Value {
 func (m *Module) AddResult(op Op, typ Type) Value {
 	s := m.structureOf(op)
 	v := m.newListed(spirv.OpResult, typ, &s.values)
-	m.nodes[v].prev, m.nodes[v].pos = op, m.nodes[op].pos
+	m.nodes[v].prev, m.details[v].pos = op, m.details[op].pos
 	return v
 }
 
@@ -199,7 +233,7 @@ func (m *Module) RemoveResult(op Op, i int) { m.removeListed(&m.structureOf(op).
 // up to the next power of two, so that growing several by turns stays linear.
 func (m *Module) newListed(code spirv.Op, typ Type, list *span) Value {
 	v := m.NewOp(code, typ, nil, nil)
-	m.nodes[v].structure = list.size
+	m.details[v].structure = list.size
 	if size := list.size; size&(size-1) == 0 {
 		m.values = Grow(m.values, int(2*size+1))
 		*list = storeFew(&m.values, view(m.values, *list))
@@ -215,13 +249,13 @@ func (m *Module) removeListed(list *span, i int) {
 	m.nodes[values[i]].code = spirv.OpNone
 	for j, v := range values[i+1:] {
 		values[i+j] = v
-		m.nodes[v].structure--
+		m.details[v].structure--
 	}
 	list.size--
 }
 
 // Index returns the place of an OpArgument or an OpResult among its siblings.
-func (m *Module) Index(v Value) int { return int(m.nodes[v].structure) }
+func (m *Module) Index(v Value) int { return int(m.details[v].structure) }
 
 // Definer returns the op that gives v: the owner of an OpResult, and otherwise v.
 func (m *Module) Definer(v Value) Op {
@@ -232,16 +266,18 @@ func (m *Module) Definer(v Value) Op {
 }
 
 // Pos returns where op is in the input.
-func (m *Module) Pos(op Op) diag.Pos { return m.nodes[op].pos }
+func (m *Module) Pos(op Op) diag.Pos { return m.details[op].pos }
 
 // Loc returns the place in the shader's source that op came from, or zero.
-func (m *Module) Loc(op Op) Attr { return m.nodes[op].loc }
+func (m *Module) Loc(op Op) Attr { return m.details[op].loc }
 
 // SetPlace records where op is in the input and in the shader's source.
-func (m *Module) SetPlace(op Op, pos diag.Pos, loc Attr) { m.nodes[op].pos, m.nodes[op].loc = pos, loc }
+func (m *Module) SetPlace(op Op, pos diag.Pos, loc Attr) {
+	m.details[op].pos, m.details[op].loc = pos, loc
+}
 
 // ID returns the result id that v had in a binary, or zero.
-func (m *Module) ID(v Value) uint32 { return m.nodes[v].id }
+func (m *Module) ID(v Value) uint32 { return m.details[v].id }
 
 // SetID records the result id that v had in a binary.
-func (m *Module) SetID(v Value, id uint32) { m.nodes[v].id = id }
+func (m *Module) SetID(v Value, id uint32) { m.details[v].id = id }

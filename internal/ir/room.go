@@ -17,7 +17,7 @@ type Sizes struct{ Ops, Operands, Literals, Blocks, Edges, Notes int }
 // Reserve makes room in m. There is as much again for ops, since passes add some
 // and moving them all would double the memory that they take.
 func (m *Module) Reserve(s Sizes) {
-	m.nodes = Grow(m.nodes, 2*s.Ops)
+	m.nodes, m.details = Grow(m.nodes, 2*s.Ops), Grow(m.details, 2*s.Ops)
 	m.operands, m.literals = Grow(m.operands, 2*s.Operands), Grow(m.literals, s.Literals)
 	m.blocks, m.structures = Grow(m.blocks, 2*s.Blocks), Grow(m.structures, 2*s.Blocks)
 	m.successors, m.extras = Grow(m.successors, 2*s.Edges), Grow(m.extras, s.Notes)

@@ -46,7 +46,7 @@ func (m *Module) walk(root Op, yield func(Op) bool) bool {
 		for b = m.blocks[b].next; op != 0; {
 			n := &m.nodes[op]
 			next := n.next
-			if n.code != spirv.OpNone && (!yield(op) || m.nodes[op].structure != 0 && !m.walk(op, yield)) {
+			if n.code != spirv.OpNone && (!yield(op) || m.nodes[op].has&hasStructure != 0 && !m.walk(op, yield)) {
 				return false
 			}
 			op = next
@@ -84,7 +84,7 @@ func NextUser[Bits ~uint8](m *Module, op Op, marks []Bits, mask Bits) Op {
 		for i := uint32(1); i < n.args.size; i++ {
 			found |= marks[m.operands[n.args.start+i]]
 		}
-		if found&mask != 0 || n.structure != 0 {
+		if found&mask != 0 || n.has&hasStructure != 0 {
 			break
 		}
 	}
