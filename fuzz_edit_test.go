@@ -101,7 +101,7 @@ func (e *editor[T]) replaceFrom(first int, old, replacement T) {
 }
 
 func editBinary(input, choice []byte, tries int, keep func([]byte) bool) []byte {
-	code, err := words.Read(nil, input)
+	code, err := words.Read(slices.Clone(input))
 	if err != nil || len(code) <= words.HeaderSize {
 		return input
 	}

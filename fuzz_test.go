@@ -158,7 +158,7 @@ func checkSerialize(text []byte) error {
 // checkDeserialize takes the route of "spvkit translate --deserialize-spirv".
 func checkDeserialize(binary []byte) error {
 	m := ir.NewModule()
-	code, err := words.Read(nil, binary)
+	code, err := words.Read(binary)
 	if err == nil {
 		err = new(decode.Decoder).Decode(m, code)
 	}
@@ -176,7 +176,7 @@ func checkDeserialize(binary []byte) error {
 
 // checkDisassemble takes the routes of "spvkit dis" and "spvkit as", which verify nothing.
 func checkDisassemble(binary []byte) error {
-	code, err := words.Read(nil, binary)
+	code, err := words.Read(binary)
 	if err != nil {
 		return internalOnly(err)
 	}

@@ -31,7 +31,7 @@ type worker struct {
 	assembled asm.Result // if the input is assembly
 
 	module     ir.Module
-	words      []uint32
+	encoded    []uint32
 	decoder    decode.Decoder
 	dialect    dialect.Verifier
 	verifier   verify.Verifier
@@ -101,11 +101,10 @@ func (w *worker) load(data []byte) error {
 }
 
 func (w *worker) decode(data []byte) error {
-	code, err := words.Read(w.words, data)
+	code, err := words.Read(data)
 	if err != nil {
 		return err
 	}
-	w.words = code
 	if err := w.decoder.Decode(&w.module, code); err != nil {
 		return err
 	}
@@ -188,10 +187,10 @@ func (w *worker) convert() (result Result, err error) {
 		result.Output, err = printDirect(m)
 	default:
 		var code []uint32
-		if code, err = w.encoder.Encode(w.words[:0], m, m.Root); err != nil {
+		if code, err = w.encoder.Encode(w.encoded[:0], m, m.Root); err != nil {
 			return result, err
 		}
-		if w.words = code; w.options.To == Binary {
+		if w.encoded = code; w.options.To == Binary {
 			result.Output = words.Append(nil, code)
 		} else {
 			result.Output, err = asm.Disassemble(nil, code, asm.PrintOptions{})

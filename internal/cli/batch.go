@@ -47,11 +47,13 @@ func runJobs(jobs []job, limit int, do func(j *job, content []byte) outcome) err
 	return errRefused
 }
 
-// A worker reads several small inputs, then does them, then writes them. Going to the
-// file system between every two would empty the processor's caches, and take half as long again.
+// A worker reads many small inputs, then does them, then writes them. Going to the file
+// system between every two would empty the processor's caches, and take half as long again.
 const (
-	roundJobs  = 64
-	roundBytes = 512 << 10
+	roundJobs  = 512
+	roundBytes = 4 << 20
+	// A large input ends its round, so that few large outputs wait in memory.
+	largeInput = 256 << 10
 )
 
 // step is one job of a round.
@@ -63,11 +65,12 @@ type step struct {
 
 func (b *batch) work() {
 	var memory []byte
-	round := make([]step, 0, roundJobs)
+	round := make([]step, 0, min(roundJobs, len(b.jobs)))
 	for {
 		// Rounds get shorter towards the end, so that the workers finish together.
 		most := min(roundJobs, 1+(len(b.jobs)-int(b.next.Load()))/(2*b.workers))
-		for round, memory = round[:0], memory[:0]; len(round) < most && len(memory) < roundBytes; {
+		var last []byte
+		for round, memory = round[:0], memory[:0]; len(round) < most && len(memory) < roundBytes && len(last) < largeInput; {
 			s := step{index: int(b.next.Add(1) - 1)}
 			if s.index >= len(b.jobs) {
 				break
@@ -77,7 +80,7 @@ func (b *batch) work() {
 				memory, s.err = appendInput(memory, &b.jobs[s.index], b.limit)
 				s.content = memory[start:]
 			}
-			round = append(round, s)
+			round, last = append(round, s), s.content
 		}
 		if len(round) == 0 {
 			return
@@ -92,7 +95,7 @@ func (b *batch) work() {
 		}
 		clear(round)
 		if int(b.next.Load()) < len(b.jobs) {
-			collectAfterLarge(len(memory))
+			collectAfterLarge(len(last))
 		}
 	}
 }

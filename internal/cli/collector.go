@@ -35,7 +35,7 @@ func retuneAfterCollection(percent int) {
 
 // collectAfterLarge frees the output of a large input, so that the next one's takes its place.
 func collectAfterLarge(inputSize int) {
-	if inputSize > 2*roundBytes {
+	if inputSize > 4*largeInput {
 		runtime.GC()
 	}
 }

@@ -45,7 +45,7 @@ func runDis(command *cli.Command, options asm.PrintOptions) error {
 		if err != nil {
 			return nil, err
 		}
-		module, err := words.Read(nil, binary)
+		module, err := words.Read(binary)
 		if err != nil {
 			return nil, err
 		}

@@ -105,7 +105,7 @@ func (t *translateTool) deserialize(dst, binary []byte) ([]byte, error) {
 	if fault != "" {
 		return nil, diag.Errorf(diag.Invalid, 0, "%s", fault)
 	}
-	code, err := words.Read(nil, binary)
+	code, err := words.Read(binary)
 	if err == nil {
 		err = t.decode(code)
 	}

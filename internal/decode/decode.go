@@ -33,6 +33,8 @@ type Decoder struct {
 	types   typeTable
 	body    body
 	imports ir.Table[ir.Op, importedSet]
+	// ahead is the entry points and the like, whose operands are decoded last.
+	ahead []ir.Op
 
 	forms  [spirv.NumOps]form
 	usual  [256]usualForm // by opcode
@@ -42,6 +44,7 @@ type Decoder struct {
 // Decode replaces the content of m by the module in code, which is a result of words.Read.
 func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	defer diag.Catch(&err)
+	defer func() { d.words = nil }() // they may be the memory of the caller
 	m.Reset()
 	m.InputSize = 4 * len(code)
 	d.m, d.words, d.at, d.op.Loc, d.section = m, code, 0, 0, 0
@@ -52,8 +55,10 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	d.types.reset()
 	d.body.reset()
 	d.imports.Reset(0)
+	d.ahead = d.ahead[:0]
 
 	d.globals()
+	d.finishAhead()
 	d.at = 0
 	if len(m.Lits(m.Root)) == 0 {
 		d.failf("the module has no OpMemoryModel")

@@ -34,7 +34,7 @@ func (d *Decoder) usualRun(at, end int) int {
 func (d *Decoder) draftRun(at, end uint, first ir.Op) (_, count uint, noted uint64) {
 	const wide = uint(len(window{}))
 	var args, lits uint8
-	for r := &d.drafts; at < end && at+wide <= uint(cap(d.words)) && count < uint(len(r.Ops)) && args|lits < math.MaxUint8/2; count++ {
+	for r := &d.drafts; at < end && at+wide <= uint(len(d.words)) && count < uint(len(r.Ops)) && args|lits < math.MaxUint8/2; count++ {
 		w := (*window)(d.words[at : at+wide])
 		size := w[0] >> 16
 		if uint16(w[0]) >= uint16(len(d.usual)) || size >= uint32(wide) {
@@ -111,7 +111,7 @@ func (d *Decoder) usualNotes(at int) int {
 		}
 		size, kind, word := words.Size(w[0]), w[rest&3], w[rest&3+1]
 		switch {
-		case size <= rest || uint(w[1]) >= uint(len(d.ids.dense)) || d.ids.dense[w[1]].kind != undefined:
+		case size <= rest || uint(w[1]) >= uint(len(d.ids.dense)) || d.ids.dense[w[1]].kind == isValue:
 			return at
 		case ofID == spirv.OpName:
 			if kind, word = 0, uint32(spirv.StringLength(d.words[at+rest:at+size])); int(word/4) != size-rest-1 {

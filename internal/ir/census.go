@@ -64,3 +64,16 @@ func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 		}
 	}
 }
+
+// AppendByFirstType appends the ops that are one instruction, and whose first Arg has a type that is marked.
+func (m *Module) AppendByFirstType(ops []Op, code spirv.Op, marked []bool) []Op {
+	list, nodes, count := m.census.lists[code], m.nodes, len(ops)
+	ops = Grow(ops, len(list))[:count+len(list)]
+	for i, op := range list {
+		if n := &nodes[op]; marked[nodes[n.first].typ] && n.counted == uint32(i) && n.code == code {
+			ops[count] = op
+			count++
+		}
+	}
+	return ops[:count]
+}

@@ -72,11 +72,7 @@ func (m *Module) Splat(t Type, bits uint64) Value {
 // Bits returns the value of an OpConstant, or the default of an
 // OpSpecConstant, with zeros above the type's width.
 func (m *Module) Bits(v Value) uint64 {
-	n := &m.nodes[v]
-	if (n.typ == U32 || n.typ == S32 || n.typ == F32) && n.has&hasLits != 0 {
-		return uint64(m.literals[m.details[v].lits.start])
-	}
-	return m.truncate(n.typ, uint64(m.Lit(v, 0))|uint64(m.Lit(v, 1))<<32)
+	return m.truncate(m.Type(v), uint64(m.Lit(v, 0))|uint64(m.Lit(v, 1))<<32)
 }
 
 // SetBits changes the value of an OpConstant or an OpSpecConstant.
@@ -95,8 +91,11 @@ func (m *Module) SetBits(v Value, bits uint64) {
 // ScalarBits returns the bits of v, and whether it is a scalar constant that
 // specialization cannot change. It takes both forms.
 func (m *Module) ScalarBits(v Value) (uint64, bool) {
-	switch m.Code(v) {
+	switch n := &m.nodes[v]; n.code {
 	case spirv.OpConstant:
+		if (n.typ == U32 || n.typ == S32 || n.typ == F32) && n.has&hasLits != 0 {
+			return uint64(m.literals[m.details[v].lits.start]), true
+		}
 		return m.Bits(v), true
 	case spirv.OpConstantNull:
 		kind := m.Kind(m.Type(v))

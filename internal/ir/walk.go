@@ -69,7 +69,18 @@ func (m *Module) All() iter.Seq[Op] {
 
 // NextConstruct returns the first selection or loop of a block from op on, or zero.
 func (m *Module) NextConstruct(op Op) Op {
-	for nodes := m.nodes; op != 0 && nodes[op].code != spirv.OpSelection && nodes[op].code != spirv.OpLoop; {
+	for nodes := m.nodes; op != 0 && !IsConstruct(nodes[op].code); {
+		op = nodes[op].next
+	}
+	return op
+}
+
+// CodeSet is a set of instructions.
+type CodeSet [spirv.NumOps]bool
+
+// NextOf returns the first op of a block, from op on, that is one of a set of instructions, or zero.
+func (m *Module) NextOf(op Op, set *CodeSet) Op {
+	for nodes := m.nodes; op != 0 && !set[nodes[op].code]; {
 		op = nodes[op].next
 	}
 	return op

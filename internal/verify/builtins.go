@@ -103,7 +103,7 @@ func (v *Verifier) builtIn(e *entry, b spirv.BuiltIn, t ir.Type) {
 		allowed = r.outputs
 	}
 	// Some compilers list the variables of all of a module's entry points in each.
-	if allowed&e.stage == 0 && v.values[v.op].usedBy == e.op {
+	if allowed&e.stage == 0 && v.globalOf(v.op).usedBy == e.op {
 		v.fail("the built-in %s is no %s of the %s stage", b, storage, e.model)
 	}
 	value, expected := t, ""

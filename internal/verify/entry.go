@@ -64,7 +64,7 @@ func (v *Verifier) entryPoint() {
 // enter checks that an entry point may run a function and all that it calls.
 func (v *Verifier) enter(e *entry, function ir.Op) {
 	m, f := v.m, v.factsOf(function)
-	v.values[function].mark, f.running = e.op, true
+	v.globalOf(function).mark, f.running = e.op, true
 	v.spend(f.reached.end - f.reached.start)
 	for _, limit := range v.limits[f.limits.start:f.limits.end] {
 		if limit.allowed&e.stage == 0 {
@@ -77,7 +77,7 @@ func (v *Verifier) enter(e *entry, function ir.Op) {
 			v.usedVariable(e, global)
 		case v.factsOf(global).running:
 			v.failAt(function, "it calls %s, which leads back to it; SPIR-V has no recursion", m.Label(global))
-		case v.values[global].mark != e.op:
+		case v.globalOf(global).mark != e.op:
 			v.enter(e, global)
 		}
 	}
@@ -91,8 +91,8 @@ func isStageIO(storage spirv.StorageClass) bool {
 // usedVariable checks a global variable that an entry point's code uses.
 func (v *Verifier) usedVariable(e *entry, variable ir.Value) {
 	m, storage := v.m, v.m.Storage(variable)
-	v.values[variable].usedBy = e.op
-	switch listed := v.values[variable].mark == e.op; {
+	v.globalOf(variable).usedBy = e.op
+	switch listed := v.globalOf(variable).mark == e.op; {
 	case !listed && !v.undeclared && (isStageIO(storage) || v.version >= spirv.Version1_4):
 		v.failAt(e.op, "it uses the variable %s, which its interface must list", m.Label(variable))
 	case stagesOf(storage)&e.stage == 0:

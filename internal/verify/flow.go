@@ -21,9 +21,6 @@ type construct struct {
 }
 
 type blockFacts struct {
-	// open is set while the walk is inside the block, at any depth, or in one that it is known
-	// to dominate. What it has defined so far is available.
-	open  bool
 	depth uint16
 	// Blocks are numbered through the module as the walk meets them, so a region is a range.
 	order uint32
@@ -49,7 +46,7 @@ func (v *Verifier) region(c construct) {
 		v.constructs[depth].continuing = c.continuing || v.blocks[b].continuing
 		v.block(b)
 	}
-	v.blocks[first].regionEnd, v.blocks[first].open = v.blockCount+1, false
+	v.blocks[first].regionEnd, v.open[first] = v.blockCount+1, false
 	if v.shader {
 		v.structure(&c)
 	}
@@ -59,7 +56,7 @@ func (v *Verifier) region(c construct) {
 func (v *Verifier) block(b ir.Block) {
 	m := v.m
 	v.blockCount++
-	v.blocks[b].open, v.blocks[b].order = true, v.blockCount
+	v.open[b], v.blocks[b].order = true, v.blockCount
 	for _, arg := range m.BlockArgs(b) {
 		v.blockArgument(b, arg)
 	}
@@ -68,10 +65,10 @@ func (v *Verifier) block(b ir.Block) {
 		v.failAt(m.Owner(b), "one of its blocks has no terminator")
 	}
 	for op := m.FirstOp(b); op != last; op = m.Next(op) {
-		if f := v.glance(op, b); f == nil {
+		if more, passed := v.glance(op, b); !passed {
 			v.examine(op, b)
-		} else if f.rule.more != nil {
-			f.rule.more(v)
+		} else if more != nil {
+			more(v)
 		}
 	}
 	// A region's first block dominates the others, unless a construct inside it branches to one.
@@ -79,7 +76,7 @@ func (v *Verifier) block(b ir.Block) {
 	dominates := m.PrevBlock(b) == 0 && v.blocks[b].edges == 0
 	v.focus(last)
 	v.terminator(b)
-	v.blocks[b].open = dominates
+	v.open[b] = dominates
 }
 
 // examine checks any op in the middle of block b.

@@ -18,12 +18,12 @@ type functionFacts struct {
 type span struct{ start, end int }
 
 func (v *Verifier) factsOf(function ir.Op) *functionFacts {
-	return &v.functions[v.values[function].index]
+	return &v.functions[v.globals[v.values[function].global].index]
 }
 
 // reach notes that the current function uses a global variable or calls a function.
 func (v *Verifier) reach(global ir.Op) {
-	if f := &v.values[global]; f.mark != v.function {
+	if f := v.globalOf(global); f.mark != v.function {
 		f.mark = v.function
 		v.reached = append(v.reached, global)
 	}
@@ -50,7 +50,7 @@ func (v *Verifier) functionDeclaration() {
 	if imported := v.isImported(v.op); imported != (m.FirstBlock(v.op) == 0) {
 		v.fail("a function must either have a body or be imported with LinkageAttributes")
 	}
-	v.values[v.op].index = uint32(len(v.functions))
+	v.globalOf(v.op).index = uint32(len(v.functions))
 	v.functions = append(v.functions, functionFacts{op: v.op})
 }
 
@@ -80,7 +80,7 @@ var (
 
 func (v *Verifier) call() {
 	m, callee := v.m, v.args[0]
-	if v.values[callee].index == 0 {
+	if v.globalOf(callee).index == 0 {
 		v.fail("it must call a function, but %s is none", m.Label(callee))
 	}
 	v.reach(callee)

@@ -47,14 +47,14 @@ func (v *Verifier) interfaceList(e *entry) {
 			v.failAt(e.op, "its interface must list global variables, but %s is none", m.Label(variable))
 		case !isStageIO(storage) && !v.since(spirv.Version1_4):
 			v.failAt(e.op, "before SPIR-V 1.4 its interface may list only Input and Output, but %s is in %s", m.Label(variable), storage)
-		case v.values[variable].mark == e.op:
+		case v.globalOf(variable).mark == e.op:
 			if v.version >= spirv.Version1_4 {
 				v.failAt(e.op, "its interface lists %s twice", m.Label(variable))
 			}
 		case isStageIO(storage):
 			v.stageIO = append(v.stageIO, variable)
 		}
-		v.values[variable].mark = e.op
+		v.globalOf(variable).mark = e.op
 	}
 }
 

@@ -33,9 +33,7 @@ func (v *Verifier) load() {
 			v.variablePointer(v.result)
 		}
 	}
-	if v.hasMemoryOperands() {
-		v.memoryOperands(spirv.MemoryAccessMakePointerAvailable)
-	}
+	v.memoryOperands(spirv.MemoryAccessMakePointerAvailable)
 }
 
 func (v *Verifier) store() {
@@ -43,9 +41,7 @@ func (v *Verifier) store() {
 		v.expectType(1, t)
 	}
 	v.writeFirst()
-	if v.hasMemoryOperands() {
-		v.memoryOperands(spirv.MemoryAccessMakePointerVisible)
-	}
+	v.memoryOperands(spirv.MemoryAccessMakePointerVisible)
 }
 
 func (v *Verifier) copyMemory() {
@@ -62,19 +58,17 @@ func (v *Verifier) writeFirst() { v.write(v.args[0]) }
 
 // write checks that the op in focus may write through a pointer.
 func (v *Verifier) write(to ir.Value) {
-	switch storage := v.m.Storage(to); storage {
-	case spirv.StorageClassUniformConstant, spirv.StorageClassInput, spirv.StorageClassPushConstant, spirv.StorageClassShaderRecordBufferKHR:
+	switch storage := v.m.Storage(to); {
+	case isReadOnly(storage):
 		v.fail("it writes to the storage class %s, which is read-only", storage)
-	case spirv.StorageClassUniform:
-		if v.values[to].readOnly {
-			v.fail("it writes to a uniform block, which is read-only")
-		}
+	case storage == spirv.StorageClassUniform && v.values[to].readOnly:
+		v.fail("it writes to a uniform block, which is read-only")
 	}
 }
 
-// hasMemoryOperands reports whether the op in focus has any, or may need them.
-func (v *Verifier) hasMemoryOperands() bool {
-	return v.m.HasLits(v.op) || v.addressing == spirv.AddressingModelPhysicalStorageBuffer64
+func isReadOnly(storage spirv.StorageClass) bool {
+	return storage == spirv.StorageClassUniformConstant || storage == spirv.StorageClassInput ||
+		storage == spirv.StorageClassPushConstant || storage == spirv.StorageClassShaderRecordBufferKHR
 }
 
 // memoryOperands checks the first mask of memory operands, which must lack the given bit.

@@ -18,18 +18,32 @@ type valueFacts struct {
 	// home is the block that defines a value, once the walk has passed it. That of a
 	// global variable is zero until the current function uses it, so that the use is noted.
 	home ir.Block
-	// typ and is are its type and the class of that, once the walk has passed it.
-	typ ir.Type
-	is  want
-	// mark is the function or the entry point that last reached a global variable or a function.
-	mark ir.Op
-	// usedBy is the entry point whose code was last found to use a global variable.
-	usedBy ir.Op
-	// index is the place of a function in Verifier.functions.
-	index    uint32
+	// passes is the tests of a glance that its type passes, once the walk has passed it.
+	passes tests
+	// global is the place of a global variable or a function in Verifier.globals, once it has one.
+	global   uint32
 	progress progress
 	// readOnly is set for a pointer into a uniform block.
 	readOnly bool
+}
+
+// globalFacts is what is known of a global variable or a function.
+type globalFacts struct {
+	// mark is the function or the entry point that last reached it.
+	mark ir.Op
+	// usedBy is the entry point whose code was last found to use a variable.
+	usedBy ir.Op
+	// index is the place of a function in Verifier.functions.
+	index uint32
+}
+
+// globalOf returns the facts of a global variable or a function. They hold until the next call.
+func (v *Verifier) globalOf(op ir.Op) *globalFacts {
+	facts := &v.values[op]
+	if facts.global == 0 {
+		facts.global, v.globals = uint32(len(v.globals)), append(v.globals, globalFacts{})
+	}
+	return &v.globals[facts.global]
 }
 
 // use is an operand whose definition is not simply above it in an enclosing block.
@@ -40,12 +54,12 @@ type use struct {
 
 func (v *Verifier) define(value ir.Value, home ir.Block, t ir.Type) {
 	facts := &v.values[value]
-	facts.home, facts.typ, facts.is = home, t, v.types[t].is
+	facts.home, facts.passes = home, v.types[t].passes
 }
 
 // useValue checks that an operand of the op in focus is a value, and is available there.
 func (v *Verifier) useValue(arg ir.Value) {
-	if !v.blocks[v.values[arg].home].open {
+	if !v.open[v.values[arg].home] {
 		v.useDistantValue(arg)
 	}
 }
@@ -89,7 +103,7 @@ func (v *Verifier) useAnything(arg ir.Value) {
 		v.useGlobal(arg)
 	case v.function == 0:
 		v.fail("its operand %s is defined inside a function", m.Label(arg))
-	case !v.blocks[v.values[arg].home].open:
+	case !v.open[v.values[arg].home]:
 		if t := m.Type(arg); t != 0 {
 			v.useType(t)
 		}

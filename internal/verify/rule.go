@@ -100,11 +100,10 @@ func (v *Verifier) meets(t ir.Type, w want, reference ir.Type) bool {
 	if !w.admits(f.is) {
 		return false
 	}
-	return w&relations == 0 || t == reference || w.relates(f, &v.types[reference])
-}
-
-// relates reports whether the relations of w hold between two different types.
-func (w want) relates(f, r *typeFacts) bool {
+	if w&relations == 0 || t == reference {
+		return true
+	}
+	r := &v.types[reference]
 	return w&identical == 0 &&
 		(w&sameLanes == 0 || f.lanes == r.lanes) &&
 		(w&sameWidth == 0 || f.width == r.width) &&

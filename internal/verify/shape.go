@@ -13,10 +13,7 @@ type form struct {
 	rule *rule
 	// allowedIn is the number of the last module that was found to have it available, or always.
 	allowedIn uint64
-	// usualIn is allowedIn if a glance can pass it, and otherwise zero.
-	usualIn uint64
-	// operands is what the rule wants of them. The last stands for all from there on.
-	operands [4]want
+	usual     usualForm
 	// result fits the types that the result may have. It is zero if each op needs a closer look.
 	result want
 	// Without other operands, it takes ids plain ids and up to moreIDs more.
@@ -36,10 +33,6 @@ const irregular = math.MaxInt32
 func formOf(code spirv.Op) form {
 	info := code.Info()
 	f := form{rule: ruleOf(code), result: noType}
-	f.operands = [...]want{classes, classes, classes, classes}
-	for i, w := range f.rule.operands[:min(len(f.rule.operands), len(f.operands))] {
-		f.operands[i] = cmp.Or(w, classes)
-	}
 	f.inBlock = !ir.IsTerminator(code) && code != spirv.OpGlobalVariable && code != spirv.OpExtInstImport &&
 		info.Class != spirv.ClassConstantCreation && info.Class != spirv.ClassModeSetting && info.Class != spirv.ClassDebug
 	switch {
@@ -92,9 +85,7 @@ func (v *Verifier) shape() {
 		if a := &v.code.Info().Availability; a.Version == 0 && a.LastVersion == 0 && len(a.Capabilities) == 0 {
 			f.allowedIn = always
 		}
-		if f.inBlock && f.rule.stages == 0 && f.rule.takes == valuesOnly && len(f.rule.operands) <= len(f.operands) {
-			f.usualIn = f.allowedIn
-		}
+		f.usual = usualFormOf(f)
 	}
 	switch {
 	case uint32(len(v.args))-f.ids <= f.moreIDs && (f.freeLits || !v.m.HasLits(v.op)):

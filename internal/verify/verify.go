@@ -23,14 +23,18 @@ type Verifier struct {
 	instruction
 	environment
 
-	modules    uint64 // how many it has seen, this one included
-	work       int    // see spend
-	forms      [spirv.NumOps]form
-	cursor     spirv.Cursor
-	types      []typeFacts
-	seeds      []typeFacts // see seedTypes
-	values     []valueFacts
-	blocks     []blockFacts
+	modules uint64 // how many it has seen, this one included
+	work    int    // see spend
+	forms   [spirv.NumOps]form
+	cursor  spirv.Cursor
+	types   []typeFacts
+	seeds   []typeFacts // see seedTypes
+	values  []valueFacts
+	globals []globalFacts
+	blocks  []blockFacts
+	// open is set for a block while the walk is inside it, at any depth, or in one that it is
+	// known to dominate. What it has defined so far is available.
+	open       []bool
 	blockCount uint32
 	// decorationWords has the operands met so far in a list of decorations, by kind.
 	decorationWords [64]uint32
@@ -95,7 +99,7 @@ func (v *Verifier) run(m *ir.Module) (err error) {
 	}
 	v.header()
 	v.seedTypes()
-	v.blocks[v.body].open = true
+	v.open[v.body] = true
 	for op := m.FirstOp(v.body); op != 0; op = m.Next(op) {
 		v.global(op)
 	}
@@ -111,9 +115,9 @@ func (v *Verifier) reset(m *ir.Module) {
 	v.focus(m.Root)
 	v.modules, v.work, v.hasSizeConstant = v.modules+1, 0, false
 	v.types = ir.Zeroed(v.types, m.NumTypes())
-	v.types[0].is = noType
-	v.values = ir.Zeroed(v.values, m.NumOps())
-	v.blocks = ir.Zeroed(v.blocks, m.NumBlocks())
+	v.types[0].is, v.types[0].passes = noType, testsPassed(noType)
+	v.values, v.globals = ir.Zeroed(v.values, m.NumOps()), append(v.globals[:0], globalFacts{})
+	v.blocks, v.open = ir.Zeroed(v.blocks, m.NumBlocks()), ir.Zeroed(v.open, m.NumBlocks())
 	v.functions, v.edges = ir.Zeroed(v.functions, 1), ir.Grow(v.edges[:0], m.NumEdges()+1)
 	v.pointees, v.reached, v.limits = v.pointees[:0], v.reached[:0], v.limits[:0]
 	v.entries, v.modes = v.entries[:0], v.modes[:0]
@@ -190,7 +194,7 @@ func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
 		r = v.resultAndRule(f)
 	}
 	for i, arg := range v.args {
-		if !v.blocks[v.values[arg].home].open {
+		if !v.open[v.values[arg].home] {
 			v.useOperand(r, i)
 		}
 		if i < len(r.operands) {
@@ -209,38 +213,6 @@ func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
 	if v.result > ir.Void {
 		v.define(op, home, v.result)
 	}
-}
-
-// glance is ordinary for the usual op in a block, up to the rule's more, which it leaves to
-// the caller. It makes no call and finds no fault: at any doubt it returns nil.
-func (v *Verifier) glance(op ir.Op, home ir.Block) *form {
-	m := v.m
-	code, result, args := m.Code(op), m.Type(op), m.Args(op)
-	f, is := &v.forms[code], v.types[result].is
-	if f.usualIn < v.modules || uint32(len(args))-f.ids > f.moreIDs || m.HasLits(op) && !f.freeLits || m.IsDecorated(op) || !f.result.fits(is) {
-		return nil
-	}
-	v.op, v.code, v.result, v.args = op, code, result, args
-	for i, arg := range args {
-		facts, w := &v.values[arg], f.operands[min(uint(i), uint(len(f.operands)-1))]
-		if !v.blocks[facts.home].open || !w.fits(facts.is) {
-			return nil
-		}
-		if w&relations != 0 {
-			reference := result
-			if w&ofFirst != 0 {
-				reference = v.values[args[0]].typ
-			}
-			if facts.typ != reference && !w.relates(&v.types[facts.typ], &v.types[reference]) {
-				return nil
-			}
-		}
-	}
-	if result > ir.Void {
-		facts := &v.values[op]
-		facts.home, facts.typ, facts.is = home, result, is
-	}
-	return f
 }
 
 // resultAndRule checks the result of the op in focus, and returns the rule for its operands.

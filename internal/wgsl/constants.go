@@ -103,7 +103,7 @@ func (w *writer) composite(v ir.Value, t ir.Type) {
 	info := &w.values[v]
 	if info.name == 0 {
 		info.name = w.declare(w.m.Name(v), "constant", moduleScope)
-		w.constants, info.isConstant = append(w.constants, v), true
+		w.constants, info.is = append(w.constants, v), info.is|namedConstant
 	}
 	w.name(info.name)
 	if !w.isConstExpression(v) {
@@ -140,9 +140,9 @@ func (w *writer) constantPart(part ir.Value, whole ir.Type) {
 		w.literal(m.Elem(whole), bits, true, anything)
 	case m.Kind(whole) == ir.KindVector:
 		w.valueAs(part, m.Elem(whole), anything)
-	case m.Code(part) == spirv.OpConstantComposite && !info.spelled:
+	case m.Code(part) == spirv.OpConstantComposite && info.is&spelledConstant == 0:
 		// Only once, or constants that share parts could grow exponentially.
-		info.spelled = true
+		info.is |= spelledConstant
 		w.compositeParts(part, m.Type(part))
 	default:
 		w.value(part, anything)

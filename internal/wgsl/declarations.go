@@ -120,7 +120,7 @@ func (w *writer) function(function ir.Op) {
 	m := w.m
 	w.planFunction(function)
 	w.at, w.temporaries = function, 0
-	entry := w.values[function].entry
+	entry := w.entries.Get(function)
 	if entry != 0 {
 		w.entryAttributes(&w.u.Entries[entry-1])
 	}

@@ -38,7 +38,8 @@ func (w *writer) value(v ir.Value, context precedence) {
 func (w *writer) otherValue(v ir.Value, context precedence) {
 	switch m := w.m; m.Code(v) {
 	case spirv.OpConstant:
-		w.literal(m.Type(v), m.Bits(v), false, context)
+		bits, _ := m.ScalarBits(v)
+		w.literal(m.Type(v), bits, false, context)
 	case spirv.OpConstantNull, spirv.OpUndef:
 		w.zero(m.Type(v))
 	case spirv.OpConstantComposite, spirv.OpConstantCompositeReplicateEXT,
@@ -98,6 +99,8 @@ func (w *writer) valueAs(v ir.Value, t ir.Type, context precedence) {
 func (w *writer) expression(op ir.Op, context precedence) {
 	m := w.m
 	switch code, first := m.Code(op), m.Arg(op, 0); {
+	case code == spirv.OpLoad && w.values[first].hasOwnName() && m.Code(first) != spirv.OpArgument:
+		w.name(w.values[first].name)
 	case code == spirv.OpLoad:
 		w.place(first, context)
 	case operatorOf(code).isOperation():

@@ -43,7 +43,7 @@ func (w *writer) nameModuleScope() {
 	for i := range w.u.Entries {
 		entry := &w.u.Entries[i]
 		give(entry.Function, entry.Name, "main")
-		w.values[entry.Function].entry = uint32(i + 1)
+		w.entries.Set(entry.Function, uint32(i+1))
 	}
 	for _, o := range w.u.Overrides {
 		give(o.Value, m.Name(o.Value), "constant")

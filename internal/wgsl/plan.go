@@ -37,30 +37,41 @@ func answerOf(b bool) answer {
 }
 
 type valueInfo struct {
-	// site is where the value is used, if that is once. Of a variable, stamp is the time of its last use.
-	site
+	// The site of its use, if there is one. Of a variable, stamp is the time of its last use.
+	stamp    uint32
+	depth    uint8
+	optional bool
+
+	form form
+	uses uint8 // 0, 1 or many
 	name name
 	// link is, of a block argument or a result, the value whose variable it shares;
 	// of a variable that is being planned, the store that declares it.
 	link ir.Value
 	// stored is, of a function or private variable, when the plan last passed a store to it.
 	stored uint32
-	// entry is, of an entry function, its index in Unit.Entries plus one.
-	entry uint32
-
-	form   form
-	uses   uint8 // 0, 1 or many
-	writes bool  // of a function: a call may change memory
 
 	folds      answer // see writer.folds
 	declarable answer // see writer.isConstExpression
-	spelled    bool   // a constant has been written out as part of another
-	isConstant bool   // and has a name
-	isVariable bool   // of a function
+	is         marks
 }
 
+// marks is a set of facts about a value.
+type marks uint8
+
+const (
+	localVariable   marks = 1 << iota
+	writingFunction       // a call of it may change memory
+	namedConstant
+	spelledConstant // it has been written out as part of another
+)
+
+func (info *valueInfo) isVariable() bool { return info.is&localVariable != 0 }
+
 // hasOwnName reports whether a use of the value is nothing but its name.
-func (info *valueInfo) hasOwnName() bool { return info.name != 0 && info.link == 0 && !info.isConstant }
+func (info *valueInfo) hasOwnName() bool {
+	return info.name != 0 && info.link == 0 && info.is&namedConstant == 0
+}
 
 const many = 2
 
@@ -93,7 +104,9 @@ func (c *clock) passBrace() {
 func (w *writer) planFunction(function ir.Op) {
 	w.clock.function, w.clock.writes = scope(function), false
 	w.planTree(w.m.FirstBlock(function), region{})
-	w.values[function].writes = w.clock.writes
+	if w.clock.writes {
+		w.values[function].is |= writingFunction
+	}
 }
 
 // planTree plans b and the blocks that only b leads to.
@@ -181,16 +194,53 @@ func (w *writer) planOps(op ir.Op, start uint32) {
 		switch code := m.Code(op); {
 		case code == spirv.OpLoad:
 			w.planLoad(op)
-		case operatorOf(code).syntax != none:
-			w.planOperator(op, code)
+		case isPlainOperator[code]:
+			w.planPlain(op, 0, m.Args(op))
 		case code == spirv.OpStore:
 			w.planStore(op, start)
-		case code == spirv.OpAccessChain, code == spirv.OpInBoundsAccessChain:
+		case code == spirv.OpAccessChain, code == spirv.OpInBoundsAccessChain, code == spirv.OpCopyObject:
 			w.planAlias(op)
+		case code == spirv.OpVectorShuffle && m.Arg(op, 0) == m.Arg(op, 1), code == spirv.OpCompositeConstruct && w.isSplatConstructor(op):
+			w.planPlain(op, 0, m.Args(op)[:1])
+		case code == spirv.OpCompositeConstruct:
+			w.planPlain(op, 0, m.Args(op))
+		case operatorOf(code).syntax != none:
+			w.planOperator(op, code)
 		default:
 			w.planOther(op)
 		}
 	}
+}
+
+// isPlainOperator has the operators that may move anywhere, and write each operand once.
+var isPlainOperator = func() (set ir.CodeSet) {
+	for code := range operators {
+		o := &operators[code]
+		set[code] = o.syntax != none && o.syntax != insertion && o.traits&derivative == 0
+	}
+	for _, code := range [...]spirv.Op{spirv.OpCopyObject, spirv.OpVectorShuffle, spirv.OpCompositeConstruct, spirv.OpLogicalAnd, spirv.OpLogicalOr} {
+		set[code] = false
+	}
+	return set
+}()
+
+// planPlain is planValue for an op that writes each of some operands once, given when it could next change.
+func (w *writer) planPlain(op ir.Op, changed uint32, operands []ir.Value) {
+	info, here := &w.values[op], site{stamp: w.clock.now}
+	if info.uses == 0 {
+		return
+	}
+	if info.form = statement; info.mayMove(max(w.clock.brace, changed)) && !w.m.IsNamed(op) {
+		info.form, here = inline, site{info.stamp, info.depth + 1, info.optional}
+	}
+	for _, v := range operands {
+		w.use(v, here)
+	}
+}
+
+// mayMove reports whether a value has one use, which is not too deep and comes before a time.
+func (info *valueInfo) mayMove(limit uint32) bool {
+	return info.uses == 1 && info.stamp >= limit && info.depth < maxExpressionDepth
 }
 
 func (w *writer) planOther(op ir.Op) {
@@ -204,7 +254,7 @@ func (w *writer) planOther(op ir.Op) {
 		w.planVariable(op)
 	case spirv.OpFunctionCall:
 		// It stays even if its result is unused, and may hold derivatives.
-		if w.values[m.Arg(op, 0)].writes || info.uses == 0 {
+		if w.values[m.Arg(op, 0)].is&writingFunction != 0 || info.uses == 0 {
 			w.planEffect(op)
 		} else {
 			w.useAll(op, w.planValue(op, w.reachOf(legalize.Derives)))
@@ -230,7 +280,12 @@ func (w *writer) planOther(op ir.Op) {
 func (w *writer) planAlias(op ir.Op) {
 	if info := &w.values[op]; info.uses > 0 {
 		info.form = inline
-		w.useAll(op, site{stamp: info.stamp, depth: info.depth, optional: info.optional, repeats: info.uses - 1})
+		for _, v := range w.m.Args(op) {
+			w.use(v, site{info.stamp, info.depth, info.optional})
+			if info.uses == many {
+				w.values[v].uses = many
+			}
+		}
 	}
 }
 
@@ -238,9 +293,6 @@ func (w *writer) planOperator(op ir.Op, code spirv.Op) {
 	var r reach
 	switch o := operatorOf(code); {
 	case w.values[op].uses == 0:
-		return
-	case code == spirv.OpCopyObject:
-		w.planAlias(op)
 		return
 	case o.syntax == insertion:
 		r.changed = math.MaxUint32
@@ -254,15 +306,10 @@ func (w *writer) planOperator(op ir.Op, code spirv.Op) {
 		w.use(w.m.Arg(op, 1), here)
 	case code == spirv.OpVectorShuffle:
 		for picks := w.m.Lits(op); len(picks) > 0; {
-			s := swizzle{vector: w.m.Arg(op, 0), count: len(picks)}
-			if s.vector != w.m.Arg(op, 1) {
-				s = w.firstSwizzle(op, picks)
-			}
+			s := w.firstSwizzle(op, picks)
 			w.use(s.vector, here)
 			picks = picks[s.count:]
 		}
-	case code == spirv.OpCompositeConstruct && w.isSplatConstructor(op):
-		w.use(w.m.Arg(op, 0), here)
 	default:
 		w.useAll(op, here)
 	}
@@ -285,10 +332,10 @@ func (w *writer) planStore(op ir.Op, start uint32) {
 	w.clock.now++
 	root := w.root(pointer)
 	*w.lastStore(root) = w.clock.now
-	w.clock.writes = w.clock.writes || !w.values[root].isVariable
+	w.clock.writes = w.clock.writes || !w.values[root].isVariable()
 	w.values[op].form = statement
 	w.useAll(op, site{stamp: w.clock.now})
-	if variable := &w.values[pointer]; variable.isVariable && variable.stamp >= start {
+	if variable := &w.values[pointer]; variable.isVariable() && variable.stamp >= start {
 		variable.link = op // unless an earlier use turns up
 		if m.Code(m.Next(op)) == spirv.OpLoop && variable.stamp >= w.clock.loop {
 			w.values[op].form = loopInit
@@ -297,22 +344,22 @@ func (w *writer) planStore(op ir.Op, start uint32) {
 }
 
 func (w *writer) planLoad(op ir.Op) {
-	pointer, r := w.m.Arg(op, 0), reach{}
-	switch storage := w.m.Storage(pointer); {
-	case storage == spirv.StorageClassUniformConstant:
+	pointer, changed := w.m.Arg(op, 0), w.clock.effect
+	switch w.m.Storage(pointer) {
+	case spirv.StorageClassUniformConstant:
 		w.values[op].form = inline // a handle cannot be given another name
 		return
-	case w.values[op].uses == 0:
-		return
-	case storage != spirv.StorageClassUniform && storage != spirv.StorageClassPushConstant:
-		r.changed = max(w.clock.effect, *w.lastStore(w.root(pointer)))
+	case spirv.StorageClassUniform, spirv.StorageClassPushConstant:
+		changed = 0
+	default:
+		changed = max(changed, *w.lastStore(w.root(pointer)))
 	}
-	w.use(pointer, w.planValue(op, r))
+	w.planPlain(op, changed, []ir.Value{pointer})
 }
 
 // lastStore returns when the plan last passed a store that may change what root points to.
 func (w *writer) lastStore(root ir.Value) *uint32 {
-	if w.values[root].isVariable || w.m.Storage(root) == spirv.StorageClassPrivate {
+	if w.values[root].isVariable() || w.m.Storage(root) == spirv.StorageClassPrivate {
 		return &w.values[root].stored
 	}
 	return &w.clock.store
@@ -358,8 +405,7 @@ func (w *writer) planEffect(op ir.Op) {
 // One that is used once moves to its user, unless that crosses a brace or could change what it reads.
 func (w *writer) planValue(op ir.Op, r reach) site {
 	info := &w.values[op]
-	if info.uses == 1 && info.stamp >= max(w.clock.brace, r.changed) && (!r.required || !info.optional) &&
-		info.depth < maxExpressionDepth && !w.m.IsNamed(op) {
+	if info.mayMove(max(w.clock.brace, r.changed)) && (!r.required || !info.optional) && !w.m.IsNamed(op) {
 		info.form = inline
 		return site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}
 	}
@@ -372,7 +418,6 @@ type site struct {
 	stamp    uint32 // the time at which it is evaluated
 	depth    uint8  // in its expression
 	optional bool   // that expression may skip it
-	repeats  uint8  // 1 if it is written more than once
 }
 
 func (w *writer) useAll(op ir.Op, at site) {
@@ -383,14 +428,14 @@ func (w *writer) useAll(op ir.Op, at site) {
 
 func (w *writer) use(v ir.Value, at site) {
 	info := &w.values[v]
-	if !info.isVariable {
-		info.site = at
+	if !info.isVariable() {
+		info.stamp, info.depth, info.optional = at.stamp, at.depth, at.optional
 	} else if info.uses == 0 {
 		info.stamp = w.clock.now
 	} else if info.link != 0 {
 		w.values[info.link].form, info.link = statement, 0
 	}
-	info.uses = min(info.uses+1+at.repeats, many)
+	info.uses += 1 - info.uses/many
 }
 
 // mentions reports whether the text for v has a name in it for which is returns true.

@@ -7,8 +7,8 @@ import (
 
 // nextStatement returns the first op, from op on, that is written at its own place.
 func (w *writer) nextStatement(op ir.Op) ir.Op {
-	for w.values[op].form < statement {
-		op = w.m.Next(op)
+	for m, values := w.m, w.values; values[op].form < statement; {
+		op = m.Next(op)
 	}
 	return op
 }

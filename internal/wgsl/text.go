@@ -22,20 +22,26 @@ func appendNumber(out []byte, n uint32) []byte {
 // A chunk is copied whole, and then cut to size. For short text that is much quicker than append.
 type chunk [32]byte
 
-// short writes the first bytes of a chunk, and reports whether they fit it and the room of the output.
-func (w *writer) short(c *chunk, size int) bool {
+// short writes the first bytes of a chunk, for all of which the output must have room.
+func (w *writer) short(c *chunk, size int) {
 	at := len(w.out)
-	if size > len(c) || cap(w.out)-at < len(c) {
-		return false
-	}
-	copied := *c
-	*(*chunk)(w.out[at : at+len(c)]) = copied
+	room := w.out[at : at+len(c)]
+	*(*half)(room) = half(c[:])
+	*(*half)(room[len(half{}):]) = half(c[len(half{}):])
 	w.out = w.out[:at+size]
-	return true
+}
+
+// A half of a chunk moves through a register.
+type half [len(chunk{}) / 2]byte
+
+func (w *writer) fits(size int) bool {
+	return size <= len(chunk{}) && len(w.out)+len(chunk{}) <= cap(w.out)
 }
 
 func (w *writer) name(n name) {
-	if text := w.names.text[n : int(n)+1+len(chunk{})]; !w.short((*chunk)(text[1:]), int(text[0])) {
+	if text := w.names.text[n : int(n)+1+len(chunk{})]; w.fits(int(text[0])) {
+		w.short((*chunk)(text[1:]), int(text[0]))
+	} else {
 		w.out = append(w.out, w.names.bytes(n)...)
 	}
 }
@@ -58,7 +64,9 @@ func (w *writer) line(s string) {
 var spaces = chunk([]byte("                                "))
 
 func (w *writer) startLine() {
-	if len(w.out) > w.limit || !w.short(&spaces, 2*w.indent) {
+	if size := 2 * w.indent; len(w.out) <= w.limit && w.fits(size) {
+		w.short(&spaces, size)
+	} else {
 		w.startLongLine()
 	}
 }

@@ -53,10 +53,11 @@ type writer struct {
 	at     ir.Op // what is being written, for messages
 
 	// By handle. The module does not grow while it is written.
-	values []valueInfo
-	blocks []blockInfo
-	types  []typeInfo
-	clock  clock
+	values  []valueInfo
+	blocks  []blockInfo
+	types   []typeInfo
+	entries ir.Table[ir.Op, uint32] // of an entry function, its index in Unit.Entries plus one
+	clock   clock
 
 	names       nameTable
 	members     []name // of each struct side by side
@@ -75,10 +76,11 @@ func (w *writer) reset(u *legalize.Unit) {
 	w.m, w.u, w.out, w.limit = m, u, ir.Grow(w.out[:0], 4*m.InputSize), min(diag.MaxOutput(m.InputSize), math.MaxInt32)
 	w.indent, w.depth, w.at, w.clock = 0, 0, 0, clock{}
 	w.values, w.blocks, w.types = ir.Zeroed(w.values, m.NumOps()), ir.Zeroed(w.blocks, m.NumBlocks()), ir.Zeroed(w.types, m.NumTypes())
+	w.entries.Reset(0)
 	w.names.reset()
 	w.members = append(w.members[:0], 0)
 	for v := range m.Each(spirv.OpVariable) {
-		w.values[v].isVariable = true
+		w.values[v].is = localVariable
 	}
 	w.structs, w.constants, w.runtimeTypes, w.cases = w.structs[:0], w.constants[:0], w.runtimeTypes[:0], w.cases[:0]
 }

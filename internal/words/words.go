@@ -32,21 +32,31 @@ func memory(words []uint32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }
 
-// Read returns the words of a module, reusing the memory of buffer. The result
-// is a header and whole instructions, without any zero padding after them.
-func Read(buffer []uint32, data []byte) ([]uint32, error) {
+// inPlace returns the words that data is, or nil if it is not aligned for them.
+func inPlace(data []byte) []uint32 {
+	start := unsafe.Pointer(unsafe.SliceData(data))
+	if uintptr(start)%4 != 0 {
+		return nil
+	}
+	return unsafe.Slice((*uint32)(start), len(data)/4)
+}
+
+// Read returns the words of a module: a header and whole instructions, without any zero
+// padding after them. They share the memory of data if they can, so do not change them.
+func Read(data []byte) ([]uint32, error) {
 	if !IsBinary(data) {
 		return nil, diag.Errorf(diag.Invalid, 0, "not a SPIR-V binary: it does not start with the magic number 0x07230203")
 	}
 	if len(data) < 4*HeaderSize {
 		return nil, diag.Errorf(diag.Invalid, 0, "the module is cut short: its header has %d of %d bytes", len(data), 4*HeaderSize)
 	}
-	const spare = 16 // lets the decoder look at a fixed number of words up to the end
-	all := slices.Grow(buffer[:0], len(data)/4+spare)[:len(data)/4]
-	copy(memory(all), data)
-	if all[Magic] != spirv.Magic {
-		for i, w := range all {
-			all[i] = bits.ReverseBytes32(w)
+	all := inPlace(data)
+	if all == nil || all[Magic] != spirv.Magic {
+		all = make([]uint32, len(data)/4)
+		if copy(memory(all), data); all[Magic] != spirv.Magic {
+			for i, w := range all {
+				all[i] = bits.ReverseBytes32(w)
+			}
 		}
 	}
 

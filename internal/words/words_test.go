@@ -18,7 +18,7 @@ func TestRead(t *testing.T) {
 		"big-endian":    big,
 		"padded":        append(Append(nil, module), make([]byte, 9)...),
 	} {
-		if got, err := Read(nil, data); err != nil || !slices.Equal(got, module) {
+		if got, err := Read(data); err != nil || !slices.Equal(got, module) {
 			t.Errorf("%s: got %x, %v", name, got, err)
 		}
 	}
@@ -34,19 +34,18 @@ func TestReadRefuses(t *testing.T) {
 		"OpCapability has a word coun": Append(slices.Clone(whole), []uint32{First(spirv.OpCapability, 0)}),
 		"an instruction has a word":    Append(slices.Clone(whole), []uint32{0, 1}),
 	} {
-		if _, err := Read(nil, data); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a message with %q", err, want)
 		}
 	}
 }
 
 func BenchmarkRead(b *testing.B) {
-	buffer := slices.Concat(module, slices.Repeat([]uint32{First(spirv.OpIAdd, 5), 1, 2, 3, 4}, 10_000))
-	data := Append(nil, buffer)
+	data := Append(nil, slices.Concat(module, slices.Repeat([]uint32{First(spirv.OpIAdd, 5), 1, 2, 3, 4}, 10_000)))
 	b.SetBytes(int64(len(data)))
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := Read(buffer, data); err != nil {
+		if _, err := Read(data); err != nil {
 			b.Fatal(err)
 		}
 	}

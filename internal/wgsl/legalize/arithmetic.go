@@ -32,7 +32,7 @@ func lowerArithmetic(u *Unit) {
 }
 
 // isAlwaysLegal has the commonest instructions, so that they take no time here.
-var isAlwaysLegal = [spirv.NumOps]bool{
+var isAlwaysLegal = ir.CodeSet{
 	spirv.OpArgument: true, spirv.OpResult: true, spirv.OpGlobalVariable: true, spirv.OpVariable: true, spirv.OpTypeDeclaration: true,
 	spirv.OpConstant: true, spirv.OpConstantComposite: true, spirv.OpLoad: true, spirv.OpStore: true,
 	spirv.OpCompositeExtract: true, spirv.OpCompositeConstruct: true, spirv.OpVectorShuffle: true,
@@ -40,6 +40,7 @@ var isAlwaysLegal = [spirv.NumOps]bool{
 	spirv.OpVectorTimesScalar: true, spirv.OpMatrixTimesVector: true, spirv.OpVectorTimesMatrix: true, spirv.OpMatrixTimesMatrix: true,
 	spirv.OpFOrdLessThan: true, spirv.OpFOrdGreaterThan: true,
 	spirv.OpLoop: true, spirv.OpModule: true, spirv.OpEntryPoint: true, spirv.OpExecutionMode: true, spirv.OpExtInstImport: true,
+	spirv.OpSource: true, spirv.OpUnresolved: true,
 	spirv.OpSelection: true, spirv.OpMerge: true, spirv.OpBranch: true, spirv.OpBranchConditional: true,
 	spirv.OpFunction: true, spirv.OpFunctionCall: true, spirv.OpWGSLCall: true, spirv.OpReturn: true, spirv.OpReturnValue: true,
 }

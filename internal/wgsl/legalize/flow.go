@@ -30,7 +30,7 @@ func lowerControlFlow(u *Unit) {
 		return
 	}
 	f := scratch[flowLowering](u)
-	f.u, f.m, f.added = u, u.M, 0
+	f.u, f.m, f.added, f.exits = u, u.M, 0, nil
 	defer diag.Catch(new(error)) // see charge
 	f.blocks.Reset(f.m.NumBlocks())
 	f.edges = append(ir.Grow(f.edges[:0], f.m.NumEdges()+1), flowEdge{})
@@ -52,6 +52,7 @@ type flowLowering struct {
 
 	blocks ir.Table[ir.Block, flowBlock]
 	edges  []flowEdge
+	exits  []*farExit
 	values []ir.Value // scratch
 	added  uint64     // see charge
 
@@ -70,8 +71,8 @@ type flowBlock struct {
 	becomes ir.Block // of a merge block, the one that replaces it
 	tail    uint32   // of an entry block, how deep conditionals nest in the last place of its region
 
-	exit *farExit
-	node int32 // its place in the graph of a tangled region, plus one
+	exit uint32 // its place in flowLowering.exits, plus one
+	node int32  // its place in the graph of a tangled region, plus one
 }
 
 const joined = 2

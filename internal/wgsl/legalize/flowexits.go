@@ -46,14 +46,16 @@ func (f *flowLowering) lowerExits(region ir.Op, outer enclosing) (pending []ir.B
 
 func (f *flowLowering) exitTo(target ir.Block) *farExit {
 	m, info := f.m, f.blocks.At(target)
-	if info.exit == nil {
+	if info.exit == 0 {
 		b := m.AtStart(m.FirstBlock(f.function), m.Owner(target))
-		info.exit = &farExit{flag: b.Variable("leaving", ir.Bool, spirv.StorageClassFunction)}
+		exit := &farExit{flag: b.Variable("leaving", ir.Bool, spirv.StorageClassFunction)}
 		for _, t := range f.argumentTypes(target) {
-			info.exit.values = append(info.exit.values, b.Variable("", t, spirv.StorageClassFunction))
+			exit.values = append(exit.values, b.Variable("", t, spirv.StorageClassFunction))
 		}
+		f.exits = append(f.exits, exit)
+		info.exit = uint32(len(f.exits))
 	}
-	return info.exit
+	return f.exits[info.exit-1]
 }
 
 // startExit makes an edge note where it leads, and break.

@@ -62,11 +62,7 @@ func (k *killLowering) summarize(function ir.Op) *killer {
 		loops = loops || callee.loops || m.Code(op) == spirv.OpLoop
 	}
 	for b := range m.Blocks(function) {
-		for op := range m.Ops(b) {
-			code := m.Code(op)
-			if code != spirv.OpFunctionCall && !isKill(code) && !ir.IsConstruct(code) {
-				continue
-			}
+		for op := m.NextOf(m.FirstOp(b), &mayKillOrLoop); op != 0; op = m.NextOf(m.Next(op), &mayKillOrLoop) {
 			killedBefore := f.kills
 			loops = loops && b != m.FirstBlock(function)
 			note(op)
@@ -113,14 +109,16 @@ func (k *killLowering) rewrite(function ir.Op) {
 	}
 }
 
+var mayKillOrLoop = ir.CodeSet{
+	spirv.OpKill: true, spirv.OpTerminateInvocation: true, spirv.OpFunctionCall: true, spirv.OpSelection: true, spirv.OpLoop: true,
+}
+
 // noteInside calls note for the ops in a region that may kill or loop.
 func noteInside(m *ir.Module, region ir.Op, note func(ir.Op)) {
 	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
-		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
-			if code := m.Code(op); code == spirv.OpFunctionCall || isKill(code) || ir.IsConstruct(code) {
-				note(op)
-				noteInside(m, op, note)
-			}
+		for op := m.NextOf(m.FirstOp(b), &mayKillOrLoop); op != 0; op = m.NextOf(m.Next(op), &mayKillOrLoop) {
+			note(op)
+			noteInside(m, op, note)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/analysis"
@@ -49,7 +50,8 @@ type memoryLowering struct {
 
 	current          ir.Op // the access being lowered
 	overLimit        bool
-	warned           bool // of atomics that order memory
+	warned           bool   // of atomics that order memory
+	isShared         []bool // by pointer type: it is not to own memory
 	indexes          []ir.Value
 	path             [16]ir.Value
 	chains, accesses []ir.Op // into the variables that have changed
@@ -89,9 +91,8 @@ func isAtomicOp(code spirv.Op) bool {
 		code == spirv.OpAtomicFAddEXT || code == spirv.OpAtomicFMinEXT || code == spirv.OpAtomicFMaxEXT
 }
 
-// isOwnMemory reports whether a pointer is into memory that only its invocation has, which is none of this pass's.
-func isOwnMemory(m *ir.Module, pointer ir.Value) bool {
-	storage := m.Storage(pointer)
+// isOwnMemory reports whether only one invocation has the memory of a storage class, which is none of this pass's.
+func isOwnMemory(storage spirv.StorageClass) bool {
 	return storage == spirv.StorageClassFunction || storage == spirv.StorageClassPrivate
 }
 
@@ -127,25 +128,27 @@ func (l *memoryLowering) indexesOf(pointer ir.Value) []ir.Value {
 func (l *memoryLowering) rewriteAccesses() {
 	m := l.m
 	l.chains, l.accesses = l.chains[:0], l.accesses[:0]
+	l.isShared = ir.Zeroed(l.isShared, m.NumTypes())
+	for t := range m.DeclaredTypes() {
+		info := m.Info(t)
+		l.isShared[t] = info.Kind == ir.KindPointer && !isOwnMemory(info.Storage)
+	}
+	isUnchanged := func(op ir.Op) bool {
+		pointer, _ := accessedPointer(m, op)
+		v := l.variableOf(cmp.Or(pointer, op))
+		return v == nil || !v.changed
+	}
 	for _, code := range m.Codes() {
-		list, pointer := &l.chains, 0
 		switch {
 		case code == spirv.OpGLModf, code == spirv.OpGLFrexp:
-			list, pointer = &l.accesses, 1
+			l.accesses = slices.AppendSeq(l.accesses, m.Each(code))
 		case accesses(code):
-			list = &l.accesses
-		case !isAccessChain(code):
-			continue
-		}
-		for op := range m.Each(code) {
-			if isOwnMemory(m, m.Arg(op, pointer)) {
-				continue
-			}
-			if v := l.variableOf(m.Arg(op, pointer)); v != nil && v.changed {
-				*list = append(*list, op)
-			}
+			l.accesses = m.AppendByFirstType(l.accesses, code, l.isShared)
+		case isAccessChain(code):
+			l.chains = m.AppendByFirstType(l.chains, code, l.isShared)
 		}
 	}
+	l.accesses, l.chains = slices.DeleteFunc(l.accesses, isUnchanged), slices.DeleteFunc(l.chains, isUnchanged)
 	for _, op := range l.accesses {
 		pointer, _ := accessedPointer(m, op)
 		l.rewriteAccess(op, pointer, l.variableOf(pointer))

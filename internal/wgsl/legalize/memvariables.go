@@ -90,7 +90,7 @@ func (l *memoryLowering) findWrites(code spirv.Op) {
 		if code == spirv.OpStore && l.written == len(l.variables) {
 			return
 		}
-		if code == spirv.OpStore && isOwnMemory(m, m.Arg(op, 0)) {
+		if code == spirv.OpStore && isOwnMemory(m.Storage(m.Arg(op, 0))) {
 			continue
 		}
 		pointer, writes := accessedPointer(m, op)

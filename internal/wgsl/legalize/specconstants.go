@@ -167,7 +167,7 @@ func (f *specFixer) fix(v ir.Value, because string) {
 
 // findDemands fixes the constants that are used where WGSL needs the value itself.
 func (f *specFixer) findDemands() {
-	u, m := f.u, f.u.M
+	u, m, body := f.u, f.u.M, f.u.M.Body()
 	for i := range u.Entries {
 		for _, size := range u.Entries[i].WorkgroupSize {
 			if f.use(size); m.Code(size) != spirv.OpSpecConstant {
@@ -191,6 +191,9 @@ func (f *specFixer) findDemands() {
 			}
 			f.useType(m.Type(op))
 			for use, v := range m.Operands(op) {
+				if b := m.BlockOf(v); b != 0 && b != body {
+					continue // computed in the function
+				}
 				if m.Code(v) == spirv.OpGlobalVariable && (!isAccessChain(m.Code(op)) || len(m.Args(op)) == 1) {
 					f.useType(m.Type(v))
 				}
@@ -293,6 +296,9 @@ func (f *specFixer) computeInFunctions() {
 				m.AtStart(m.FirstBlock(function), v).Store(v, initial)
 			}
 		}
+	}
+	if !some(m, func(v ir.Value) bool { return f.states.Get(v).used }, spirv.OpSpecConstantOp, spirv.OpSpecConstantComposite, spirv.OpSpecConstantCompositeReplicateEXT) {
+		return
 	}
 	for _, function := range u.Functions {
 		b := m.AtStart(m.FirstBlock(function), function)

@@ -33,11 +33,13 @@ type stageIO struct {
 
 	// By pointer type: the Private one that replaces it.
 	private   ir.Table[ir.Type, ir.Type]
+	isIO      []bool                  // likewise: it has one
 	index     ir.Table[ir.Op, uint32] // of a global in variables, or of a function in functions, plus one
 	variables []ioVariable
 	functions []ioFunction
 	chains    []ir.Op
 	loads     []ir.Op
+	users     []ir.Op // scratch
 	overrides [len(hostBuiltIns)]ir.Value
 
 	// Of the entry point in hand.
@@ -97,14 +99,16 @@ func (io *stageIO) scan() {
 	io.index.Reset(0)
 	io.index.Reserve(m.NumOps())
 	io.private.Reset(m.NumTypes())
+	io.isIO = ir.Zeroed(io.isIO, 2*m.NumTypes()) // each may add a private one
 	io.variables, io.functions, io.chains, io.loads = io.variables[:0], io.functions[:0], io.chains[:0], io.loads[:0]
 	for t := range m.DeclaredTypes() {
 		if info := m.Info(t); info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassInput || info.Storage == spirv.StorageClassOutput) {
 			io.private.Set(t, m.Pointer(info.Elem, spirv.StorageClassPrivate))
+			io.isIO[t] = true
 		}
 	}
 	for _, v := range u.Globals {
-		if io.private.Get(m.Type(v)) != 0 {
+		if io.isIO[m.Type(v)] {
 			io.variables = append(io.variables, ioVariable{global: v, output: m.Storage(v) == spirv.StorageClassOutput})
 			io.index.Set(v, uint32(len(io.variables)))
 		}
@@ -145,16 +149,15 @@ func mayTakePointers(code spirv.Op) bool {
 func (io *stageIO) scanUses(code spirv.Op) {
 	m := io.m
 	if code == spirv.OpLoad || code == spirv.OpStore || isAccessChain(code) {
-		for op := range m.Each(code) {
-			if pointer := m.Arg(op, 0); io.private.Get(m.Type(pointer)) != 0 {
-				io.noteUse(op, pointer)
-			}
+		io.users = m.AppendByFirstType(io.users[:0], code, io.isIO)
+		for _, op := range io.users {
+			io.noteUse(op, m.Arg(op, 0))
 		}
 		return
 	}
 	for op := range m.Each(code) {
 		for _, v := range m.Args(op) {
-			if io.private.Get(m.Type(v)) != 0 {
+			if io.isIO[m.Type(v)] {
 				io.noteUse(op, v)
 			}
 		}
@@ -178,7 +181,10 @@ func (io *stageIO) noteUse(op ir.Op, pointer ir.Value) {
 	if v == nil || isDebugInfo(m, op) {
 		return
 	}
-	index, constant := m.ScalarBits(first)
+	index, constant := uint64(0), false
+	if first != 0 {
+		index, constant = m.ScalarBits(first)
+	}
 	t, members := m.Pointee(root), allMembers
 	if constant && m.Kind(t) == ir.KindStruct {
 		members = memberBit(index)

@@ -1,8 +1,6 @@
 package legalize
 
 import (
-	"slices"
-
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -12,12 +10,18 @@ import (
 // enough for them, and those about subgroup operations always are. Those about
 // barriers cannot: see proveBarriers.
 func checkUniformity(u *Unit) {
-	if !u.M.MayHave(spirv.OpBranchConditional, spirv.OpSwitch, spirv.OpLoop) ||
-		!slices.ContainsFunc(u.M.Codes(), func(code spirv.Op) bool { return code == spirv.OpWGSLCall || ir.TraitsOf(code).Has(ir.Derivative) }) {
+	if !u.M.MayHave(spirv.OpBranchConditional, spirv.OpSwitch, spirv.OpLoop) {
 		return
 	}
-	g := scratch[uniformityGlance](u)
-	*g = uniformityGlance{u: u, m: u.M, needs: g.needs}
+	g, needy := scratch[uniformityGlance](u), false
+	for _, code := range u.M.Codes() {
+		mayNeed := code == spirv.OpWGSLCall || ir.TraitsOf(code).Has(ir.Derivative)
+		g.matters[code], needy = mayNeed || code == spirv.OpFunctionCall || ir.IsConstruct(code), needy || mayNeed
+	}
+	if !needy {
+		return
+	}
+	g.m, g.doubtful = u.M, 0
 	g.needs.Reset(0)
 	for _, function := range u.Functions {
 		if u.Stages(function)&(Fragment|Compute) != 0 {
@@ -66,9 +70,9 @@ func calledName(m *ir.Module, call ir.Op) string {
 
 // A uniformityGlance doubts all control flow but what is plainly uniform.
 type uniformityGlance struct {
-	u     *Unit
-	m     *ir.Module
-	needs ir.Table[ir.Op, uniformNeeds] // by function
+	m       *ir.Module
+	matters ir.CodeSet                    // the instructions that may have needs, or hold ops that do
+	needs   ir.Table[ir.Op, uniformNeeds] // by function
 
 	found, doubtful uniformNeeds
 	// diverged says that some invocations may have left the function, or a construct, early.
@@ -79,10 +83,9 @@ type uniformityGlance struct {
 func (g *uniformityGlance) look(region ir.Op, divergent int) {
 	m := g.m
 	for block := range m.Blocks(region) {
-		for op := range m.Ops(block) {
+		for op := m.NextOf(m.FirstOp(block), &g.matters); op != 0; op = m.NextOf(m.Next(op), &g.matters) {
 			var need uniformNeeds
 			switch m.Code(op) {
-			case spirv.OpLoad, spirv.OpStore, spirv.OpAccessChain, spirv.OpMerge:
 			case spirv.OpSelection:
 				g.look(op, divergent)
 			case spirv.OpLoop:
