@@ -6,7 +6,12 @@
 // gives an [*Error].
 package spvkit
 
-import "github.com/spvkit/spvkit/layout"
+import (
+	"cmp"
+	"io"
+
+	"github.com/spvkit/spvkit/layout"
+)
 
 // Result is a converted module.
 type Result struct {
@@ -19,12 +24,26 @@ type Result struct {
 
 // Convert verifies a module and writes it in the format options.To.
 func Convert(input []byte, options Options) (Result, error) {
-	var result Result
-	err := run(input, &options, func(w *worker) (err error) {
-		result, err = w.convert()
+	return convert(&sink{}, input, &options)
+}
+
+// ConvertTo is Convert for an output that goes to w, and not to Result.Output. It
+// takes less memory. After an error, w may have been given the start of the output.
+// If w fails, the error is that of w.
+func ConvertTo(w io.Writer, input []byte, options Options) (Result, error) {
+	return convert(&sink{writer: w}, input, &options)
+}
+
+func convert(out *sink, input []byte, options *Options) (result Result, err error) {
+	err = run(input, options, func(w *worker) (err error) {
+		result, err = w.convert(out)
 		return err
 	})
-	return result, err
+	if err = cmp.Or(err, out.err); err != nil {
+		return Result{}, err
+	}
+	result.Output = out.kept
+	return result, nil
 }
 
 // Verify checks a module against the specification, and against options.TargetEnv if that is set.

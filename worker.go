@@ -175,51 +175,59 @@ func (w *worker) checkTarget() error {
 		return target.Check(&w.module, w.target).Err()
 	}
 	// What WebGPU can run is what can be translated.
-	_, err := w.translator.Translate(w.module.Clone(), &w.wgsl)
+	_, err := w.translator.Sections(w.module.Clone(), &w.wgsl)
 	return err
 }
 
-func (w *worker) convert() (result Result, err error) {
+func (w *worker) convert(out *sink) (_ Result, err error) {
+	var text []byte
 	switch m := &w.module; w.options.To {
 	case WGSL:
-		return w.translate()
+		return w.translate(out)
 	case MLIR:
-		result.Output, err = printDirect(m)
+		var flush func([]byte)
+		if out.writer != nil {
+			flush = out.write
+		}
+		text, err = printDirect(m, flush)
 	default:
-		var code []uint32
-		if code, err = w.encoder.Encode(w.encoded[:0], m, m.Root); err != nil {
-			return result, err
+		if w.encoded, err = w.encoder.Encode(w.encoded[:0], m, m.Root); err != nil {
+			return Result{}, err
 		}
-		if w.encoded = code; w.options.To == Binary {
-			result.Output = words.Append(nil, code)
-		} else {
-			result.Output, err = asm.Disassemble(nil, code, asm.PrintOptions{})
+		if w.options.To == Binary {
+			out.borrow(words.Bytes(w.encoded))
+			return Result{}, nil
 		}
+		text, err = asm.Disassemble(nil, w.encoded, asm.PrintOptions{})
 	}
-	return result, err
+	if err == nil {
+		out.own(text)
+	}
+	return Result{}, err
 }
 
 // printDirect prints a module in the direct form, which it leaves in the text form.
-func printDirect(m *ir.Module) ([]byte, error) {
+func printDirect(m *ir.Module, flush func([]byte)) ([]byte, error) {
 	if err := mlir.ToText(m, true); err != nil {
 		return nil, err
 	}
-	return mlir.Print(nil, m, mlir.PrintOptions{Lines: true})
+	return mlir.Print(nil, m, mlir.PrintOptions{Lines: true, Flush: flush})
 }
 
-func (w *worker) translate() (Result, error) {
+func (w *worker) translate(out *sink) (Result, error) {
 	unit := &w.translator.Unit
 	if unit.AfterPass = nil; w.options.AfterPass != nil {
 		unit.AfterPass = func(name string) {
-			w.options.AfterPass(name, func() ([]byte, error) { return printDirect(unit.Printable()) })
+			w.options.AfterPass(name, func() ([]byte, error) { return printDirect(unit.Printable(), nil) })
 		}
 		defer func() { unit.AfterPass = nil }()
 	}
-	text, err := w.translator.Translate(&w.module, &w.wgsl)
+	sections, err := w.translator.Sections(&w.module, &w.wgsl)
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Output: text, Warnings: w.diagnostics(unit.Diagnostics)}
+	out.borrow(sections...)
+	result := Result{Warnings: w.diagnostics(unit.Diagnostics)}
 	if w.options.WGSL.Layout {
 		result.Layout = new(hostlayout.Of(unit, w.translator.Name))
 	}

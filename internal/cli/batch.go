@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"runtime"
@@ -17,18 +18,21 @@ type outcome struct {
 	err      error
 }
 
+// doJob does one job. It may append outputs to room, which keeps them until they are written.
+type doJob func(j *job, content []byte, room *bytes.Buffer) outcome
+
 // batch is jobs that are being done on all cores.
 type batch struct {
 	jobs         []job
 	limit        int
-	do           func(j *job, content []byte) outcome
+	do           doJob
 	workers      int
 	next, failed atomic.Int64
 	progress     *progress
 }
 
 // runJobs reads, does and writes each job, and prints what they report in their order.
-func runJobs(jobs []job, limit int, do func(j *job, content []byte) outcome) error {
+func runJobs(jobs []job, limit int, do doJob) error {
 	b := batch{jobs: jobs, limit: limit, do: do, workers: min(runtime.GOMAXPROCS(0), len(jobs)), progress: newProgress(len(jobs))}
 	var group sync.WaitGroup
 	for range b.workers - 1 {
@@ -65,6 +69,7 @@ type step struct {
 
 func (b *batch) work() {
 	var memory []byte
+	var room bytes.Buffer
 	round := make([]step, 0, min(roundJobs, len(b.jobs)))
 	for {
 		// Rounds get shorter towards the end, so that the workers finish together.
@@ -87,13 +92,14 @@ func (b *batch) work() {
 		}
 		for i := range round {
 			if s := &round[i]; s.err == nil {
-				s.outcome = b.do(&b.jobs[s.index], s.content)
+				s.outcome = b.do(&b.jobs[s.index], s.content, &room)
 			}
 		}
 		for i := range round {
 			b.finish(&round[i])
 		}
 		clear(round)
+		room.Reset()
 		if int(b.next.Load()) < len(b.jobs) {
 			collectAfterLarge(len(last))
 		}

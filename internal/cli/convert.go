@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"os"
@@ -64,20 +65,45 @@ func runConvert(command *cli.Command, passes *passFlags) error {
 		return err
 	}
 
-	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) outcome {
+	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte, room *bytes.Buffer) outcome {
 		options := options
 		options.Name = displayName(j.path)
 		watch := passes.watch()
 		if watch != nil {
 			options.AfterPass = watch.afterPass
 		}
-		result, err := spvkit.Convert(content, options)
-		done := outcome{warnings: appendDiagnostics(watch.finish(), result.Warnings), err: err}
-		if err == nil {
-			done.outputs, done.err = outputsOf(result, destination(j), options.To)
-		}
-		return done
+		result, outputs, err := convertOne(content, options, destination(j), room)
+		return outcome{warnings: appendDiagnostics(watch.finish(), result.Warnings), outputs: outputs, err: err}
 	})
+}
+
+// convertOne converts an input, and returns the files to write for it.
+func convertOne(content []byte, options spvkit.Options, path string, room *bytes.Buffer) (result spvkit.Result, _ []output, err error) {
+	out := output{path: path}
+	switch {
+	case len(content) < largeInput:
+		start := room.Len()
+		result, err = spvkit.ConvertTo(room, content, options)
+		out.data = room.Bytes()[start:]
+	case isStream(path): // which must get nothing if the input is refused
+		result, err = spvkit.Convert(content, options)
+		out.data = result.Output
+	default:
+		s := &spool{path: path}
+		if result, err = spvkit.ConvertTo(s, content, options); err != nil {
+			s.discard()
+		}
+		out = s.output()
+	}
+	if err != nil {
+		return result, nil, err
+	}
+	out.binary = options.To == spvkit.Binary
+	if result.Layout == nil {
+		return result, []output{out}, nil
+	}
+	layout, _ := json.MarshalIndent(result.Layout, "", "  ") // It has only strings and whole numbers.
+	return result, []output{out, {path: path + ".json", data: append(layout, '\n')}}, nil
 }
 
 // isFolder reports whether the path after -o is meant as a folder.
@@ -156,13 +182,4 @@ func protectInputs(jobs []job, destination func(*job) string) {
 			}
 		}
 	}
-}
-
-func outputsOf(result spvkit.Result, path string, format spvkit.Format) ([]output, error) {
-	outputs := []output{{path: path, data: result.Output, binary: format == spvkit.Binary}}
-	if result.Layout == nil {
-		return outputs, nil
-	}
-	layout, err := json.MarshalIndent(result.Layout, "", "  ")
-	return append(outputs, output{path: path + ".json", data: append(layout, '\n')}), err
 }

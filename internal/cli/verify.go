@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/urfave/cli/v3"
@@ -31,7 +32,7 @@ func runVerify(_ context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) outcome {
+	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte, _ *bytes.Buffer) outcome {
 		options := options
 		options.Name = displayName(j.path)
 		return outcome{err: spvkit.Verify(content, options)}

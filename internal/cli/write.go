@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -18,9 +20,10 @@ import (
 
 // output is the content of one file, or of standard output if its path is empty or "-".
 type output struct {
-	path   string
-	data   []byte
-	binary bool
+	path    string
+	data    []byte
+	spooled *spool // has the data instead
+	binary  bool
 }
 
 // overwriteFlag is for every command that writes an output.
@@ -94,41 +97,53 @@ type stagedFile struct{ temporary, final string }
 
 // stage writes o beside its file. What is no regular file it writes directly.
 func stage(o output) (stagedFile, error) {
-	if isStream(o.path) {
+	if o.spooled != nil {
+		return o.spooled.finish()
+	}
+	staged, file, err := createBeside(o.path)
+	switch {
+	case err != nil:
+		return stagedFile{}, err
+	case file == nil:
 		return stagedFile{}, writeThrough(o)
 	}
-	final := o.path
-	old, err := modeOf(final)
+	_, err = file.Write(o.data)
+	return staged, cmp.Or(err, file.Close())
+}
+
+// createBeside makes a temporary file that can take the place of path. It makes none if
+// that is a stream, a device or a pipe. The caller must hold staging.
+func createBeside(path string) (stagedFile, io.WriteCloser, error) {
+	if isStream(path) {
+		return stagedFile{}, nil, nil
+	}
+	old, err := modeOf(path)
 	if err == nil && old&fs.ModeSymlink != 0 {
-		if final, err = filepath.EvalSymlinks(final); err != nil {
-			return stagedFile{}, err
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return stagedFile{}, nil, err
 		}
-		old, err = modeOf(final)
+		old, err = modeOf(path)
 	}
 	replaces := err == nil
 	if replaces && !old.IsRegular() {
-		return stagedFile{}, writeThrough(o)
+		return stagedFile{}, nil, nil
 	}
 
 	const create = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	finishWritesOnSignal()
-	folder, _ := filepath.Split(final)
+	folder, _ := filepath.Split(path)
 	temporary := folder + ".spvkit-" + string(strconv.AppendUint(make([]byte, 0, 16), rand.Uint64(), 32))
 	file, err := openFile(temporary, create)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(folder, 0o777) == nil {
 		file, err = openFile(temporary, create)
 	}
 	if err != nil {
-		return stagedFile{}, err
+		return stagedFile{}, nil, err
 	}
 	if replaces {
 		_ = file.Chmod(old.Perm()) // Not every file system has modes.
 	}
-	_, err = file.Write(o.data)
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	return stagedFile{temporary, final}, err
+	return stagedFile{temporary, path}, file, nil
 }
 
 func writeThrough(o output) error {
@@ -160,6 +175,7 @@ var finishWritesOnSignal = sync.OnceFunc(func() {
 	go func() {
 		number, _ := (<-signals).(syscall.Signal)
 		staging.Lock()
+		removeSpools()
 		os.Exit(128 + int(number))
 	}()
 })

@@ -54,7 +54,7 @@ func (d *Decoder) annotations() int {
 		at += 1 + len(operands)
 	}
 	if d.section == names {
-		d.notes.names, d.notes.namesAt = words.String(d.words[start:at]), start
+		d.notes.names, d.notes.namesAt = string(words.Bytes(d.words[start:at])), start
 	}
 	return at
 }

@@ -23,12 +23,16 @@ type indexSlot[H ~uint32] struct {
 
 const smallIndex = 128
 
-// Reset empties x, and keeps its memory.
+// Reset empties x. It keeps the size that served last, so that a like use need not grow it again.
 func (x *Index[H]) Reset() {
-	if x.count > 0 {
-		x.slots, x.count = x.slots[:smallIndex], 0
-		clear(x.slots)
+	if x.count == 0 {
+		return
 	}
+	if 16*x.count < len(x.slots) {
+		x.slots = x.slots[:smallIndex]
+	}
+	x.count = 0
+	clear(x.slots)
 }
 
 // Find returns the handle with the given hash for which is holds, or zero.

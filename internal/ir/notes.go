@@ -17,7 +17,7 @@ type extra struct {
 func (m *Module) extraAt(index *uint32) *extra {
 	if *index == 0 {
 		*index = uint32(len(m.extras))
-		m.extras = append(m.extras, extra{})
+		m.extras = append(Grow(m.extras, 1), extra{})
 	}
 	return &m.extras[*index]
 }

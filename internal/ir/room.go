@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/spvkit/spvkit/internal/spirv"
+
 // Grow returns items with room for n more. Use it for a list that is as long
 // as the module is large. Where append grows a long list by a quarter, and so
 // leaves four times its size as garbage, Grow doubles it. It does not write to
@@ -21,6 +23,11 @@ func (m *Module) Reserve(s Sizes) {
 	m.operands, m.literals = Grow(m.operands, 2*s.Operands), Grow(m.literals, s.Literals)
 	m.blocks, m.structures = Grow(m.blocks, 2*s.Blocks), Grow(m.structures, 2*s.Blocks)
 	m.successors, m.extras = Grow(m.successors, 2*s.Edges), Grow(m.extras, s.Notes)
+}
+
+// ReserveOps makes room in the census for a number of ops that are one instruction.
+func (m *Module) ReserveOps(code spirv.Op, count int) {
+	m.census.lists[code] = Grow(m.census.lists[code], count)
 }
 
 // NumEdges is how many successors were ever made in m.

@@ -22,6 +22,8 @@ type PrintOptions struct {
 	LocalScope bool
 	// Lines writes the location of those ops that have one, in place.
 	Lines bool
+	// Flush, if set, is given the start of a long text piece by piece. Print returns the rest.
+	Flush func(text []byte)
 }
 
 type printer struct {
@@ -32,6 +34,7 @@ type printer struct {
 	depth int // how many regions are open
 	// start is where the text begins in out.
 	start, opsWritten int
+	flushed           int // bytes
 
 	names
 	texts    []byte // each type and attribute, spelled once
@@ -90,10 +93,18 @@ func OpString(m *ir.Module, op ir.Op) string {
 // usualLine is room enough for most ops.
 const usualLine = 4 << 10
 
-// makeRoom grows out towards the length that the ops so far suggest for the whole text.
-// It goes by a few large steps, each with a better estimate, and so leaves little garbage.
+// makeRoom flushes out, or else grows it towards the length that the ops so far suggest for the
+// whole text. It goes by a few large steps, each with a better estimate, and so leaves little garbage.
 func (w *printer) makeRoom() {
-	const step = 8
+	const step, piece = 8, 256 << 10
+	if w.Flush != nil {
+		if len(w.out) > piece/2 {
+			w.Flush(w.out)
+			w.out, w.flushed = w.out[:0], w.flushed+len(w.out)
+		}
+		w.out = ir.Grow(w.out, 2*usualLine)
+		return
+	}
 	written := len(w.out) - w.start
 	size := int(min(1.25*float64(written)*float64(w.opsNamed)/float64(w.opsWritten), float64(w.limit)))
 	for size > 2*step*max(written, usualLine) {
@@ -102,7 +113,7 @@ func (w *printer) makeRoom() {
 	w.out = ir.Grow(w.out, max(size-written, 2*usualLine))
 }
 
-func (w *printer) checkSize() { w.checkLength(len(w.out)) }
+func (w *printer) checkSize() { w.checkLength(w.flushed + len(w.out)) }
 
 func (w *printer) checkLength(length int) {
 	if length > w.limit {
@@ -304,14 +315,14 @@ func (w *printer) custom(v *view, owner spirv.Op) bool {
 	if v.raw && !v.syntax.isInstruction {
 		return false
 	}
-	start, name := len(w.out), v.syntax.name
+	start, name := w.flushed+len(w.out), v.syntax.name
 	if dialect := defaultDialect(owner); dialect != "" && strings.HasPrefix(name, dialect+".") {
 		name = name[len(dialect)+1:]
 	}
 	if w.text(name); v.syntax.print(w, v) {
 		return true
 	}
-	w.out = w.out[:start]
+	w.out = w.out[:start-w.flushed] // no form gives up once it has written a region
 	return false
 }
 

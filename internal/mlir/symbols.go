@@ -57,9 +57,10 @@ func (t *texter) nameSymbols(globals []ir.Op) {
 		code := m.Code(op)
 		if code.Info().HasResult && !isValueOp(code) && code != spirv.OpGraphConstantARM && (code != spirv.OpString || t.hasNotes(op)) {
 			t.originalName.Set(op, m.Name(op))
-			symbols = append(symbols, op)
+			symbols = append(ir.Grow(symbols, 1), op)
 		}
 	}
+	t.symbols.next = make(map[string]int, len(symbols))
 	for _, op := range globals {
 		if name, _, ok := entryName(m, op); ok && m.Name(m.Arg(op, 0)) == "" {
 			m.SetName(m.Arg(op, 0), name)
@@ -67,7 +68,7 @@ func (t *texter) nameSymbols(globals []ir.Op) {
 	}
 	for _, op := range symbols {
 		if name := m.Name(op); name == "" || t.symbols.isTaken(name) {
-			renamed = append(renamed, op)
+			renamed = append(ir.Grow(renamed, 1), op)
 		} else {
 			t.symbols.unique(name)
 		}

@@ -25,7 +25,7 @@ func (v *Verifier) factsOf(function ir.Op) *functionFacts {
 func (v *Verifier) reach(global ir.Op) {
 	if f := v.globalOf(global); f.mark != v.function {
 		f.mark = v.function
-		v.reached = append(v.reached, global)
+		v.reached = append(ir.Grow(v.reached, 1), global)
 	}
 }
 

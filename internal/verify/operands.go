@@ -41,7 +41,7 @@ type globalFacts struct {
 func (v *Verifier) globalOf(op ir.Op) *globalFacts {
 	facts := &v.values[op]
 	if facts.global == 0 {
-		facts.global, v.globals = uint32(len(v.globals)), append(v.globals, globalFacts{})
+		facts.global, v.globals = uint32(len(v.globals)), append(ir.Grow(v.globals, 1), globalFacts{})
 	}
 	return &v.globals[facts.global]
 }

@@ -26,9 +26,17 @@ type Translator struct {
 	w writer
 }
 
-// Translate returns the WGSL for m. The module must be verified and in
-// the direct form, and is changed.
-func (t *Translator) Translate(m *ir.Module, o *legalize.Options) (_ []byte, err error) {
+// Translate returns the WGSL for m. The module must be verified and in the direct form, and is changed.
+func (t *Translator) Translate(m *ir.Module, o *legalize.Options) ([]byte, error) {
+	sections, err := t.Sections(m, o)
+	if err != nil {
+		return nil, err
+	}
+	return bytes.Join(sections, nil), nil
+}
+
+// Sections is Translate without a copy: it returns the text in parts, which hold until the next call.
+func (t *Translator) Sections(m *ir.Module, o *legalize.Options) (_ [][]byte, err error) {
 	if err := t.Unit.Run(m, o); err != nil {
 		return nil, err
 	}
@@ -46,11 +54,12 @@ type writer struct {
 	m *ir.Module
 	u *legalize.Unit
 
-	out    []byte
-	limit  int
-	indent int
-	depth  int   // of statements, as Dawn counts it
-	at     ir.Op // what is being written, for messages
+	out      []byte
+	sections [][]byte // of out
+	limit    int
+	indent   int
+	depth    int   // of statements, as Dawn counts it
+	at       ir.Op // what is being written, for messages
 
 	// By handle. The module does not grow while it is written.
 	values  []valueInfo
@@ -87,7 +96,7 @@ func (w *writer) reset(u *legalize.Unit) {
 
 // module writes the sections last to first, since each finds out what those
 // above it must declare, and returns them in order.
-func (w *writer) module() []byte {
+func (w *writer) module() [][]byte {
 	w.nameModuleScope()
 	sections := [...]func(*writer){
 		(*writer).functions, (*writer).helpers, (*writer).globals, (*writer).overrides,
@@ -101,11 +110,13 @@ func (w *writer) module() []byte {
 			starts[i+1] = len(w.out)
 		}
 	}
-	var inOrder [len(sections)][]byte
-	for i := range sections {
-		inOrder[len(sections)-1-i] = w.out[starts[i]:starts[i+1]]
+	w.sections = w.sections[:0]
+	for i := len(sections) - 1; i >= 0; i-- {
+		if starts[i+1] > starts[i] {
+			w.sections = append(w.sections, w.out[starts[i]:starts[i+1]])
+		}
 	}
-	return bytes.Join(inOrder[:], nil)
+	return w.sections
 }
 
 var extensions = [...]struct {

@@ -102,12 +102,12 @@ func Append(data []byte, words []uint32) []byte {
 	return data
 }
 
-// String returns the bytes of words, little-endian.
-func String(words []uint32) string {
+// Bytes returns the bytes of words, little-endian. They share the memory of words if they can.
+func Bytes(words []uint32) []byte {
 	if binary.NativeEndian.Uint16([]byte{1, 0}) == 1 {
-		return string(memory(words))
+		return memory(words)
 	}
-	return string(Append(nil, words))
+	return Append(nil, words)
 }
 
 // Pos returns the position of the word with the given index.
