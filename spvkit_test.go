@@ -111,3 +111,52 @@ func TestAttributeBeyondI32IsUnsigned(t *testing.T) {
 		t.Errorf("the size lacks its suffix:\n%s", text)
 	}
 }
+
+// A binary that is aligned is read in place, and any other from a copy.
+func TestInputMayBeAnywhereInMemory(t *testing.T) {
+	for path, sample := range samples(t) {
+		module := convert(t, sample, spvkit.Options{To: spvkit.Binary})
+		original, shifted := bytes.Clone(module), append([]byte{0}, module...)[1:]
+		for _, format := range formats {
+			if options := (spvkit.Options{To: format}); !bytes.Equal(convert(t, module, options), convert(t, shifted, options)) {
+				t.Errorf("%s to %s depends on the alignment", path, format)
+			}
+		}
+		if !bytes.Equal(module, original) {
+			t.Errorf("%s was changed", path)
+		}
+	}
+}
+
+// limitedWriter counts the writes to it, and fails once it has no room.
+type limitedWriter struct {
+	bytes.Buffer
+	room, writes int
+}
+
+var errFull = errors.New("full")
+
+func (w *limitedWriter) Write(data []byte) (int, error) {
+	if w.writes++; w.Len()+len(data) > w.room {
+		return 0, errFull
+	}
+	return w.Buffer.Write(data)
+}
+
+func TestConvertTo(t *testing.T) {
+	long := greedy{body: repeat(3000, "%a# = OpLoad %t0 %out\n%b# = OpIAdd %t0 %a# %c0\nOpStore %out %b#\n")}.text()
+	for _, format := range formats {
+		options := spvkit.Options{To: format}
+		want := convert(t, long, options)
+		w := limitedWriter{room: len(want)}
+		if result, err := spvkit.ConvertTo(&w, long, options); err != nil || result.Output != nil || !bytes.Equal(w.Bytes(), want) {
+			t.Errorf("%s: got %d bytes and the error %v, want %d bytes", format, w.Len(), err, len(want))
+		}
+		if format == spvkit.MLIR && w.writes < 3 {
+			t.Errorf("%d bytes of MLIR came in %d parts", len(want), w.writes)
+		}
+		if _, err := spvkit.ConvertTo(&limitedWriter{room: len(want) / 2}, long, options); !errors.Is(err, errFull) {
+			t.Errorf("%s: got %v from a full writer", format, err)
+		}
+	}
+}

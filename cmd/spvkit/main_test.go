@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("EXAMPLE", example)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "holds": holds},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "holds": holds, "pad": pad},
 	})
 }
 
@@ -54,4 +54,9 @@ func holds(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(len(entries)) != args[1] {
 		ts.Fatalf("%s holds %v, want %s entries", args[0], entries, args[1])
 	}
+}
+
+// pad FILE makes a binary large, with a mebibyte of the zeros that may follow it.
+func pad(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), append([]byte(ts.ReadFile(args[0])), make([]byte, 1<<20)...), 0o666))
 }

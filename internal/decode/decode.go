@@ -33,8 +33,6 @@ type Decoder struct {
 	types   typeTable
 	body    body
 	imports ir.Table[ir.Op, importedSet]
-	// ahead is the entry points and the like, whose operands are decoded last.
-	ahead []ir.Op
 
 	forms  [spirv.NumOps]form
 	usual  [256]usualForm // by opcode
@@ -55,10 +53,8 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	d.types.reset()
 	d.body.reset()
 	d.imports.Reset(0)
-	d.ahead = d.ahead[:0]
 
 	d.globals()
-	d.finishAhead()
 	d.at = 0
 	if len(m.Lits(m.Root)) == 0 {
 		d.failf("the module has no OpMemoryModel")

@@ -70,9 +70,11 @@ func TestMalformedModules(t *testing.T) {
 		{"", "", deepBlocks.String() + "OpReturn", "nest more than 1023 deep"},
 		{"", "%t0 = OpTypeFloat 32\n" + deepTypes.String(), "OpReturn", "types nest more than 255 deep"},
 	} {
-		err := new(Decoder).Decode(ir.NewModule(), assemble(t, shader(c.notes, c.declarations, c.blocks)))
-		if err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("got %v, want a message with %q", err, c.want)
+		code, d := assemble(t, shader(c.notes, c.declarations, c.blocks)), new(Decoder)
+		for range 2 { // the second time it knows the instructions, and takes them in runs
+			if err := d.Decode(ir.NewModule(), code); err == nil || !strings.Contains(err.Error(), c.want) {
+				t.Errorf("got %v, want a message with %q", err, c.want)
+			}
 		}
 	}
 }

@@ -53,23 +53,14 @@ func (d *Decoder) global(code spirv.Op, operands []uint32) int {
 	case spirv.OpEntryPoint, spirv.OpExecutionMode, spirv.OpExecutionModeId, spirv.OpConditionalEntryPointINTEL,
 		spirv.OpConditionalCapabilityINTEL, spirv.OpConditionalExtensionINTEL, spirv.OpGraphEntryPointARM:
 		d.clearOperands()
-		d.ahead = append(d.ahead, d.append(code, 0, 0))
+		d.walk(code.Info().Operands, operands, d.promise)
+		d.append(code, 0, 0)
 	case spirv.OpLine, spirv.OpNoLine:
 		d.line(code, operands)
 	default:
 		d.instruction(code, operands)
 	}
 	return next
-}
-
-// finishAhead gives their operands to the ops that refer ahead.
-func (d *Decoder) finishAhead() {
-	for _, op := range d.ahead {
-		code, operands := d.read(d.m.Pos(op).Offset() / 4)
-		d.clearOperands()
-		d.walk(code.Info().Operands, operands, d.promise)
-		d.m.Rewrite(op, code, 0, d.op.Args, d.op.Lits)
-	}
 }
 
 func (d *Decoder) enterSection(s section) {

@@ -65,7 +65,7 @@ func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 	}
 }
 
-// AppendByFirstType appends the ops that are one instruction, and whose first Arg has a type that is marked.
+// AppendByFirstType appends those of Each whose first Arg has a type that is marked.
 func (m *Module) AppendByFirstType(ops []Op, code spirv.Op, marked []bool) []Op {
 	list, nodes, count := m.census.lists[code], m.nodes, len(ops)
 	ops = Grow(ops, len(list))[:count+len(list)]

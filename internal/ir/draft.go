@@ -48,7 +48,7 @@ func (m *Module) AppendNew(d *Draft) Op {
 // Run is several ops that follow each other in a block, which a reader puts together to add them at once.
 type Run struct {
 	Ops  [64]RunOp
-	Args [256]Value // those of all ops, side by side; the last is spare
+	Args [256]Value // those of all ops side by side, and fewer than fit
 	Lits [256]uint32
 }
 

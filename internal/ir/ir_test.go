@@ -160,3 +160,21 @@ func TestAttrsStaySorted(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestFirstArgFollowsChanges(t *testing.T) {
+	m, _, b := newFunction()
+	one, two := m.ConstU32(1), m.ConstU32(2)
+	op := b.Op(spirv.OpIAdd, U32, one, one)
+	for _, change := range []func(){
+		func() { m.SetArg(op, 0, two) },
+		func() { m.SetArg(op, 1, one) },
+		func() { m.ReplaceUses(two, one) },
+		func() { m.SetArgs(op) },
+		func() { m.Rewrite(op, spirv.OpNot, U32, []Value{two}, nil) },
+		func() { m.Erase(op) },
+	} {
+		if change(); m.Arg(op, 0) != append(m.Args(op), 0)[0] {
+			t.Errorf("the first of %v is %d", m.Args(op), m.Arg(op, 0))
+		}
+	}
+}

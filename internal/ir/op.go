@@ -13,64 +13,6 @@ type Op uint32
 // which no block lists, so one side table serves all of them.
 type Value = Op
 
-// node is the part of an op that every walk reads. Two fit a line of the cache.
-type node struct {
-	code       spirv.Op
-	has        parts
-	typ        Type
-	prev, next Op // of an OpResult, prev is its owner
-	args       span
-	first      Value  // a copy of the first of its Args, which is the one most asked for
-	counted    uint32 // its place in the census
-}
-
-// detail is the rest of an op.
-type detail struct {
-	block     Block
-	lits      span
-	structure uint32 // of an OpArgument or OpResult, its index instead
-	extra     uint32
-	pos       diag.Pos
-	loc       Attr
-	id        uint32
-}
-
-// parts says which fields of a detail are worth reading.
-type parts uint8
-
-const (
-	hasLits parts = 1 << iota
-	hasStructure
-	hasExtra
-)
-
-// structure is the part of an op that only control flow and containers have.
-type structure struct {
-	first, last Block
-	values      span // results, or the parameters of a function without a body
-	successors  span
-	header      uint32
-}
-
-// structureOf returns the structure of op to change it, making one if need be.
-func (m *Module) structureOf(op Op) *structure {
-	d := &m.details[op]
-	if d.structure == 0 {
-		m.nodes[op].has |= hasStructure
-		d.structure = uint32(len(m.structures))
-		m.structures = append(m.structures, structure{})
-	}
-	return &m.structures[d.structure]
-}
-
-// readStructure returns the structure of op, or an empty one that must stay so.
-func (m *Module) readStructure(op Op) *structure {
-	if m.nodes[op].has&hasStructure == 0 {
-		return &m.structures[0]
-	}
-	return &m.structures[m.details[op].structure]
-}
-
 // NewOp makes an op that is in no block. It copies args and lits.
 func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op {
 	if m.lacksRoom(1, len(args), len(lits)) {
@@ -89,24 +31,6 @@ func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op 
 		m.linkOperands(op, n.args)
 	}
 	return op
-}
-
-// push adds a blank op, for which there must be room.
-func (m *Module) push() (Op, *node, *detail) {
-	op := len(m.nodes)
-	m.nodes, m.details = m.nodes[:op+1], m.details[:op+1]
-	n, d := &m.nodes[op], &m.details[op]
-	*n, *d = node{}, detail{}
-	return Op(op), n, d
-}
-
-func (m *Module) lacksRoom(ops, args, lits int) bool {
-	return min(cap(m.nodes), cap(m.details))-len(m.nodes) < ops || cap(m.operands)-len(m.operands) < args || cap(m.literals)-len(m.literals) < lits
-}
-
-func (m *Module) makeRoom(ops, args, lits int) {
-	m.nodes, m.operands, m.literals = Grow(m.nodes, ops), Grow(m.operands, args), Grow(m.literals, lits)
-	m.details = Grow(m.details, ops)
 }
 
 // Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.

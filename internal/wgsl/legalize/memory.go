@@ -96,8 +96,8 @@ func isOwnMemory(storage spirv.StorageClass) bool {
 	return storage == spirv.StorageClassFunction || storage == spirv.StorageClassPrivate
 }
 
-// rootOf returns the variable or the parameter that a pointer is into.
-func rootOf(m *ir.Module, pointer ir.Value) ir.Value {
+// RootOf returns the variable or the parameter that a pointer is into.
+func RootOf(m *ir.Module, pointer ir.Value) ir.Value {
 	for isAccessChain(m.Code(pointer)) {
 		pointer = m.Arg(pointer, 0)
 	}
@@ -106,7 +106,7 @@ func rootOf(m *ir.Module, pointer ir.Value) ir.Value {
 
 // variableOf returns the variable that a pointer is into, or nil if it is none of this pass's.
 func (l *memoryLowering) variableOf(pointer ir.Value) *memoryVariable {
-	if i := l.indexOf.Get(rootOf(l.m, pointer)); i != 0 {
+	if i := l.indexOf.Get(RootOf(l.m, pointer)); i != 0 {
 		return &l.variables[i-1]
 	}
 	return nil
@@ -167,7 +167,7 @@ func (l *memoryLowering) reclassChains() {
 	for _, code := range [...]spirv.Op{spirv.OpAccessChain, spirv.OpInBoundsAccessChain} {
 		for op := range m.Each(code) {
 			if m.Storage(op) == spirv.StorageClassUniform {
-				m.SetType(op, m.Pointer(m.Pointee(op), m.Storage(rootOf(m, op))))
+				m.SetType(op, m.Pointer(m.Pointee(op), m.Storage(RootOf(m, op))))
 			}
 		}
 	}

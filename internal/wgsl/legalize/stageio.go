@@ -269,7 +269,7 @@ func (io *stageIO) finish() {
 		}
 	}
 	for _, chain := range io.chains {
-		if m.Code(rootOf(m, chain)) == spirv.OpNone {
+		if m.Code(RootOf(m, chain)) == spirv.OpNone {
 			m.Erase(chain)
 		}
 	}

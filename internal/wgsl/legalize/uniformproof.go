@@ -127,7 +127,7 @@ func (p *barrierProof) indexRegion(function, region ir.Op, depths *ir.Table[ir.O
 				}
 			case code == spirv.OpStore, code == spirv.OpFunctionCall:
 				for _, arg := range m.Args(op) {
-					if root := rootOf(m, arg); m.Code(root) == spirv.OpVariable {
+					if root := RootOf(m, arg); m.Code(root) == spirv.OpVariable {
 						p.writers.Set(root, append(p.writers.Get(root), op))
 					}
 				}

@@ -47,7 +47,7 @@ func usesPrivate(m *ir.Module, function ir.Op, global ir.Value, locals map[ir.Op
 		case spirv.OpLoad, spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
 			used = used || m.Arg(op, 0) == global
 		case spirv.OpStore:
-			written = written || rootOf(m, m.Arg(op, 0)) == global
+			written = written || RootOf(m, m.Arg(op, 0)) == global
 		case spirv.OpFunctionCall:
 			local := locals[m.Arg(op, 0)]
 			used, written = used || local != 0, written || m.Code(local) == spirv.OpArgument
@@ -84,7 +84,7 @@ func redirectToLocal(m *ir.Module, op ir.Op, global, local ir.Value, locals map[
 		m.SetArg(op, 0, local)
 	}
 	switch callee := locals[m.Arg(op, 0)]; {
-	case isAccessChain(m.Code(op)) && rootOf(m, op) == local:
+	case isAccessChain(m.Code(op)) && RootOf(m, op) == local:
 		m.SetType(op, m.Pointer(m.Pointee(op), spirv.StorageClassFunction))
 	case m.Code(op) == spirv.OpFunctionCall && callee != 0:
 		if m.Code(callee) != spirv.OpArgument {
@@ -113,7 +113,7 @@ func makeLoadsUniform(u *Unit, loads []ir.Op) {
 	for _, load := range loads {
 		b, t, pointer := m.Before(load), m.Type(load), m.Arg(load, 0)
 		if m.Code(load) != spirv.OpLoad || m.Storage(pointer) != spirv.StorageClassWorkgroup || pointsToLane(m, pointer) {
-			globals := m.Before(rootOf(m, pointer))
+			globals := m.Before(RootOf(m, pointer))
 			if index == 0 {
 				index = globals.Variable("local_index", ir.U32, spirv.StorageClassPrivate)
 			}

@@ -172,7 +172,7 @@ func isAtomicLoadCall(m *ir.Module, op ir.Op) bool {
 func (s *uniformSearch) followLoad(load ir.Op) {
 	m := s.m
 	s.needOperands(load)
-	switch root := rootOf(m, m.Arg(load, 0)); {
+	switch root := RootOf(m, m.Arg(load, 0)); {
 	case isWholeLocal(m, root):
 		s.need(uniformFact{contentsFact, load, root})
 	case isReadOnlyGlobal(m, root), s.metFrom.Get(load) != 0:
@@ -208,7 +208,7 @@ func (s *uniformSearch) followContents(variable ir.Value, op ir.Op) {
 			callee := m.Arg(op, 0)
 			s.needCall(op, s.output(functionOutput{callee, m.Params(callee)[slices.Index(m.Args(op), variable)-1]}))
 			return
-		case (code == spirv.OpStore || code == spirv.OpLoad) && rootOf(m, m.Arg(op, 0)) == variable:
+		case (code == spirv.OpStore || code == spirv.OpLoad) && RootOf(m, m.Arg(op, 0)) == variable:
 			if code == spirv.OpStore {
 				s.needOperands(op)
 			}
