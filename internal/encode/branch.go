@@ -27,7 +27,11 @@ func (e *Encoder) branch(op, selection ir.Op) {
 		if code == spirv.OpSwitch && i > 0 {
 			e.push(e.caseWords(op, i)...)
 		}
-		e.push(e.reach(edge.Block))
+		if code == spirv.OpSwitch && merge != 0 {
+			e.push(e.caseLabel(op, edge.Block))
+		} else {
+			e.push(e.reach(edge.Block))
+		}
 	}
 	switch {
 	case code == spirv.OpBranchConditional:
@@ -50,14 +54,43 @@ func (e *Encoder) branch(op, selection ir.Op) {
 	}
 	e.terminate(code, start)
 	if detour != 0 {
-		e.startLabel(detour)
-		e.addEdge(edges[0])
-		e.terminate(spirv.OpBranch, e.push(e.reach(edges[0].Block)))
+		e.writeDetour(detour, edges[0])
+	}
+	for i, edge := range edges {
+		if group := &f.blocks.At(edge.Block).seen; group.detour != 0 && group.first == i {
+			e.writeDetour(group.detour, edge)
+		}
 	}
 	if merge != 0 && selection == 0 {
 		e.startLabel(merge)
 		e.terminate(spirv.OpUnreachable, e.push())
 	}
+}
+
+// caseLabel returns the label by which a switch goes to a block. A case must start inside the
+// switch's construct (section 2.11), so one that leaves or continues a loop at once takes a detour.
+func (e *Encoder) caseLabel(op ir.Op, to ir.Block) uint32 {
+	m, parent := e.m, e.m.Parent(op)
+	inside := m.Owner(to) == parent
+	if inside && m.Code(parent) == spirv.OpLoop {
+		l := m.Loop(parent)
+		inside = to != l.Merge && to != l.Continue
+	}
+	if inside {
+		return e.reach(to)
+	}
+	group := &e.function.blocks.At(to).seen
+	if group.detour == 0 {
+		group.detour = e.newID()
+	}
+	return group.detour
+}
+
+// writeDetour writes a block that only takes an edge of the branch before it.
+func (e *Encoder) writeDetour(label uint32, edge ir.Successor) {
+	e.startLabel(label)
+	e.addEdge(edge)
+	e.terminate(spirv.OpBranch, e.push(e.reach(edge.Block)))
 }
 
 // mergeFor returns the label for the OpSelectionMerge before a branch, or zero for none.

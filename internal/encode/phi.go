@@ -36,8 +36,9 @@ type edgeList struct{ first, last int }
 type edgeGroup struct {
 	branch      ir.Op
 	first, last int
-	differ      bool // they do not all pass the same values
-	passed      int  // as in edge
+	differ      bool   // they do not all pass the same values
+	passed      int    // as in edge
+	detour      uint32 // the label of a case that only goes on to the block; see Encoder.caseLabel
 }
 
 func (p *phiState) reset() {
@@ -120,7 +121,7 @@ func (e *Encoder) choosePassed(branch ir.Op, group edgeGroup) {
 // addEdges records that the current block ends in a branch that groupEdges has seen.
 func (e *Encoder) addEdges(branch ir.Op) {
 	for i, s := range e.m.Successors(branch) {
-		if e.function.blocks.At(s.Block).seen.first == i {
+		if group := &e.function.blocks.At(s.Block).seen; group.first == i && group.detour == 0 {
 			e.addEdge(s)
 		}
 	}
