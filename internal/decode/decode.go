@@ -26,6 +26,7 @@ type Decoder struct {
 	// op is the op being made. Its Block is where ops go, and its Loc that of the OpLine in force.
 	op      ir.Draft
 	drafts  ir.Run
+	last    [2 * len(window{})]uint32 // see copyLast
 	section section
 
 	ids     idTable
@@ -47,6 +48,7 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	m.InputSize = 4 * len(code)
 	d.m, d.words, d.at, d.op.Loc, d.section = m, code, 0, 0, 0
 	d.reserve()
+	d.copyLast()
 	d.header()
 	d.ids.reset(code[words.Bound], len(code))
 	d.notes.reset()

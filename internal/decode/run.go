@@ -15,6 +15,19 @@ import (
 // window is the words from the start of an instruction on. It is indexed without checks.
 type window [16]uint32
 
+func (d *Decoder) windowAt(at uint) *window {
+	if left := uint(len(d.words)) - at; left < uint(len(window{})) {
+		return (*window)(d.last[uint(len(window{}))-left:])
+	}
+	return (*window)(d.words[at : at+uint(len(window{}))])
+}
+
+// copyLast keeps the module's last words where a window can reach beyond them.
+func (d *Decoder) copyLast() {
+	count := min(len(d.words), len(window{}))
+	copy(d.last[len(window{})-count:], d.words[len(d.words)-count:])
+}
+
 // usualRun decodes a run from one word on and before another, and returns the word after it.
 func (d *Decoder) usualRun(at, end int) int {
 	first := ir.Op(d.m.NumOps())
@@ -34,8 +47,8 @@ func (d *Decoder) usualRun(at, end int) int {
 func (d *Decoder) draftRun(at, end uint, first ir.Op) (_, count uint, noted uint64) {
 	const wide = uint(len(window{}))
 	var args, lits uint8
-	for r := &d.drafts; at < end && at+wide <= uint(len(d.words)) && count < uint(len(r.Ops)) && args|lits < math.MaxUint8/2; count++ {
-		w := (*window)(d.words[at : at+wide])
+	for r := &d.drafts; at < end && count < uint(len(r.Ops)) && args|lits < math.MaxUint8/2; count++ {
+		w := d.windowAt(at)
 		size := w[0] >> 16
 		if uint16(w[0]) >= uint16(len(d.usual)) || size >= uint32(wide) {
 			break

@@ -14,7 +14,7 @@ const maxExpressionDepth = 20
 
 // planOps decides on the form of op and of those before it, each given all its uses. Their block was entered at the time start.
 func (w *writer) planOps(op ir.Op, start uint32) {
-	for m := w.m; op != 0; op = m.Prev(op) {
+	for m, next := w.m, op; op != 0; op = m.Prev(op) {
 		switch code := m.Code(op); {
 		case code == spirv.OpLoad:
 			w.planLoad(op)
@@ -33,6 +33,11 @@ func (w *writer) planOps(op ir.Op, start uint32) {
 		default:
 			w.planOther(op)
 		}
+		info := &w.values[op]
+		if info.form >= statement {
+			next = op
+		}
+		info.next = next
 	}
 }
 

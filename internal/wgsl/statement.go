@@ -6,12 +6,7 @@ import (
 )
 
 // nextStatement returns the first op, from op on, that is written at its own place.
-func (w *writer) nextStatement(op ir.Op) ir.Op {
-	for m, values := w.m, w.values; values[op].form < statement; {
-		op = m.Next(op)
-	}
-	return op
-}
+func (w *writer) nextStatement(op ir.Op) ir.Op { return w.values[op].next }
 
 // statements writes the ops of b, and returns its terminator.
 func (w *writer) statements(b ir.Block) ir.Op {

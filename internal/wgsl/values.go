@@ -43,6 +43,8 @@ type valueInfo struct {
 	link ir.Value
 	// stored is, of a function or private variable, when the plan last passed a store to it.
 	stored uint32
+	// next is the first op, from this one on, that is written at its own place.
+	next ir.Op
 
 	folds      answer // see writer.folds
 	declarable answer // see writer.isConstExpression

@@ -9,7 +9,7 @@ import (
 // before any pass has to handle them.
 func refuseImages(u *Unit) {
 	m := u.M
-	if !hasHandles(u) {
+	if u.hasHandles = hasHandles(u); !u.hasHandles {
 		return
 	}
 	for _, v := range u.Globals {

@@ -17,7 +17,7 @@ import (
 //	texture(t, p)                     textureSampleCompare(t, t_sampler, p.xy, i32(round(p.z)), p.w)
 func lowerImages(u *Unit) {
 	m := u.M
-	if !hasHandles(u) {
+	if !u.hasHandles {
 		return
 	}
 	l := scratch[imageLowering](u)

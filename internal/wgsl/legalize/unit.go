@@ -30,6 +30,7 @@ type Unit struct {
 	// For tests and --mlir-print-ir-after-all: called after each pass, if set.
 	AfterPass func(name string)
 
+	hasHandles bool // the shader declares a type of image or sampler
 	// notSamplers is the sorted slots of the images and buffers that the shader declares, if it has a sampler.
 	notSamplers []Slot
 
