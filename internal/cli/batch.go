@@ -55,7 +55,7 @@ func runJobs(jobs []job, limit int, do doJob) error {
 // system between every two would empty the processor's caches, and take half as long again.
 const (
 	roundJobs  = 512
-	roundBytes = 4 << 20
+	roundBytes = 1 << 20
 	// A large input ends its round, so that few large outputs wait in memory.
 	largeInput = 256 << 10
 )
@@ -68,8 +68,9 @@ type step struct {
 }
 
 func (b *batch) work() {
-	var memory []byte
-	var room bytes.Buffer
+	// Room that is never written takes no physical memory.
+	size := min(min(len(b.jobs), roundJobs)*usualSize, roundBytes+largeInput)
+	memory, room := make([]byte, 0, size), bytes.NewBuffer(make([]byte, 0, size))
 	round := make([]step, 0, min(roundJobs, len(b.jobs)))
 	for {
 		// Rounds get shorter towards the end, so that the workers finish together.
@@ -92,7 +93,7 @@ func (b *batch) work() {
 		}
 		for i := range round {
 			if s := &round[i]; s.err == nil {
-				s.outcome = b.do(&b.jobs[s.index], s.content, &room)
+				s.outcome = b.do(&b.jobs[s.index], s.content, room)
 			}
 		}
 		for i := range round {

@@ -76,8 +76,10 @@ func appendInput(memory []byte, j *job, limit int) ([]byte, error) {
 	return appendAll(memory, file, func() (fs.FileInfo, error) { return os.Stat(j.path) }, limit)
 }
 
+// usualSize is room enough for most inputs.
+const usualSize = 64 << 10
+
 func appendAll(memory []byte, file io.Reader, stat func() (fs.FileInfo, error), limit int) ([]byte, error) {
-	const usualSize = 64 << 10
 	start, sized := len(memory), false
 	for memory = ir.Grow(memory, usualSize); len(memory)-start <= limit; {
 		n, err := file.Read(memory[len(memory):cap(memory)])
