@@ -16,6 +16,7 @@ import (
 )
 
 func convertCommand() *cli.Command {
+	var wgsl wgslFlags
 	var passes passFlags
 	return &cli.Command{
 		Name:      "convert",
@@ -27,19 +28,19 @@ func convertCommand() *cli.Command {
 			&cli.StringFlag{Name: "to", Usage: "write `FORMAT`: wgsl, spv, spvasm or mlir", DefaultText: "by the extension of -o, else wgsl"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`, a folder if there are several inputs", DefaultText: "standard output", TakesFile: true},
 			overwriteFlag(), maxInputFlag(),
-		}, wgslFlags(), passes.flags()),
-		Action: func(_ context.Context, command *cli.Command) error { return runConvert(command, &passes) },
+		}, wgsl.flags(), passes.flags()),
+		Action: func(_ context.Context, command *cli.Command) error { return runConvert(command, &wgsl, &passes) },
 	}
 }
 
-func runConvert(command *cli.Command, passes *passFlags) error {
+func runConvert(command *cli.Command, wgsl *wgslFlags, passes *passFlags) error {
 	out := command.String("output")
 	jobs, batch, err := findJobs(command.Args().Slice(), out)
 	if err != nil {
 		return err
 	}
 	batch = batch || isFolder(out)
-	options, err := convertOptions(command, batch)
+	options, err := convertOptions(command, wgsl, batch)
 	if err != nil {
 		return err
 	}
@@ -112,7 +113,7 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1])
 }
 
-func convertOptions(command *cli.Command, batch bool) (options spvkit.Options, err error) {
+func convertOptions(command *cli.Command, wgsl *wgslFlags, batch bool) (options spvkit.Options, err error) {
 	options.MaxInputSize = maxInput(command)
 	if command.IsSet("to") {
 		if options.To, err = spvkit.ParseFormat(command.String("to")); err != nil {
@@ -125,7 +126,7 @@ func convertOptions(command *cli.Command, batch bool) (options spvkit.Options, e
 	if options.To != spvkit.WGSL {
 		return options, refuseWGSLFlags(command)
 	}
-	options.WGSL, err = wgslOptions(command)
+	options.WGSL, err = wgsl.options()
 	return options, err
 }
 

@@ -44,19 +44,28 @@ var listFlags = [...]struct {
 		}},
 }
 
-func wgslFlags() []cli.Flag {
+// wgslFlags holds the values of the flags of WGSL translation.
+type wgslFlags struct {
+	direct spvkit.WGSLOptions
+	push   string
+	lists  [len(listFlags)][]string
+}
+
+func (w *wgslFlags) flags() []cli.Flag {
+	const category = wgslCategory
+	o := &w.direct
 	flags := []cli.Flag{
-		&cli.BoolFlag{Category: wgslCategory, Name: "layout", Usage: "also write the layout file, as OUTPUT.json"},
-		&cli.StringFlag{Category: wgslCategory, Name: "entry", Usage: "translate only the entry point `NAME`"},
-		&cli.BoolFlag{Category: wgslCategory, Name: "lossy", Usage: "allow the documented approximations, each with a warning"},
-		&cli.BoolFlag{Category: wgslCategory, Name: "flip-y", Usage: "negate the Y of the position that a vertex shader writes"},
-		&cli.StringFlag{Category: wgslCategory, Name: "push-constants", Value: "uniform", Usage: "turn push constants into `KIND`: uniform or immediate"},
-		&cli.Uint32Flag{Category: wgslCategory, Name: "sampler-base", Value: 150, Usage: "number the added samplers from `N`"},
-		&cli.Uint32Flag{Category: wgslCategory, Name: "comparison-base", Value: 300, Usage: "number the comparison twins from `N`"},
-		&cli.Uint32Flag{Category: wgslCategory, Name: "element-base", Value: 450, Usage: "number the elements of resource arrays from `N`"},
+		&cli.BoolFlag{Category: category, Name: "layout", Destination: &o.Layout, Usage: "also write the layout file, as OUTPUT.json"},
+		&cli.StringFlag{Category: category, Name: "entry", Destination: &o.Entry, Usage: "translate only the entry point `NAME`"},
+		&cli.BoolFlag{Category: category, Name: "lossy", Destination: &o.Lossy, Usage: "allow the documented approximations, each with a warning"},
+		&cli.BoolFlag{Category: category, Name: "flip-y", Destination: &o.FlipY, Usage: "negate the Y of the position that a vertex shader writes"},
+		&cli.StringFlag{Category: category, Name: "push-constants", Destination: &w.push, Value: "uniform", Usage: "turn push constants into `KIND`: uniform or immediate"},
+		&cli.Uint32Flag{Category: category, Name: "sampler-base", Destination: &o.SamplerBase, Value: 150, Usage: "number the added samplers from `N`"},
+		&cli.Uint32Flag{Category: category, Name: "comparison-base", Destination: &o.ComparisonBase, Value: 300, Usage: "number the comparison twins from `N`"},
+		&cli.Uint32Flag{Category: category, Name: "element-base", Destination: &o.ElementBase, Value: 450, Usage: "number the elements of resource arrays from `N`"},
 	}
-	for _, f := range listFlags {
-		flags = append(flags, &cli.StringSliceFlag{Category: wgslCategory, Name: f.name, Usage: f.usage})
+	for i, f := range listFlags {
+		flags = append(flags, &cli.StringSliceFlag{Category: category, Name: f.name, Destination: &w.lists[i], Usage: f.usage})
 	}
 	return flags
 }
@@ -70,21 +79,17 @@ func refuseWGSLFlags(command *cli.Command) error {
 	return nil
 }
 
-func wgslOptions(command *cli.Command) (spvkit.WGSLOptions, error) {
-	push := command.String("push-constants")
-	o := spvkit.WGSLOptions{
-		Layout: command.Bool("layout"), Entry: command.String("entry"), Lossy: command.Bool("lossy"), FlipY: command.Bool("flip-y"),
-		Immediates:  push == "immediate",
-		SamplerBase: command.Uint32("sampler-base"), ComparisonBase: command.Uint32("comparison-base"), ElementBase: command.Uint32("element-base"),
-	}
+func (w *wgslFlags) options() (spvkit.WGSLOptions, error) {
+	o, push := w.direct, w.push
+	o.Immediates = push == "immediate"
 	if push != "uniform" && push != "immediate" {
 		return o, usagef("--push-constants is uniform or immediate, not %q", push)
 	}
 	if min(o.SamplerBase, o.ComparisonBase, o.ElementBase) == 0 {
 		return o, usagef("--sampler-base, --comparison-base and --element-base must be above zero")
 	}
-	for _, f := range listFlags {
-		for _, value := range command.StringSlice(f.name) {
+	for i, f := range listFlags {
+		for _, value := range w.lists[i] {
 			if err := f.add(&o, value); err != nil {
 				return o, usagef("--%s %s: %v", f.name, value, err)
 			}
