@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// file is an open regular file. Package os adds a quarter to the time of a small shader
-// with extra system calls, allocations, and a word with the scheduler around each
-// call. Such a file never waits for another process, so these calls do without.
+// file is an open regular file. Package os costs much beside a small shader: extra system calls,
+// allocations, and a word with the scheduler around each call. A regular file never waits for
+// another process, so these calls can do without.
 type file uintptr
 
 // cPath is room for a path that ends in a zero byte.

@@ -49,7 +49,7 @@ func (p *parser) peek(at int) byte {
 // span returns the end of the run of characters of a class that starts at an offset.
 func (p *parser) span(at int, class uint8) int {
 	src := p.src
-	for at < len(src) && classes[src[at]]&class != 0 {
+	for uint(at) < uint(len(src)) && classes[src[at]]&class != 0 {
 		at++
 	}
 	return at
@@ -67,7 +67,13 @@ func (p *parser) resume(at int) {
 // next moves on by one token.
 func (p *parser) next() {
 	p.previous = p.end
-	at := p.skipBlanks(p.end)
+	at := p.end
+	for src := p.src; uint(at) < uint(len(src)) && src[at] == ' '; {
+		at++
+	}
+	if c := p.peek(at); c < ' ' || c == '/' {
+		at = p.skipBlanks(at)
+	}
 	p.start, p.end = at, at+1
 	if at == len(p.src) {
 		p.tok, p.end = tokEnd, at

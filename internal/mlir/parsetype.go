@@ -119,13 +119,15 @@ func (p *parser) anglesEnd(start int) int {
 	if p.peek(start) != '<' {
 		return start
 	}
-	open := 0
-	for i, c := range []byte(p.src[start:min(start+longest, len(p.src))]) {
-		if c|2 != '>' { // neither '<' nor '>'
-			continue
+	text := p.src[:min(start+longest, len(p.src))]
+	for at, open := start, 0; ; {
+		length := strings.IndexByte(text[at:], '>')
+		if length < 0 {
+			break
 		}
-		if open += '=' - int(c); open == 0 {
-			return start + i + 1
+		open, at = open+strings.Count(text[at:at+length], "<")-1, at+length+1
+		if open == 0 {
+			return at
 		}
 	}
 	return start

@@ -86,7 +86,7 @@ func (v *Verifier) useNewType(t ir.Type) {
 }
 
 // checkType checks a type that lies depth levels inside the one that was asked for.
-func (v *Verifier) checkType(t ir.Type, depth int) *typeFacts {
+func (v *Verifier) checkType(t ir.Type, depth int) {
 	f := &v.types[t]
 	switch {
 	case f.progress == started:
@@ -94,7 +94,7 @@ func (v *Verifier) checkType(t ir.Type, depth int) *typeFacts {
 	case depth+int(f.depth) > diag.MaxTypeNesting:
 		v.exceed("its type is nested", diag.MaxTypeNesting)
 	case f.progress == finished:
-		return f
+		return
 	}
 	*f = typeFacts{progress: started, scalar: t, lanes: 1, is: other}
 	switch info := v.m.Info(t); info.Kind {
@@ -126,7 +126,6 @@ func (v *Verifier) checkType(t ir.Type, depth int) *typeFacts {
 		v.fail("%s is no type of SPIR-V", v.show(t))
 	}
 	f.progress, f.passes = finished, testsPassed(f.is)
-	return f
 }
 
 // inner checks a type that outer refers to.

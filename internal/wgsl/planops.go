@@ -128,12 +128,12 @@ func (w *writer) planOperator(op ir.Op, code spirv.Op) {
 	case o.traits&derivative != 0:
 		r = w.reachOf(legalize.Derives)
 	}
-	switch here := w.planValue(op, r); {
-	case code == spirv.OpLogicalAnd, code == spirv.OpLogicalOr:
+	switch here := w.planValue(op, r); code {
+	case spirv.OpLogicalAnd, spirv.OpLogicalOr:
 		w.use(w.m.Arg(op, 0), here)
 		here.optional = true
 		w.use(w.m.Arg(op, 1), here)
-	case code == spirv.OpVectorShuffle:
+	case spirv.OpVectorShuffle:
 		for picks := w.m.Lits(op); len(picks) > 0; {
 			s := w.firstSwizzle(op, picks)
 			w.use(s.vector, here)
