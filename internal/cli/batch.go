@@ -34,6 +34,9 @@ type batch struct {
 // runJobs reads, does and writes each job, and prints what they report in their order.
 func runJobs(jobs []job, limit int, do doJob) error {
 	b := batch{jobs: jobs, limit: limit, do: do, workers: min(runtime.GOMAXPROCS(0), len(jobs)), progress: newProgress(len(jobs))}
+	if len(jobs) > 1 {
+		postponeCollection()
+	}
 	var group sync.WaitGroup
 	for range b.workers - 1 {
 		group.Go(b.work)

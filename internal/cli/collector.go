@@ -12,25 +12,29 @@ import (
 // a change of setting stops all threads.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		retuneAfterCollection(usualPercent)
+		retuneAfterCollection()
+	}
+}
+
+// postponeCollection spares a batch the first collection, which would find nothing to free.
+func postponeCollection() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(mostPercent)
 	}
 }
 
 const (
-	leastPercent, usualPercent, mostPercent = 25, 100, 400
-	leastGrowth                             = 16 << 20
+	leastPercent, mostPercent = 25, 400
+	leastGrowth               = 16 << 20
 )
 
-func retuneAfterCollection(percent int) {
-	runtime.AddCleanup(new(*int), func(old int) {
+func retuneAfterCollection() {
+	runtime.AddCleanup(new(*int), func(struct{}) {
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
-		percent := min(max(int(100*leastGrowth/stats.HeapAlloc), leastPercent), mostPercent)
-		if percent != old {
-			debug.SetGCPercent(percent)
-		}
-		retuneAfterCollection(percent)
-	}, percent)
+		debug.SetGCPercent(min(max(int(100*leastGrowth/stats.HeapAlloc), leastPercent), mostPercent))
+		retuneAfterCollection()
+	}, struct{}{})
 }
 
 // collectAfterLarge frees the output of a large input, so that the next one's takes its place.

@@ -124,6 +124,9 @@ func (m *Module) Lit(op Op, i int) uint32 {
 	return 0
 }
 
+// SetLit changes the literal word at index i.
+func (m *Module) SetLit(op Op, i int, word uint32) { m.literals[m.details[op].lits.slot(i)] = word }
+
 // SetLits replaces all literal words of op.
 func (m *Module) SetLits(op Op, lits ...uint32) {
 	m.literals = Grow(m.literals, len(lits))

@@ -144,7 +144,11 @@ func (t *nameTable) claim(s []byte, hash uint32, space namespace) claimID {
 		return t.claims[id].space == space && bytes.Equal(t.bytes(t.claims[id].name), s)
 	})
 	if id == 0 {
-		id, t.claims = claimID(len(t.claims)), append(ir.Grow(t.claims, 1), claim{name: t.keep(s), space: space})
+		if id = claimID(len(t.claims)); len(t.claims) == cap(t.claims) {
+			t.claims = ir.Grow(t.claims, 1)
+		}
+		t.claims = append(t.claims, claim{})
+		t.claims[id].name, t.claims[id].space = t.keep(s), space
 		t.index.Add(hash, id)
 	}
 	return id

@@ -60,7 +60,8 @@ type shaper struct {
 
 	shapes  []shape
 	fields  []field
-	pending []field // a stack of the members of the structs being laid out
+	pending []field     // a stack of the members of the structs being laid out
+	members []ir.Member // scratch
 	known   map[shapeKey]shapeID
 	// kept is the logical structs whose offsets WGSL can give.
 	kept ir.Table[ir.Type, bool]

@@ -190,8 +190,9 @@ func (s *shaper) declare(t ir.Type, fields []field) shapeID {
 }
 
 // physicalMembers returns the members that hold some fields, and gives each field its index.
+// They hold until the next call.
 func (s *shaper) physicalMembers(t ir.Type, fields []field, align uint64) []ir.Member {
-	members := make([]ir.Member, 0, len(fields)+1)
+	members := s.members[:0]
 	if len(fields) == 0 {
 		members = append(members, paddingMember(4))
 	} else if fields[0].start != 0 {
@@ -220,5 +221,6 @@ func (s *shaper) physicalMembers(t ir.Type, fields []field, align uint64) []ir.M
 			members = append(members, member)
 		}
 	}
+	s.members = members
 	return members
 }

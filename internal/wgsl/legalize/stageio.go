@@ -211,7 +211,7 @@ func (io *stageIO) makePrivate() {
 	}
 	for _, v := range io.variables {
 		m.SetType(v.global, io.private.Get(m.Type(v.global)))
-		m.SetLits(v.global, uint32(spirv.StorageClassPrivate))
+		m.SetLit(v.global, 0, uint32(spirv.StorageClassPrivate))
 	}
 }
 
