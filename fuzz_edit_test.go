@@ -151,6 +151,9 @@ func joinText(lines [][]string) (text []byte) {
 
 // kindOf names the class of a token. It is empty for punctuation and keywords.
 func kindOf(token string) string {
+	if token == "" { // an edit has removed it
+		return ""
+	}
 	switch first := rune(token[0]); {
 	case len(token) > 1 && strings.ContainsRune(`%@^!"`, first):
 		return token[:1]
