@@ -52,20 +52,19 @@ type wgslFlags struct {
 }
 
 func (w *wgslFlags) flags() []cli.Flag {
-	const category = wgslCategory
 	o := &w.direct
 	flags := []cli.Flag{
-		&cli.BoolFlag{Category: category, Name: "layout", Destination: &o.Layout, Usage: "also write the layout file, as OUTPUT.json"},
-		&cli.StringFlag{Category: category, Name: "entry", Destination: &o.Entry, Usage: "translate only the entry point `NAME`"},
-		&cli.BoolFlag{Category: category, Name: "lossy", Destination: &o.Lossy, Usage: "allow the documented approximations, each with a warning"},
-		&cli.BoolFlag{Category: category, Name: "flip-y", Destination: &o.FlipY, Usage: "negate the Y of the position that a vertex shader writes"},
-		&cli.StringFlag{Category: category, Name: "push-constants", Destination: &w.push, Value: "uniform", Usage: "turn push constants into `KIND`: uniform or immediate"},
-		&cli.Uint32Flag{Category: category, Name: "sampler-base", Destination: &o.SamplerBase, Value: 150, Usage: "number the added samplers from `N`"},
-		&cli.Uint32Flag{Category: category, Name: "comparison-base", Destination: &o.ComparisonBase, Value: 300, Usage: "number the comparison twins from `N`"},
-		&cli.Uint32Flag{Category: category, Name: "element-base", Destination: &o.ElementBase, Value: 450, Usage: "number the elements of resource arrays from `N`"},
+		&cli.BoolFlag{Category: wgslCategory, Name: "layout", Destination: &o.Layout, Usage: "also write the layout file, as OUTPUT.json"},
+		&cli.StringFlag{Category: wgslCategory, Name: "entry", Destination: &o.Entry, Usage: "translate only the entry point `NAME`"},
+		&cli.BoolFlag{Category: wgslCategory, Name: "lossy", Destination: &o.Lossy, Usage: "allow the documented approximations, each with a warning"},
+		&cli.BoolFlag{Category: wgslCategory, Name: "flip-y", Destination: &o.FlipY, Usage: "negate the Y of the position that a vertex shader writes"},
+		&cli.StringFlag{Category: wgslCategory, Name: "push-constants", Destination: &w.push, Value: "uniform", Usage: "turn push constants into `KIND`: uniform or immediate"},
+		&cli.Uint32Flag{Category: wgslCategory, Name: "sampler-base", Destination: &o.SamplerBase, Value: 150, Usage: "number the added samplers from `N`"},
+		&cli.Uint32Flag{Category: wgslCategory, Name: "comparison-base", Destination: &o.ComparisonBase, Value: 300, Usage: "number the comparison twins from `N`"},
+		&cli.Uint32Flag{Category: wgslCategory, Name: "element-base", Destination: &o.ElementBase, Value: 450, Usage: "number the elements of resource arrays from `N`"},
 	}
 	for i, f := range listFlags {
-		flags = append(flags, &cli.StringSliceFlag{Category: category, Name: f.name, Destination: &w.lists[i], Usage: f.usage})
+		flags = append(flags, &cli.StringSliceFlag{Category: wgslCategory, Name: f.name, Destination: &w.lists[i], Usage: f.usage})
 	}
 	return flags
 }

@@ -132,7 +132,7 @@ func createBeside(path string) (stagedFile, io.WriteCloser, error) {
 	const create = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	finishWritesOnSignal()
 	folder, _ := filepath.Split(path)
-	temporary := folder + ".spvkit-" + string(strconv.AppendUint(make([]byte, 0, 16), rand.Uint64(), 32))
+	temporary := folder + ".spvkit-" + strconv.FormatUint(rand.Uint64(), 32)
 	file, err := openFile(temporary, create)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(folder, 0o777) == nil {
 		file, err = openFile(temporary, create)

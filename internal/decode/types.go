@@ -45,12 +45,8 @@ func (d *Decoder) noType(id uint32) {
 
 // part is typeOf for a type that another is made of.
 func (d *Decoder) part(id uint32) ir.Type {
-	e := d.entry(id)
-	if e.kind != isType && e.kind != forwardPointer {
-		d.noType(id)
-	}
-	e.used, d.types.depth = true, max(d.types.depth, e.depth)
-	return ir.Type(e.handle)
+	d.types.depth = max(d.types.depth, d.entry(id).depth)
+	return d.typeOf(id)
 }
 
 func (d *Decoder) declareType(code spirv.Op, operands []uint32) {

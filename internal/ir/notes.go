@@ -102,9 +102,7 @@ func (m *Module) Annotate(v Value, name string, list Decorations) {
 	if e.decorations.size > 0 {
 		list = append(m.Decorations(v), list...)
 	}
-	if len(list) > cap(m.decorations)-len(m.decorations) {
-		m.decorations = Grow(m.decorations, len(list))
-	}
+	m.decorations = Grow(m.decorations, len(list))
 	e.decorations = storeFew(&m.decorations, list)
 }
 

@@ -35,23 +35,11 @@ func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op 
 
 // Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.
 func (m *Module) Rewrite(op Op, code spirv.Op, typ Type, args []Value, lits []uint32) {
-	if len(args) > cap(m.operands)-len(m.operands) {
-		m.operands = Grow(m.operands, len(args))
-	}
-	n := &m.nodes[op]
-	m.releaseOperands(n.args)
-	n.typ, n.first, n.args = typ, 0, storeFew(&m.operands, args)
-	if len(lits) > 0 || n.has&hasLits != 0 {
+	m.SetCode(op, code)
+	m.SetType(op, typ)
+	m.SetArgs(op, args...)
+	if len(lits) > 0 || m.HasLits(op) {
 		m.SetLits(op, lits...)
-	}
-	if len(args) > 0 {
-		n.first = args[0]
-	}
-	if n.code != code {
-		n.code, n.counted = code, m.census.add(code, op)
-	}
-	if m.uses.built {
-		m.linkOperands(op, n.args)
 	}
 }
 

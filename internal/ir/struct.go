@@ -59,9 +59,7 @@ func (m *Module) keepDecorations(list Decorations) Decorations {
 	if len(list) == 0 {
 		return nil
 	}
-	if len(list) > cap(m.decorations)-len(m.decorations) {
-		m.decorations = Grow(m.decorations, len(list))
-	}
+	m.decorations = Grow(m.decorations, len(list))
 	s := storeFew(&m.decorations, list)
 	return view(m.decorations, s)
 }

@@ -88,7 +88,7 @@ func (v *Verifier) shape() {
 		f.usual = usualFormOf(f)
 	}
 	switch {
-	case uint32(len(v.args))-f.ids <= f.moreIDs && (f.freeLits || !v.m.HasLits(v.op)):
+	case v.hasShape(f):
 	case f.freeLits:
 		v.fail("it has the wrong number of operands")
 	case v.code == spirv.OpExtInst || v.code == spirv.OpExtInstWithForwardRefsKHR:

@@ -144,11 +144,8 @@ func (t *nameTable) claim(s []byte, hash uint32, space namespace) claimID {
 		return t.claims[id].space == space && bytes.Equal(t.bytes(t.claims[id].name), s)
 	})
 	if id == 0 {
-		if id = claimID(len(t.claims)); len(t.claims) == cap(t.claims) {
-			t.claims = ir.Grow(t.claims, 1)
-		}
-		t.claims = append(t.claims, claim{})
-		t.claims[id].name, t.claims[id].space = t.keep(s), space
+		id = claimID(len(t.claims))
+		t.claims = append(ir.Grow(t.claims, 1), claim{name: t.keep(s), space: space})
 		t.index.Add(hash, id)
 	}
 	return id

@@ -55,21 +55,13 @@ var isPlainOperator = func() (set ir.CodeSet) {
 
 // planPlain is planValue for an op that writes each of some operands once, given when it could next change.
 func (w *writer) planPlain(op ir.Op, changed uint32, operands []ir.Value) {
-	info, here := &w.values[op], site{stamp: w.clock.now}
-	if info.uses == 0 {
+	if w.values[op].uses == 0 {
 		return
 	}
-	if info.form = statement; info.mayMove(max(w.clock.brace, changed)) && !w.m.IsNamed(op) {
-		info.form, here = inline, site{info.stamp, info.depth + 1, info.optional}
-	}
+	here := w.planValue(op, reach{changed: changed})
 	for _, v := range operands {
 		w.use(v, here)
 	}
-}
-
-// mayMove reports whether a value has one use, which is not too deep and comes before a time.
-func (info *valueInfo) mayMove(limit uint32) bool {
-	return info.uses == 1 && info.stamp >= limit && info.depth < maxExpressionDepth
 }
 
 func (w *writer) planOther(op ir.Op) {
@@ -226,7 +218,8 @@ func (w *writer) planEffect(op ir.Op) {
 // One that is used once moves to its user, unless that crosses a brace or could change what it reads.
 func (w *writer) planValue(op ir.Op, r reach) site {
 	info := &w.values[op]
-	if info.mayMove(max(w.clock.brace, r.changed)) && (!r.required || !info.optional) && !w.m.IsNamed(op) {
+	if info.uses == 1 && info.stamp >= max(w.clock.brace, r.changed) && info.depth < maxExpressionDepth &&
+		(!r.required || !info.optional) && !w.m.IsNamed(op) {
 		info.form = inline
 		return site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}
 	}
@@ -256,5 +249,5 @@ func (w *writer) use(v ir.Value, at site) {
 	} else if info.link != 0 {
 		w.values[info.link].form, info.link = statement, 0
 	}
-	info.uses += 1 - info.uses/many
+	info.uses = min(info.uses+1, many)
 }

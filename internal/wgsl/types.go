@@ -31,7 +31,7 @@ func (w *writer) otherTypeName(t ir.Type) {
 	switch info := w.m.Info(t); {
 	case info.Kind == ir.KindStruct:
 		w.structName(t)
-	case info.Kind == ir.KindMatrix && info.Elem > ir.F32 && info.Elem < ir.F16+4 && info.Len <= 4:
+	case info.Kind == ir.KindMatrix && info.Elem > ir.F32 && info.Elem < ir.FirstDeclared && info.Len <= 4:
 		w.text("ma")
 		column := len(w.out)
 		w.typeName(info.Elem)

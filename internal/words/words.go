@@ -93,13 +93,7 @@ func name(first uint32) string {
 
 // Append appends words to data in little-endian order.
 func Append(data []byte, words []uint32) []byte {
-	if binary.NativeEndian.Uint16([]byte{1, 0}) == 1 {
-		return append(data, memory(words)...)
-	}
-	for _, w := range words {
-		data = binary.LittleEndian.AppendUint32(data, w)
-	}
-	return data
+	return append(data, Bytes(words)...)
 }
 
 // Bytes returns the bytes of words, little-endian. They share the memory of words if they can.
@@ -107,7 +101,11 @@ func Bytes(words []uint32) []byte {
 	if binary.NativeEndian.Uint16([]byte{1, 0}) == 1 {
 		return memory(words)
 	}
-	return Append(nil, words)
+	data := make([]byte, 0, 4*len(words))
+	for _, w := range words {
+		data = binary.LittleEndian.AppendUint32(data, w)
+	}
+	return data
 }
 
 // Pos returns the position of the word with the given index.

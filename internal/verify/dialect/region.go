@@ -102,7 +102,7 @@ func (c *checker) terminator() {
 func (c *checker) mayExitTo(to ir.Block) bool {
 	m := c.m
 	owner, around := m.Owner(to), m.Parent(c.op)
-	for around != owner && (m.Code(around) == spirv.OpSelection || m.Code(around) == spirv.OpLoop) {
+	for around != owner && ir.IsConstruct(m.Code(around)) {
 		around = m.Parent(around)
 	}
 	entry := m.FirstBlock(owner)

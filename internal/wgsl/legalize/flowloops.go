@@ -68,10 +68,7 @@ func (f *flowLowering) isLeft(construct ir.Op) bool {
 // the branch of the loop's header, where it can become the test of a while or a for.
 func (f *flowLowering) exposeLoopTest(loop ir.Loop) {
 	m := f.m
-	selection := m.FirstOp(loop.Header)
-	for selection != 0 && !ir.IsConstruct(m.Code(selection)) {
-		selection = m.Next(selection)
-	}
+	selection := m.NextConstruct(m.FirstOp(loop.Header))
 	if !f.isIf(selection) || len(m.Results(selection)) > 0 {
 		return
 	}
