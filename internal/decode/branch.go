@@ -26,13 +26,13 @@ func (d *Decoder) terminator(from blockIndex) {
 	case spirv.OpBranchConditional:
 		d.need(operands, 3, len(operands))
 		d.values(operands[:1])
-		labels, d.op.Lits = operands[1:3], append(d.op.Lits, operands[3:]...)
+		labels, d.lits = operands[1:3], append(d.lits, operands[3:]...)
 	case spirv.OpSwitch:
 		labels = d.switchOperands(buffer[:0], operands)
 	default:
 		d.operands(code, operands)
 	}
-	branch := d.place(d.m.NewOp(code, 0, d.op.Args, d.op.Lits))
+	branch := d.place(d.m.NewOp(code, 0, d.args, d.lits))
 	offered := d.offerPhiValues(from)
 	for _, label := range labels {
 		offered -= d.successor(branch, from, label)
@@ -47,7 +47,7 @@ func (d *Decoder) terminator(from blockIndex) {
 func (d *Decoder) switchOperands(labels, operands []uint32) []uint32 {
 	d.need(operands, 2, len(operands))
 	d.values(operands[:1])
-	selector, size := d.m.Info(d.m.Type(d.op.Args[0])), 1
+	selector, size := d.m.Info(d.m.Type(d.args[0])), 1
 	if selector.Kind != ir.KindInt {
 		d.failf("the selector %s is no integer", d.label(operands[0]))
 	}
@@ -57,7 +57,7 @@ func (d *Decoder) switchOperands(labels, operands []uint32) []uint32 {
 	labels = append(labels, operands[1])
 	for cases := operands[2:]; len(cases) > 0; cases = cases[size+1:] {
 		d.need(cases, size+1, len(cases))
-		d.op.Lits, labels = append(d.op.Lits, cases[:size]...), append(labels, cases[size])
+		d.lits, labels = append(d.lits, cases[:size]...), append(labels, cases[size])
 	}
 	return labels
 }
@@ -87,7 +87,7 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 	}
 	cutOff := b.orphaned && to.target != 0 && to.target < b.firstOrphan
 
-	d.op.Args = d.op.Args[:0]
+	d.args = d.args[:0]
 	for n := to.firstPhi; n < to.endPhi; n++ {
 		p := &b.phis[n]
 		if p.from != from+1 {
@@ -103,7 +103,7 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 		}
 	}
 	d.checkGrowth(len(b.edges) + b.escapes.work)
-	b.escapes.work += len(d.op.Args)
+	b.escapes.work += len(d.args)
 
 	switch {
 	case cutOff:
@@ -123,6 +123,6 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 		b.edges = append(b.edges, edge{branch: branch, successor: int32(len(m.Successors(branch))), region: b.region, next: to.edges})
 		to.edges = int32(len(b.edges) - 1)
 	}
-	m.AddSuccessor(branch, to.target, d.op.Args...)
+	m.AddSuccessor(branch, to.target, d.args...)
 	return taken
 }

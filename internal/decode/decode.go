@@ -25,8 +25,8 @@ type Decoder struct {
 	at int // the first word of the current instruction
 	// op is the op being made. Its Block is where ops go, and its Loc that of the OpLine in force.
 	op      ir.Draft
-	drafts  ir.Run
-	last    [2 * len(window{})]uint32 // see copyLast
+	args    []ir.Value // its operands
+	lits    []uint32
 	section section
 
 	ids     idTable
@@ -36,7 +36,6 @@ type Decoder struct {
 	imports ir.Table[ir.Op, importedSet]
 
 	forms  [spirv.NumOps]form
-	usual  [256]usualForm // by opcode
 	cursor spirv.Cursor
 }
 
@@ -48,7 +47,6 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	m.InputSize = 4 * len(code)
 	d.m, d.words, d.at, d.op.Loc, d.section = m, code, 0, 0, 0
 	d.reserve()
-	d.copyLast()
 	d.header()
 	d.ids.reset(code[words.Bound], len(code))
 	d.notes.reset()

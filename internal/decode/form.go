@@ -88,9 +88,6 @@ func (d *Decoder) learn(code spirv.Op) {
 			f.enum = rest[0].Kind
 		}
 	}
-	if info.Set == spirv.SetCore && int(info.Code) < len(d.usual) {
-		d.usual[info.Code] = f.usual()
-	}
 }
 
 func roleOf(code spirv.Op) role {

@@ -190,10 +190,8 @@ func (d *Decoder) scan(at int) (head, end int) {
 
 // skipOrdinary returns the first word, from one on, whose instruction is not known to be an ordinary one.
 func (d *Decoder) skipOrdinary(at int) int {
-	for code := d.words; uint(at) < uint(len(code)); at += words.Size(code[at]) {
-		if opcode := uint16(code[at]); int(opcode) >= len(d.usual) || d.usual[opcode].sizes == 0 {
-			break
-		}
+	for code := d.words; uint(at) < uint(len(code)) && d.forms[words.Op(code[at])].role == ordinary; {
+		at += words.Size(code[at])
 	}
 	return at
 }
@@ -246,11 +244,6 @@ func (d *Decoder) contents(b *block) {
 	}
 	d.op.Loc = 0
 	for at := int(b.label) + 2; at < end; {
-		if phis == 0 {
-			if at = d.usualRun(at, end); at == end {
-				break
-			}
-		}
 		code, operands := d.read(at)
 		at += 1 + len(operands)
 		switch f := d.formOf(code); {

@@ -118,8 +118,8 @@ func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
 		}
 		size := int((uint64(info.Width) + 31) / 32)
 		d.need(bits, size, size)
-		if d.op.Lits = append(d.op.Lits, bits[0]); size > 1 {
-			d.op.Lits = append(d.op.Lits, bits[1])
+		if d.lits = append(d.lits, bits[0]); size > 1 {
+			d.lits = append(d.lits, bits[1])
 		}
 		d.add(code, typ, id)
 		return
@@ -129,9 +129,9 @@ func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
 		d.failf("its type is %s, not a boolean", d.m.TypeString(typ))
 	}
 	d.need(bits, 0, 0)
-	d.op.Lits = append(d.op.Lits, 0)
+	d.lits = append(d.lits, 0)
 	if code == spirv.OpConstantTrue || code == spirv.OpSpecConstantTrue {
-		d.op.Lits[0] = 1
+		d.lits[0] = 1
 	}
 	if code == spirv.OpConstantTrue || code == spirv.OpConstantFalse {
 		d.add(spirv.OpConstant, typ, id)

@@ -126,23 +126,18 @@ func (d *Decoder) bind(e *idEntry, v ir.Value) {
 	}
 }
 
-// visibleValue returns the value of an id if it is defined in an open region, and otherwise zero.
-func (d *Decoder) visibleValue(id uint32) ir.Value {
-	if uint(id) < uint(len(d.ids.dense)) {
-		if e := &d.ids.dense[id]; e.kind == isValue && (e.region == d.body.region || d.body.regions[e.region].end == stillOpen) {
-			return ir.Value(e.handle)
-		}
-	}
-	return 0
-}
-
 // value returns what an id operand stands for at the current instruction.
 func (d *Decoder) value(id uint32) ir.Value {
+	if e := d.entry(id); e.kind == isValue && d.body.regions[e.region].isOpen() {
+		return ir.Value(e.handle)
+	}
+	return d.distantValue(id)
+}
+
+// distantValue is value for an id that no open region has defined.
+func (d *Decoder) distantValue(id uint32) ir.Value {
 	switch e := d.entry(id); e.kind {
 	case isValue:
-		if d.body.regions[e.region].isOpen() {
-			return ir.Value(e.handle)
-		}
 		return d.escape(id, ir.Value(e.handle))
 	case isType, forwardPointer:
 		return d.m.TypeValue(d.typeOf(id))

@@ -25,32 +25,30 @@ func (d *Decoder) shaped(f *form, code spirv.Op, operands []uint32) ir.Op {
 	operands = operands[f.head:]
 
 	d.clearOperands()
+	var lits []uint32
 	if ids := f.leadingIDs(operands); ids < 0 {
 		d.irregular(f.code, operands)
+		lits = d.lits
 	} else {
-		for _, literal := range operands[ids:] { //nolint:staticcheck // One append would call memmove.
-			op.Lits = append(op.Lits, literal)
-		}
-		if ids > 0 {
-			d.values(operands[:ids])
-		}
+		d.values(operands[:ids])
+		lits = operands[ids:]
 	}
 	if f.head == 0 {
-		return d.m.AppendNew(op)
+		return d.m.AppendNew(op, d.args, lits)
 	}
-	return d.addResult()
+	return d.addResult(lits)
 }
 
 func (d *Decoder) clearOperands() {
-	d.op.Args = d.op.Args[:0]
-	d.op.Lits = d.op.Lits[:0]
+	d.args = d.args[:0]
+	d.lits = d.lits[:0]
 }
 
 // irregular decodes operands that a form does not describe.
 func (d *Decoder) irregular(code spirv.Op, operands []uint32) {
 	switch {
 	case code == spirv.OpFunctionCall && len(operands) > 0:
-		d.op.Args = append(d.op.Args, d.promise(operands[0]))
+		d.args = append(d.args, d.promise(operands[0]))
 		d.values(operands[1:])
 	case code == spirv.OpExtInst, code == spirv.OpExtInstWithForwardRefsKHR:
 		d.op.Code = d.extended(code, operands)
@@ -62,36 +60,36 @@ func (d *Decoder) irregular(code spirv.Op, operands []uint32) {
 // add is append for an op that defines id.
 func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32) ir.Op {
 	d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
-	return d.addResult()
+	return d.addResult(d.lits)
 }
 
 // addResult adds d.op, and makes its id stand for it.
-func (d *Decoder) addResult() (op ir.Op) {
+func (d *Decoder) addResult(lits []uint32) (op ir.Op) {
 	e := d.entry(d.op.ID)
 	if e.kind == undefined {
-		op = d.m.AppendNew(&d.op)
+		op = d.m.AppendNew(&d.op, d.args, lits)
 	} else {
-		op = d.keepPromise(e)
+		op = d.keepPromise(e, lits)
 	}
 	d.bind(e, op)
 	return op
 }
 
 // keepPromise turns the op that was waiting for the id of d.op into it.
-func (d *Decoder) keepPromise(e *idEntry) ir.Op {
+func (d *Decoder) keepPromise(e *idEntry, lits []uint32) ir.Op {
 	if e.kind != promisedValue || d.body.function != 0 {
 		d.redefined(d.op.ID)
 	}
 	op := d.place(ir.Op(e.handle))
-	d.m.Rewrite(op, d.op.Code, d.op.Type, d.op.Args, d.op.Lits)
+	d.m.Rewrite(op, d.op.Code, d.op.Type, d.args, lits)
 	d.m.Append(d.op.Block, op)
 	return op
 }
 
-// append adds an op with the operands in d.op to the current block.
+// append adds an op with d.args and d.lits to the current block.
 func (d *Decoder) append(code spirv.Op, typ ir.Type, id uint32) ir.Op {
 	d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
-	return d.m.AppendNew(&d.op)
+	return d.m.AppendNew(&d.op, d.args, d.lits)
 }
 
 // extended decodes the operands of an OpExtInst, and returns the code that it gets.
@@ -109,7 +107,7 @@ func (d *Decoder) extended(code spirv.Op, operands []uint32) spirv.Op {
 	if code == spirv.OpExtInst && (set.set == spirv.SetGLSL || set.set == spirv.SetOpenCL) {
 		code = known
 	} else {
-		d.op.Args, d.op.Lits = append(d.op.Args, imported), append(d.op.Lits, operands[1])
+		d.args, d.lits = append(d.args, imported), append(d.lits, operands[1])
 	}
 	if set.nonSemantic {
 		d.values(operands[2:])

@@ -38,10 +38,7 @@ func (t *noteTable) reset() {
 // annotations records the names or the decorations from the current instruction on, and returns the word after them.
 func (d *Decoder) annotations() int {
 	start, at := d.at, d.at
-	for {
-		if at = d.usualNotes(at); at == len(d.words) {
-			break
-		}
+	for at < len(d.words) {
 		code, operands := d.read(at)
 		if f := d.formOf(code); f.role != annotates || f.section != d.section {
 			break
@@ -100,18 +97,12 @@ func (d *Decoder) addNote(n note) {
 	if e.kind == isValue { // an import, a string or a group
 		d.annotateWith(ir.Value(e.handle), &n)
 	}
-	t.list = append(t.list, n)
-	t.link(e, &t.list[len(t.list)-1])
-}
-
-// link adds the newest note to the ring of its target.
-func (t *noteTable) link(target *idEntry, n *note) {
-	index := noteIndex(len(t.list) - 1)
-	if n.next = index; target.notes != 0 {
-		last := &t.list[target.notes]
+	index := noteIndex(len(t.list))
+	if n.next = index; e.notes != 0 {
+		last := &t.list[e.notes]
 		n.next, last.next = last.next, index
 	}
-	target.notes = index
+	t.list, e.notes = append(t.list, n), index
 }
 
 // text returns the name that a note gives.

@@ -5,24 +5,21 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// values appends id operands to d.op.
+// values appends id operands to d.args.
 func (d *Decoder) values(ids []uint32) {
 	for _, id := range ids {
-		v := d.visibleValue(id)
-		if v == 0 {
-			v = d.value(id)
-		}
-		d.op.Args = append(d.op.Args, v)
+		v := d.value(id)
+		d.args = append(d.args, v)
 	}
 }
 
-// operands appends the operands of an instruction to d.op.
+// operands appends the operands of an instruction to d.args and d.lits.
 func (d *Decoder) operands(code spirv.Op, operands []uint32) {
 	f := d.formOf(code)
 	switch ids := f.leadingIDs(operands); {
 	case ids >= 0:
 		d.values(operands[:ids])
-		d.op.Lits = append(d.op.Lits, operands[ids:]...)
+		d.lits = append(d.lits, operands[ids:]...)
 	case len(operands) < int(f.ids):
 		d.failf("operands are missing")
 	default:
@@ -31,19 +28,19 @@ func (d *Decoder) operands(code spirv.Op, operands []uint32) {
 	}
 }
 
-// walk appends operands of any shape to d.op.
+// walk appends operands of any shape to d.args and d.lits.
 func (d *Decoder) walk(shape []spirv.Operand, operands []uint32, value func(id uint32) ir.Value) {
 	// Until an enumerant adds parameters, the list of the grammar is all there is to follow.
 	for len(shape) > 0 && len(operands) > 0 {
 		switch kind := shape[0].Kind; {
 		case kind == spirv.KindIdRef:
 			v := value(operands[0])
-			d.op.Args = append(d.op.Args, v)
+			d.args = append(d.args, v)
 		case kind == spirv.KindLiteralInteger, kind.StandsAlone(operands[0]):
-			d.op.Lits = append(d.op.Lits, operands[0])
+			d.lits = append(d.lits, operands[0])
 		case kind == spirv.KindLiteralString && spirv.StringWords(operands) > 0:
 			size := spirv.StringWords(operands)
-			d.op.Lits, operands = append(d.op.Lits, operands[:size]...), operands[size-1:]
+			d.lits, operands = append(d.lits, operands[:size]...), operands[size-1:]
 		default:
 			d.followCursor(shape, operands, value)
 			return
@@ -63,9 +60,9 @@ func (d *Decoder) followCursor(shape []spirv.Operand, operands []uint32, value f
 		kind, size := d.next(operands)
 		if kind.Info().Category == spirv.CategoryId {
 			v := value(operands[0])
-			d.op.Args = append(d.op.Args, v)
+			d.args = append(d.args, v)
 		} else {
-			d.op.Lits = append(d.op.Lits, operands[:size]...)
+			d.lits = append(d.lits, operands[:size]...)
 		}
 		operands = operands[size:]
 	}

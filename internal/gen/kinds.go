@@ -46,14 +46,11 @@ func writeEnum(f *file, k kind) {
 
 // digestFields sums up the enumerants below 64 in the sets of spirv.KindInfo.
 func digestFields(k kind) string {
-	var alone, beforeNumber, basic uint64
+	var alone, basic uint64
 	for _, e := range k.Enumerants {
 		bit := uint64(1) << e.Value
-		switch {
-		case len(e.Parameters) == 0:
+		if len(e.Parameters) == 0 {
 			alone |= bit
-		case len(e.Parameters) == 1 && e.Parameters[0].Kind == "LiteralInteger" && e.Parameters[0].Quantifier == "":
-			beforeNumber |= bit
 		}
 		inShaders := len(e.Capabilities) == 0 || slices.Contains(e.Capabilities, "Shader") || slices.Contains(e.Capabilities, "Matrix")
 		if inShaders && cmp.Or(e.Version, "1.0") == "1.0" && e.LastVersion == "" {
@@ -63,5 +60,5 @@ func digestFields(k kind) string {
 	if len(k.Enumerants) == 0 {
 		return ""
 	}
-	return fmt.Sprintf(", alone: %#x, beforeNumber: %#x, basic: %#x", alone, beforeNumber, basic)
+	return fmt.Sprintf(", alone: %#x, basic: %#x", alone, basic)
 }

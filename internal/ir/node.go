@@ -63,20 +63,12 @@ func (m *Module) readStructure(op Op) *structure {
 	return &m.structures[m.details[op].structure]
 }
 
-// push adds a blank op, for which there must be room.
-func (m *Module) push() (Op, *node, *detail) {
-	op := len(m.nodes)
-	m.nodes, m.details = m.nodes[:op+1], m.details[:op+1]
-	n, d := &m.nodes[op], &m.details[op]
-	*n, *d = node{}, detail{}
-	return Op(op), n, d
+// lacksRoom reports whether one more op would outgrow a pool.
+func (m *Module) lacksRoom(args, lits int) bool {
+	return len(m.nodes) == min(cap(m.nodes), cap(m.details)) || cap(m.operands)-len(m.operands) < args || cap(m.literals)-len(m.literals) < lits
 }
 
-func (m *Module) lacksRoom(ops, args, lits int) bool {
-	return min(cap(m.nodes), cap(m.details))-len(m.nodes) < ops || cap(m.operands)-len(m.operands) < args || cap(m.literals)-len(m.literals) < lits
-}
-
-func (m *Module) makeRoom(ops, args, lits int) {
-	m.nodes, m.operands, m.literals = Grow(m.nodes, ops), Grow(m.operands, args), Grow(m.literals, lits)
-	m.details = Grow(m.details, ops)
+func (m *Module) makeRoom(args, lits int) {
+	m.nodes, m.details = Grow(m.nodes, 1), Grow(m.details, 1)
+	m.operands, m.literals = Grow(m.operands, args), Grow(m.literals, lits)
 }

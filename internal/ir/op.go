@@ -15,11 +15,13 @@ type Value = Op
 
 // NewOp makes an op that is in no block. It copies args and lits.
 func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op {
-	if m.lacksRoom(1, len(args), len(lits)) {
-		m.makeRoom(1, len(args), len(lits))
+	if m.lacksRoom(len(args), len(lits)) {
+		m.makeRoom(len(args), len(lits))
 	}
-	op, n, d := m.push()
-	n.code, n.typ = code, typ
+	op := Op(len(m.nodes))
+	m.nodes, m.details = m.nodes[:op+1], m.details[:op+1]
+	n, d := &m.nodes[op], &m.details[op]
+	*n, *d = node{code: code, typ: typ}, detail{}
 	if len(args) > 0 {
 		n.first, n.args = args[0], storeFew(&m.operands, args)
 	}

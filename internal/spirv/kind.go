@@ -28,7 +28,7 @@ type KindInfo struct {
 	Enumerants []Enumerant // sorted by value
 
 	// These sets of values below 64 answer the usual questions without a search.
-	alone, beforeNumber, basic uint64
+	alone, basic uint64
 }
 
 // Enumerant is one value of an enum, or one bit of a mask.
@@ -47,9 +47,6 @@ func (k Kind) String() string { return kindInfos[k].Name }
 
 // StandsAlone reports whether value is a common enumerant of k that has no parameters.
 func (k Kind) StandsAlone(value uint32) bool { return kindInfos[k].alone>>value&1 != 0 }
-
-// TakesNumber reports whether value is a common enumerant of k whose one parameter is an integer.
-func (k Kind) TakesNumber(value uint32) bool { return kindInfos[k].beforeNumber>>value&1 != 0 }
 
 // IsBasic reports whether value is a common enumerant of k that any module with the capability Shader may use.
 func (k Kind) IsBasic(value uint32) bool { return kindInfos[k].basic>>value&1 != 0 }

@@ -1772,7 +1772,7 @@ const (
 )
 
 var kindInfos = [NumKinds]KindInfo{
-	KindImageOperands: {Name: "ImageOperands", Category: CategoryBitEnum, alone: 0x1, beforeNumber: 0x0, basic: 0x117, Enumerants: []Enumerant{
+	KindImageOperands: {Name: "ImageOperands", Category: CategoryBitEnum, alone: 0x1, basic: 0x117, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "Bias", Value: 1, Parameters: []Operand{{KindIdRef, One, ""}}, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
 		{Name: "Lod", Value: 2, Parameters: []Operand{{KindIdRef, One, ""}}},
@@ -1791,7 +1791,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "Nontemporal", Value: 16384, Availability: Availability{Version: Version1_6}},
 		{Name: "Offsets", Value: 65536, Parameters: []Operand{{KindIdRef, One, ""}}},
 	}},
-	KindFPFastMathMode: {Name: "FPFastMathMode", Category: CategoryBitEnum, alone: 0x10117, beforeNumber: 0x0, basic: 0x10117, Enumerants: []Enumerant{
+	KindFPFastMathMode: {Name: "FPFastMathMode", Category: CategoryBitEnum, alone: 0x10117, basic: 0x10117, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "NotNaN", Value: 1},
 		{Name: "NotInf", Value: 2},
@@ -1802,12 +1802,12 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "AllowReassoc", Value: 131072, Aliases: []string{"AllowReassocINTEL"}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFloatControls2, CapabilityFPFastMathModeINTEL}}},
 		{Name: "AllowTransform", Value: 262144, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFloatControls2}}},
 	}},
-	KindSelectionControl: {Name: "SelectionControl", Category: CategoryBitEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x7, Enumerants: []Enumerant{
+	KindSelectionControl: {Name: "SelectionControl", Category: CategoryBitEnum, alone: 0x7, basic: 0x7, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "Flatten", Value: 1},
 		{Name: "DontFlatten", Value: 2},
 	}},
-	KindLoopControl: {Name: "LoopControl", Category: CategoryBitEnum, alone: 0x17, beforeNumber: 0x100010100, basic: 0x7, Enumerants: []Enumerant{
+	KindLoopControl: {Name: "LoopControl", Category: CategoryBitEnum, alone: 0x17, basic: 0x7, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "Unroll", Value: 1},
 		{Name: "DontUnroll", Value: 2},
@@ -1829,7 +1829,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "LoopCountALTERA", Value: 16777216, Aliases: []string{"LoopCountINTEL"}, Parameters: []Operand{{KindLiteralInteger, One, ""}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFPGALoopControlsALTERA}}},
 		{Name: "MaxReinvocationDelayALTERA", Value: 33554432, Aliases: []string{"MaxReinvocationDelayINTEL"}, Parameters: []Operand{{KindLiteralInteger, One, ""}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFPGALoopControlsALTERA}}},
 	}},
-	KindFunctionControl: {Name: "FunctionControl", Category: CategoryBitEnum, alone: 0x117, beforeNumber: 0x0, basic: 0x117, Enumerants: []Enumerant{
+	KindFunctionControl: {Name: "FunctionControl", Category: CategoryBitEnum, alone: 0x117, basic: 0x117, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "Inline", Value: 1},
 		{Name: "DontInline", Value: 2},
@@ -1837,7 +1837,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "Const", Value: 8},
 		{Name: "OptNoneEXT", Value: 65536, Aliases: []string{"OptNoneINTEL"}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityOptNoneEXT}}},
 	}},
-	KindMemorySemantics: {Name: "MemorySemantics", Category: CategoryBitEnum, alone: 0x10115, beforeNumber: 0x0, basic: 0x10115, Enumerants: []Enumerant{
+	KindMemorySemantics: {Name: "MemorySemantics", Category: CategoryBitEnum, alone: 0x10115, basic: 0x10115, Enumerants: []Enumerant{
 		{Name: "Relaxed", Value: 0, Aliases: []string{"None"}},
 		{Name: "Acquire", Value: 2},
 		{Name: "Release", Value: 4},
@@ -1854,7 +1854,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "MakeVisible", Value: 16384, Aliases: []string{"MakeVisibleKHR"}, Availability: Availability{Version: Version1_5, Capabilities: []Capability{CapabilityVulkanMemoryModel}, Extensions: []string{"SPV_KHR_vulkan_memory_model"}}},
 		{Name: "Volatile", Value: 32768, Availability: Availability{Version: Version1_5, Capabilities: []Capability{CapabilityVulkanMemoryModel}, Extensions: []string{"SPV_KHR_vulkan_memory_model"}}},
 	}},
-	KindMemoryAccess: {Name: "MemoryAccess", Category: CategoryBitEnum, alone: 0x100000013, beforeNumber: 0x4, basic: 0x17, Enumerants: []Enumerant{
+	KindMemoryAccess: {Name: "MemoryAccess", Category: CategoryBitEnum, alone: 0x100000013, basic: 0x17, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "Volatile", Value: 1},
 		{Name: "Aligned", Value: 2, Parameters: []Operand{{KindLiteralInteger, One, ""}}},
@@ -1865,11 +1865,11 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "AliasScopeINTELMask", Value: 65536, Parameters: []Operand{{KindIdRef, One, ""}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityMemoryAccessAliasingINTEL}, Extensions: []string{"SPV_INTEL_memory_access_aliasing"}}},
 		{Name: "NoAliasINTELMask", Value: 131072, Parameters: []Operand{{KindIdRef, One, ""}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityMemoryAccessAliasingINTEL}, Extensions: []string{"SPV_INTEL_memory_access_aliasing"}}},
 	}},
-	KindKernelProfilingInfo: {Name: "KernelProfilingInfo", Category: CategoryBitEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x1, Enumerants: []Enumerant{
+	KindKernelProfilingInfo: {Name: "KernelProfilingInfo", Category: CategoryBitEnum, alone: 0x3, basic: 0x1, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "CmdExecTime", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 	}},
-	KindRayFlags: {Name: "RayFlags", Category: CategoryBitEnum, alone: 0x100010117, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindRayFlags: {Name: "RayFlags", Category: CategoryBitEnum, alone: 0x100010117, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "NoneKHR", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR, CapabilityRayTracingKHR}}},
 		{Name: "OpaqueKHR", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR, CapabilityRayTracingKHR}}},
 		{Name: "NoOpaqueKHR", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR, CapabilityRayTracingKHR}}},
@@ -1883,18 +1883,18 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "SkipAABBsKHR", Value: 512, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayTraversalPrimitiveCullingKHR}}},
 		{Name: "ForceOpacityMicromap2StateEXT", Value: 1024, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayTracingOpacityMicromapEXT}}},
 	}},
-	KindFragmentShadingRate: {Name: "FragmentShadingRate", Category: CategoryBitEnum, alone: 0x116, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindFragmentShadingRate: {Name: "FragmentShadingRate", Category: CategoryBitEnum, alone: 0x116, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "Vertical2Pixels", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFragmentShadingRateKHR}}},
 		{Name: "Vertical4Pixels", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFragmentShadingRateKHR}}},
 		{Name: "Horizontal2Pixels", Value: 4, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFragmentShadingRateKHR}}},
 		{Name: "Horizontal4Pixels", Value: 8, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFragmentShadingRateKHR}}},
 	}},
-	KindRawAccessChainOperands: {Name: "RawAccessChainOperands", Category: CategoryBitEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x1, Enumerants: []Enumerant{
+	KindRawAccessChainOperands: {Name: "RawAccessChainOperands", Category: CategoryBitEnum, alone: 0x7, basic: 0x1, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "RobustnessPerComponentNV", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRawAccessChainsNV}}},
 		{Name: "RobustnessPerElementNV", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRawAccessChainsNV}}},
 	}},
-	KindSourceLanguage: {Name: "SourceLanguage", Category: CategoryValueEnum, alone: 0x3fff, beforeNumber: 0x0, basic: 0x3fff, Enumerants: []Enumerant{
+	KindSourceLanguage: {Name: "SourceLanguage", Category: CategoryValueEnum, alone: 0x3fff, basic: 0x3fff, Enumerants: []Enumerant{
 		{Name: "Unknown", Value: 0},
 		{Name: "ESSL", Value: 1},
 		{Name: "GLSL", Value: 2},
@@ -1910,7 +1910,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "Zig", Value: 12},
 		{Name: "Rust", Value: 13},
 	}},
-	KindExecutionModel: {Name: "ExecutionModel", Category: CategoryValueEnum, alone: 0x7f, beforeNumber: 0x0, basic: 0x31, Enumerants: []Enumerant{
+	KindExecutionModel: {Name: "ExecutionModel", Category: CategoryValueEnum, alone: 0x7f, basic: 0x31, Enumerants: []Enumerant{
 		{Name: "Vertex", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
 		{Name: "TessellationControl", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityTessellation}}},
 		{Name: "TessellationEvaluation", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityTessellation}}},
@@ -1929,19 +1929,19 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "TaskEXT", Value: 5364, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityMeshShadingEXT}}},
 		{Name: "MeshEXT", Value: 5365, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityMeshShadingEXT}}},
 	}},
-	KindAddressingModel: {Name: "AddressingModel", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x1, Enumerants: []Enumerant{
+	KindAddressingModel: {Name: "AddressingModel", Category: CategoryValueEnum, alone: 0x7, basic: 0x1, Enumerants: []Enumerant{
 		{Name: "Logical", Value: 0},
 		{Name: "Physical32", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityAddresses}}},
 		{Name: "Physical64", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityAddresses}}},
 		{Name: "PhysicalStorageBuffer64", Value: 5348, Aliases: []string{"PhysicalStorageBuffer64EXT"}, Availability: Availability{Version: Version1_5, Capabilities: []Capability{CapabilityPhysicalStorageBufferAddresses}, Extensions: []string{"SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"}}},
 	}},
-	KindMemoryModel: {Name: "MemoryModel", Category: CategoryValueEnum, alone: 0xf, beforeNumber: 0x0, basic: 0x3, Enumerants: []Enumerant{
+	KindMemoryModel: {Name: "MemoryModel", Category: CategoryValueEnum, alone: 0xf, basic: 0x3, Enumerants: []Enumerant{
 		{Name: "Simple", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
 		{Name: "GLSL450", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
 		{Name: "OpenCL", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 		{Name: "Vulkan", Value: 3, Aliases: []string{"VulkanKHR"}, Availability: Availability{Version: Version1_5, Capabilities: []Capability{CapabilityVulkanMemoryModel}, Extensions: []string{"SPV_KHR_vulkan_memory_model"}}},
 	}},
-	KindExecutionMode: {Name: "ExecutionMode", Category: CategoryValueEnum, alone: 0x6bbf9dffe, beforeNumber: 0x1844000001, basic: 0x3d3c0, Enumerants: []Enumerant{
+	KindExecutionMode: {Name: "ExecutionMode", Category: CategoryValueEnum, alone: 0x6bbf9dffe, basic: 0x3d3c0, Enumerants: []Enumerant{
 		{Name: "Invocations", Value: 0, Parameters: []Operand{{KindLiteralInteger, One, "Number of <<Invocation"}}, Availability: Availability{Capabilities: []Capability{CapabilityGeometry}}},
 		{Name: "SpacingEqual", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityTessellation}}},
 		{Name: "SpacingFractionalEven", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityTessellation}}},
@@ -2041,7 +2041,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "MaximumRegistersIdINTEL", Value: 6462, Parameters: []Operand{{KindIdRef, One, "Number of Registers"}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRegisterLimitsINTEL}}},
 		{Name: "NamedMaximumRegistersINTEL", Value: 6463, Parameters: []Operand{{KindNamedMaximumNumberOfRegisters, One, "Named Maximum Number of Registers"}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRegisterLimitsINTEL}}},
 	}},
-	KindStorageClass: {Name: "StorageClass", Category: CategoryValueEnum, alone: 0x1fff, beforeNumber: 0x0, basic: 0xaff, Enumerants: []Enumerant{
+	KindStorageClass: {Name: "StorageClass", Category: CategoryValueEnum, alone: 0x1fff, basic: 0xaff, Enumerants: []Enumerant{
 		{Name: "UniformConstant", Value: 0},
 		{Name: "Input", Value: 1},
 		{Name: "Uniform", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
@@ -2072,7 +2072,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "DeviceOnlyALTERA", Value: 5936, Aliases: []string{"DeviceOnlyINTEL"}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityUSMStorageClassesALTERA}}},
 		{Name: "HostOnlyALTERA", Value: 5937, Aliases: []string{"HostOnlyINTEL"}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityUSMStorageClassesALTERA}}},
 	}},
-	KindDim: {Name: "Dim", Category: CategoryValueEnum, alone: 0x7f, beforeNumber: 0x0, basic: 0xe, Enumerants: []Enumerant{
+	KindDim: {Name: "Dim", Category: CategoryValueEnum, alone: 0x7f, basic: 0xe, Enumerants: []Enumerant{
 		{Name: "1D", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilitySampled1D}}},
 		{Name: "2D", Value: 1},
 		{Name: "3D", Value: 2},
@@ -2082,18 +2082,18 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "SubpassData", Value: 6, Availability: Availability{Capabilities: []Capability{CapabilityInputAttachment}}},
 		{Name: "TileImageDataEXT", Value: 4173, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityTileImageColorReadAccessEXT}}},
 	}},
-	KindSamplerAddressingMode: {Name: "SamplerAddressingMode", Category: CategoryValueEnum, alone: 0x1f, beforeNumber: 0x0, basic: 0x1f, Enumerants: []Enumerant{
+	KindSamplerAddressingMode: {Name: "SamplerAddressingMode", Category: CategoryValueEnum, alone: 0x1f, basic: 0x1f, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "ClampToEdge", Value: 1},
 		{Name: "Clamp", Value: 2},
 		{Name: "Repeat", Value: 3},
 		{Name: "RepeatMirrored", Value: 4},
 	}},
-	KindSamplerFilterMode: {Name: "SamplerFilterMode", Category: CategoryValueEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x3, Enumerants: []Enumerant{
+	KindSamplerFilterMode: {Name: "SamplerFilterMode", Category: CategoryValueEnum, alone: 0x3, basic: 0x3, Enumerants: []Enumerant{
 		{Name: "Nearest", Value: 0},
 		{Name: "Linear", Value: 1},
 	}},
-	KindImageFormat: {Name: "ImageFormat", Category: CategoryValueEnum, alone: 0x3ffffffffff, beforeNumber: 0x0, basic: 0x3c1e0003f, Enumerants: []Enumerant{
+	KindImageFormat: {Name: "ImageFormat", Category: CategoryValueEnum, alone: 0x3ffffffffff, basic: 0x3c1e0003f, Enumerants: []Enumerant{
 		{Name: "Unknown", Value: 0},
 		{Name: "Rgba32f", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
 		{Name: "Rgba16f", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
@@ -2137,7 +2137,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "R64ui", Value: 40, Availability: Availability{Capabilities: []Capability{CapabilityInt64ImageEXT}}},
 		{Name: "R64i", Value: 41, Availability: Availability{Capabilities: []Capability{CapabilityInt64ImageEXT}}},
 	}},
-	KindImageChannelOrder: {Name: "ImageChannelOrder", Category: CategoryValueEnum, alone: 0xfffff, beforeNumber: 0x0, basic: 0xfffff, Enumerants: []Enumerant{
+	KindImageChannelOrder: {Name: "ImageChannelOrder", Category: CategoryValueEnum, alone: 0xfffff, basic: 0xfffff, Enumerants: []Enumerant{
 		{Name: "R", Value: 0},
 		{Name: "A", Value: 1},
 		{Name: "RG", Value: 2},
@@ -2159,7 +2159,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "sBGRA", Value: 18},
 		{Name: "ABGR", Value: 19},
 	}},
-	KindImageChannelDataType: {Name: "ImageChannelDataType", Category: CategoryValueEnum, alone: 0x7fbffff, beforeNumber: 0x0, basic: 0x7fbffff, Enumerants: []Enumerant{
+	KindImageChannelDataType: {Name: "ImageChannelDataType", Category: CategoryValueEnum, alone: 0x7fbffff, basic: 0x7fbffff, Enumerants: []Enumerant{
 		{Name: "SnormInt8", Value: 0},
 		{Name: "SnormInt16", Value: 1},
 		{Name: "UnormInt8", Value: 2},
@@ -2187,17 +2187,17 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "UnormInt12X4EXT", Value: 25},
 		{Name: "UnormInt14X2EXT", Value: 26},
 	}},
-	KindFPRoundingMode: {Name: "FPRoundingMode", Category: CategoryValueEnum, alone: 0xf, beforeNumber: 0x0, basic: 0xf, Enumerants: []Enumerant{
+	KindFPRoundingMode: {Name: "FPRoundingMode", Category: CategoryValueEnum, alone: 0xf, basic: 0xf, Enumerants: []Enumerant{
 		{Name: "RTE", Value: 0},
 		{Name: "RTZ", Value: 1},
 		{Name: "RTP", Value: 2},
 		{Name: "RTN", Value: 3},
 	}},
-	KindFPDenormMode: {Name: "FPDenormMode", Category: CategoryValueEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindFPDenormMode: {Name: "FPDenormMode", Category: CategoryValueEnum, alone: 0x3, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "Preserve", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFunctionFloatControlINTEL}}},
 		{Name: "FlushToZero", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFunctionFloatControlINTEL}}},
 	}},
-	KindQuantizationModes: {Name: "QuantizationModes", Category: CategoryValueEnum, alone: 0xff, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindQuantizationModes: {Name: "QuantizationModes", Category: CategoryValueEnum, alone: 0xff, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "TRN", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 		{Name: "TRN_ZERO", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 		{Name: "RND", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
@@ -2207,33 +2207,33 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "RND_CONV", Value: 6, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 		{Name: "RND_CONV_ODD", Value: 7, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 	}},
-	KindFPOperationMode: {Name: "FPOperationMode", Category: CategoryValueEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindFPOperationMode: {Name: "FPOperationMode", Category: CategoryValueEnum, alone: 0x3, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "IEEE", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFunctionFloatControlINTEL}}},
 		{Name: "ALT", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFunctionFloatControlINTEL}}},
 	}},
-	KindOverflowModes: {Name: "OverflowModes", Category: CategoryValueEnum, alone: 0xf, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindOverflowModes: {Name: "OverflowModes", Category: CategoryValueEnum, alone: 0xf, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "WRAP", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 		{Name: "SAT", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 		{Name: "SAT_ZERO", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 		{Name: "SAT_SYM", Value: 3, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 	}},
-	KindLinkageType: {Name: "LinkageType", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindLinkageType: {Name: "LinkageType", Category: CategoryValueEnum, alone: 0x7, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "Export", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityLinkage}}},
 		{Name: "Import", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityLinkage}}},
 		{Name: "LinkOnceODR", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityLinkage}, Extensions: []string{"SPV_KHR_linkonce_odr"}}},
 	}},
-	KindAccessQualifier: {Name: "AccessQualifier", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindAccessQualifier: {Name: "AccessQualifier", Category: CategoryValueEnum, alone: 0x7, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "ReadOnly", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 		{Name: "WriteOnly", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 		{Name: "ReadWrite", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 	}},
-	KindHostAccessQualifier: {Name: "HostAccessQualifier", Category: CategoryValueEnum, alone: 0xf, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindHostAccessQualifier: {Name: "HostAccessQualifier", Category: CategoryValueEnum, alone: 0xf, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "NoneINTEL", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityGlobalVariableHostAccessINTEL}}},
 		{Name: "ReadINTEL", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityGlobalVariableHostAccessINTEL}}},
 		{Name: "WriteINTEL", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityGlobalVariableHostAccessINTEL}}},
 		{Name: "ReadWriteINTEL", Value: 3, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityGlobalVariableHostAccessINTEL}}},
 	}},
-	KindFunctionParameterAttribute: {Name: "FunctionParameterAttribute", Category: CategoryValueEnum, alone: 0xff, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindFunctionParameterAttribute: {Name: "FunctionParameterAttribute", Category: CategoryValueEnum, alone: 0xff, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "Zext", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 		{Name: "Sext", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 		{Name: "ByVal", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
@@ -2244,7 +2244,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "NoReadWrite", Value: 7, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 		{Name: "RuntimeAlignedALTERA", Value: 5940, Aliases: []string{"RuntimeAlignedINTEL"}, Availability: Availability{Capabilities: []Capability{CapabilityRuntimeAlignedAttributeALTERA}}},
 	}},
-	KindDecoration: {Name: "Decoration", Category: CategoryValueEnum, alone: 0x40017ffe73d, beforeNumber: 0x383fe00000c2, basic: 0x48fc7bd6bf7, Enumerants: []Enumerant{
+	KindDecoration: {Name: "Decoration", Category: CategoryValueEnum, alone: 0x40017ffe73d, basic: 0x48fc7bd6bf7, Enumerants: []Enumerant{
 		{Name: "RelaxedPrecision", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
 		{Name: "SpecId", Value: 1, Parameters: []Operand{{KindLiteralInteger, One, "Specialization Constant ID"}}, Availability: Availability{Capabilities: []Capability{CapabilityShader, CapabilityKernel}}},
 		{Name: "Block", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
@@ -2396,7 +2396,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "CacheControlLoadINTEL", Value: 6442, Parameters: []Operand{{KindLiteralInteger, One, "Cache Level"}, {KindLoadCacheControl, One, "Cache Control"}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 		{Name: "CacheControlStoreINTEL", Value: 6443, Parameters: []Operand{{KindLiteralInteger, One, "Cache Level"}, {KindStoreCacheControl, One, "Cache Control"}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 	}},
-	KindBuiltIn: {Name: "BuiltIn", Category: CategoryValueEnum, alone: 0xff7ffdffffb, beforeNumber: 0x0, basic: 0xc003fd38063, Enumerants: []Enumerant{
+	KindBuiltIn: {Name: "BuiltIn", Category: CategoryValueEnum, alone: 0xff7ffdffffb, basic: 0xc003fd38063, Enumerants: []Enumerant{
 		{Name: "Position", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
 		{Name: "PointSize", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
 		{Name: "ClipDistance", Value: 3, Availability: Availability{Capabilities: []Capability{CapabilityClipDistance}}},
@@ -2526,7 +2526,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "ClusterIDNV", Value: 5436, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayTracingClusterAccelerationStructureNV}, Extensions: []string{"SPV_NV_cluster_acceleration_structure"}}},
 		{Name: "CullMaskKHR", Value: 6021, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayCullMaskKHR}, Extensions: []string{"SPV_KHR_ray_cull_mask"}}},
 	}},
-	KindScope: {Name: "Scope", Category: CategoryValueEnum, alone: 0x7f, beforeNumber: 0x0, basic: 0x1f, Enumerants: []Enumerant{
+	KindScope: {Name: "Scope", Category: CategoryValueEnum, alone: 0x7f, basic: 0x1f, Enumerants: []Enumerant{
 		{Name: "CrossDevice", Value: 0},
 		{Name: "Device", Value: 1},
 		{Name: "Workgroup", Value: 2},
@@ -2535,7 +2535,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "QueueFamily", Value: 5, Aliases: []string{"QueueFamilyKHR"}, Availability: Availability{Version: Version1_5, Capabilities: []Capability{CapabilityVulkanMemoryModel}}},
 		{Name: "ShaderCallKHR", Value: 6, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayTracingKHR}}},
 	}},
-	KindGroupOperation: {Name: "GroupOperation", Category: CategoryValueEnum, alone: 0x1cf, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindGroupOperation: {Name: "GroupOperation", Category: CategoryValueEnum, alone: 0x1cf, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "Reduce", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityKernel, CapabilityGroupNonUniformArithmetic, CapabilityGroupNonUniformBallot}}},
 		{Name: "InclusiveScan", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityKernel, CapabilityGroupNonUniformArithmetic, CapabilityGroupNonUniformBallot}}},
 		{Name: "ExclusiveScan", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityKernel, CapabilityGroupNonUniformArithmetic, CapabilityGroupNonUniformBallot}}},
@@ -2544,12 +2544,12 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "PartitionedInclusiveScanEXT", Value: 7, Aliases: []string{"PartitionedInclusiveScanNV"}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityGroupNonUniformPartitionedEXT}}},
 		{Name: "PartitionedExclusiveScanEXT", Value: 8, Aliases: []string{"PartitionedExclusiveScanNV"}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityGroupNonUniformPartitionedEXT}}},
 	}},
-	KindKernelEnqueueFlags: {Name: "KernelEnqueueFlags", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindKernelEnqueueFlags: {Name: "KernelEnqueueFlags", Category: CategoryValueEnum, alone: 0x7, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "NoWait", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 		{Name: "WaitKernel", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 		{Name: "WaitWorkGroup", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},
 	}},
-	KindCapability: {Name: "Capability", Category: CategoryValueEnum, alone: 0xfffffffffbfeffff, beforeNumber: 0x0, basic: 0x1bf6fabfa640e7f, Enumerants: []Enumerant{
+	KindCapability: {Name: "Capability", Category: CategoryValueEnum, alone: 0xfffffffffbfeffff, basic: 0x1bf6fabfa640e7f, Enumerants: []Enumerant{
 		{Name: "Matrix", Value: 0},
 		{Name: "Shader", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityMatrix}}},
 		{Name: "Geometry", Value: 2, Availability: Availability{Capabilities: []Capability{CapabilityShader}}},
@@ -2838,23 +2838,23 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "DotProductBFloat16AccVALVE", Value: 6914, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityBFloat16TypeKHR}, Extensions: []string{"SPV_VALVE_mixed_float_dot_product"}}},
 		{Name: "DotProductFloat8AccFloat32VALVE", Value: 6915, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFloat8EXT}, Extensions: []string{"SPV_VALVE_mixed_float_dot_product"}}},
 	}},
-	KindRayQueryIntersection: {Name: "RayQueryIntersection", Category: CategoryValueEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindRayQueryIntersection: {Name: "RayQueryIntersection", Category: CategoryValueEnum, alone: 0x3, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "RayQueryCandidateIntersectionKHR", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR}}},
 		{Name: "RayQueryCommittedIntersectionKHR", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR}}},
 	}},
-	KindRayQueryCommittedIntersectionType: {Name: "RayQueryCommittedIntersectionType", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindRayQueryCommittedIntersectionType: {Name: "RayQueryCommittedIntersectionType", Category: CategoryValueEnum, alone: 0x7, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "RayQueryCommittedIntersectionNoneKHR", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR}}},
 		{Name: "RayQueryCommittedIntersectionTriangleKHR", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR}}},
 		{Name: "RayQueryCommittedIntersectionGeneratedKHR", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR}}},
 	}},
-	KindRayQueryCandidateIntersectionType: {Name: "RayQueryCandidateIntersectionType", Category: CategoryValueEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindRayQueryCandidateIntersectionType: {Name: "RayQueryCandidateIntersectionType", Category: CategoryValueEnum, alone: 0x3, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "RayQueryCandidateIntersectionTriangleKHR", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR}}},
 		{Name: "RayQueryCandidateIntersectionAABBKHR", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRayQueryKHR}}},
 	}},
-	KindPackedVectorFormat: {Name: "PackedVectorFormat", Category: CategoryValueEnum, alone: 0x1, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindPackedVectorFormat: {Name: "PackedVectorFormat", Category: CategoryValueEnum, alone: 0x1, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "PackedVectorFormat4x8Bit", Value: 0, Aliases: []string{"PackedVectorFormat4x8BitKHR"}, Availability: Availability{Version: Version1_6, Extensions: []string{"SPV_KHR_integer_dot_product"}}},
 	}},
-	KindCooperativeMatrixOperands: {Name: "CooperativeMatrixOperands", Category: CategoryBitEnum, alone: 0x10117, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindCooperativeMatrixOperands: {Name: "CooperativeMatrixOperands", Category: CategoryBitEnum, alone: 0x10117, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "NoneKHR", Value: 0, Availability: Availability{Version: VersionNone}},
 		{Name: "MatrixASignedComponentsKHR", Value: 1, Availability: Availability{Version: VersionNone}},
 		{Name: "MatrixBSignedComponentsKHR", Value: 2, Availability: Availability{Version: VersionNone}},
@@ -2862,55 +2862,55 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "MatrixResultSignedComponentsKHR", Value: 8, Availability: Availability{Version: VersionNone}},
 		{Name: "SaturatingAccumulationKHR", Value: 16, Availability: Availability{Version: VersionNone}},
 	}},
-	KindCooperativeMatrixLayout: {Name: "CooperativeMatrixLayout", Category: CategoryValueEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindCooperativeMatrixLayout: {Name: "CooperativeMatrixLayout", Category: CategoryValueEnum, alone: 0x3, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "RowMajorKHR", Value: 0, Availability: Availability{Version: VersionNone}},
 		{Name: "ColumnMajorKHR", Value: 1, Availability: Availability{Version: VersionNone}},
 		{Name: "RowBlockedInterleavedARM", Value: 4202, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCooperativeMatrixLayoutsARM}}},
 		{Name: "ColumnBlockedInterleavedARM", Value: 4203, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCooperativeMatrixLayoutsARM}}},
 	}},
-	KindCooperativeMatrixUse: {Name: "CooperativeMatrixUse", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindCooperativeMatrixUse: {Name: "CooperativeMatrixUse", Category: CategoryValueEnum, alone: 0x7, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "MatrixAKHR", Value: 0, Availability: Availability{Version: VersionNone}},
 		{Name: "MatrixBKHR", Value: 1, Availability: Availability{Version: VersionNone}},
 		{Name: "MatrixAccumulatorKHR", Value: 2, Availability: Availability{Version: VersionNone}},
 	}},
-	KindCooperativeMatrixReduce: {Name: "CooperativeMatrixReduce", Category: CategoryBitEnum, alone: 0x16, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindCooperativeMatrixReduce: {Name: "CooperativeMatrixReduce", Category: CategoryBitEnum, alone: 0x16, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "Row", Value: 1, Availability: Availability{Version: VersionNone}},
 		{Name: "Column", Value: 2, Availability: Availability{Version: VersionNone}},
 		{Name: "2x2", Value: 4, Availability: Availability{Version: VersionNone}},
 	}},
-	KindTensorClampMode: {Name: "TensorClampMode", Category: CategoryValueEnum, alone: 0x1f, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindTensorClampMode: {Name: "TensorClampMode", Category: CategoryValueEnum, alone: 0x1f, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "Undefined", Value: 0, Availability: Availability{Version: VersionNone}},
 		{Name: "Constant", Value: 1, Availability: Availability{Version: VersionNone}},
 		{Name: "ClampToEdge", Value: 2, Availability: Availability{Version: VersionNone}},
 		{Name: "Repeat", Value: 3, Availability: Availability{Version: VersionNone}},
 		{Name: "RepeatMirrored", Value: 4, Availability: Availability{Version: VersionNone}},
 	}},
-	KindTensorAddressingOperands: {Name: "TensorAddressingOperands", Category: CategoryBitEnum, alone: 0x1, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindTensorAddressingOperands: {Name: "TensorAddressingOperands", Category: CategoryBitEnum, alone: 0x1, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "None", Value: 0, Availability: Availability{Version: VersionNone}},
 		{Name: "TensorView", Value: 1, Parameters: []Operand{{KindIdRef, One, ""}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCooperativeMatrixTensorAddressingNV}}},
 		{Name: "DecodeFunc", Value: 2, Parameters: []Operand{{KindIdRef, One, ""}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCooperativeMatrixBlockLoadsNV}}},
 	}},
-	KindInitializationModeQualifier: {Name: "InitializationModeQualifier", Category: CategoryValueEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindInitializationModeQualifier: {Name: "InitializationModeQualifier", Category: CategoryValueEnum, alone: 0x3, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "InitOnDeviceReprogramALTERA", Value: 0, Aliases: []string{"InitOnDeviceReprogramINTEL"}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityGlobalVariableFPGADecorationsALTERA}}},
 		{Name: "InitOnDeviceResetALTERA", Value: 1, Aliases: []string{"InitOnDeviceResetINTEL"}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityGlobalVariableFPGADecorationsALTERA}}},
 	}},
-	KindLoadCacheControl: {Name: "LoadCacheControl", Category: CategoryValueEnum, alone: 0x1f, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindLoadCacheControl: {Name: "LoadCacheControl", Category: CategoryValueEnum, alone: 0x1f, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "UncachedINTEL", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 		{Name: "CachedINTEL", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 		{Name: "StreamingINTEL", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 		{Name: "InvalidateAfterReadINTEL", Value: 3, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 		{Name: "ConstCachedINTEL", Value: 4, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 	}},
-	KindStoreCacheControl: {Name: "StoreCacheControl", Category: CategoryValueEnum, alone: 0xf, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindStoreCacheControl: {Name: "StoreCacheControl", Category: CategoryValueEnum, alone: 0xf, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "UncachedINTEL", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 		{Name: "WriteThroughINTEL", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 		{Name: "WriteBackINTEL", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 		{Name: "StreamingINTEL", Value: 3, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityCacheControlsINTEL}}},
 	}},
-	KindNamedMaximumNumberOfRegisters: {Name: "NamedMaximumNumberOfRegisters", Category: CategoryValueEnum, alone: 0x1, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindNamedMaximumNumberOfRegisters: {Name: "NamedMaximumNumberOfRegisters", Category: CategoryValueEnum, alone: 0x1, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "AutoINTEL", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityRegisterLimitsINTEL}}},
 	}},
-	KindMatrixMultiplyAccumulateOperands: {Name: "MatrixMultiplyAccumulateOperands", Category: CategoryBitEnum, alone: 0x100010117, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindMatrixMultiplyAccumulateOperands: {Name: "MatrixMultiplyAccumulateOperands", Category: CategoryBitEnum, alone: 0x100010117, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "None", Value: 0, Availability: Availability{Version: VersionNone}},
 		{Name: "MatrixASignedComponentsINTEL", Value: 1, Availability: Availability{Version: VersionNone}},
 		{Name: "MatrixBSignedComponentsINTEL", Value: 2, Availability: Availability{Version: VersionNone}},
@@ -2927,18 +2927,18 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "MatrixAPackedBFloat16INTEL", Value: 4096, Availability: Availability{Version: VersionNone}},
 		{Name: "MatrixBPackedBFloat16INTEL", Value: 8192, Availability: Availability{Version: VersionNone}},
 	}},
-	KindFPEncoding: {Name: "FPEncoding", Category: CategoryValueEnum, alone: 0x1, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindFPEncoding: {Name: "FPEncoding", Category: CategoryValueEnum, alone: 0x1, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "BFloat16KHR", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityBFloat16TypeKHR}}},
 		{Name: "Float8E4M3EXT", Value: 4214, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFloat8EXT}}},
 		{Name: "Float8E5M2EXT", Value: 4215, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityFloat8EXT}}},
 	}},
-	KindCooperativeVectorMatrixLayout: {Name: "CooperativeVectorMatrixLayout", Category: CategoryValueEnum, alone: 0xf, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindCooperativeVectorMatrixLayout: {Name: "CooperativeVectorMatrixLayout", Category: CategoryValueEnum, alone: 0xf, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "RowMajorNV", Value: 0, Availability: Availability{Version: VersionNone}},
 		{Name: "ColumnMajorNV", Value: 1, Availability: Availability{Version: VersionNone}},
 		{Name: "InferencingOptimalNV", Value: 2, Availability: Availability{Version: VersionNone}},
 		{Name: "TrainingOptimalNV", Value: 3, Availability: Availability{Version: VersionNone}},
 	}},
-	KindComponentType: {Name: "ComponentType", Category: CategoryValueEnum, alone: 0x7ff, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindComponentType: {Name: "ComponentType", Category: CategoryValueEnum, alone: 0x7ff, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "Float16NV", Value: 0, Availability: Availability{Version: VersionNone}},
 		{Name: "Float32NV", Value: 1, Availability: Availability{Version: VersionNone}},
 		{Name: "Float64NV", Value: 2, Availability: Availability{Version: VersionNone}},
@@ -2969,7 +2969,7 @@ var kindInfos = [NumKinds]KindInfo{
 	KindPairLiteralIntegerIdRef:       {Name: "PairLiteralIntegerIdRef", Category: CategoryComposite, Enumerants: []Enumerant{}},
 	KindPairIdRefLiteralInteger:       {Name: "PairIdRefLiteralInteger", Category: CategoryComposite, Enumerants: []Enumerant{}},
 	KindPairIdRefIdRef:                {Name: "PairIdRefIdRef", Category: CategoryComposite, Enumerants: []Enumerant{}},
-	KindTensorOperands: {Name: "TensorOperands", Category: CategoryBitEnum, alone: 0x10003, beforeNumber: 0x0, basic: 0x0, Enumerants: []Enumerant{
+	KindTensorOperands: {Name: "TensorOperands", Category: CategoryBitEnum, alone: 0x10003, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "NoneARM", Value: 0, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityTensorsARM}}},
 		{Name: "NontemporalARM", Value: 1, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityTensorsARM}}},
 		{Name: "OutOfBoundsValueARM", Value: 2, Parameters: []Operand{{KindIdRef, One, ""}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityTensorsARM}}},
@@ -2977,7 +2977,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "MakeElementVisibleARM", Value: 8, Parameters: []Operand{{KindIdRef, One, ""}}, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityTensorsARM}}},
 		{Name: "NonPrivateElementARM", Value: 16, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityTensorsARM}}},
 	}},
-	KindDebugInfoDebugInfoFlags: {Name: "DebugInfoFlags", Category: CategoryBitEnum, alone: 0x10001011f, beforeNumber: 0x0, basic: 0x10001011f, Enumerants: []Enumerant{
+	KindDebugInfoDebugInfoFlags: {Name: "DebugInfoFlags", Category: CategoryBitEnum, alone: 0x10001011f, basic: 0x10001011f, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "FlagIsProtected", Value: 1},
 		{Name: "FlagIsPrivate", Value: 2},
@@ -2995,7 +2995,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "FlagRValueReference", Value: 4096},
 		{Name: "FlagIsOptimized", Value: 8192},
 	}},
-	KindDebugInfoDebugBaseTypeAttributeEncoding: {Name: "DebugBaseTypeAttributeEncoding", Category: CategoryValueEnum, alone: 0x1f7, beforeNumber: 0x0, basic: 0x1f7, Enumerants: []Enumerant{
+	KindDebugInfoDebugBaseTypeAttributeEncoding: {Name: "DebugBaseTypeAttributeEncoding", Category: CategoryValueEnum, alone: 0x1f7, basic: 0x1f7, Enumerants: []Enumerant{
 		{Name: "Unspecified", Value: 0},
 		{Name: "Address", Value: 1},
 		{Name: "Boolean", Value: 2},
@@ -3005,17 +3005,17 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "Unsigned", Value: 7},
 		{Name: "UnsignedChar", Value: 8},
 	}},
-	KindDebugInfoDebugCompositeType: {Name: "DebugCompositeType", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x7, Enumerants: []Enumerant{
+	KindDebugInfoDebugCompositeType: {Name: "DebugCompositeType", Category: CategoryValueEnum, alone: 0x7, basic: 0x7, Enumerants: []Enumerant{
 		{Name: "Class", Value: 0},
 		{Name: "Structure", Value: 1},
 		{Name: "Union", Value: 2},
 	}},
-	KindDebugInfoDebugTypeQualifier: {Name: "DebugTypeQualifier", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x7, Enumerants: []Enumerant{
+	KindDebugInfoDebugTypeQualifier: {Name: "DebugTypeQualifier", Category: CategoryValueEnum, alone: 0x7, basic: 0x7, Enumerants: []Enumerant{
 		{Name: "ConstType", Value: 0},
 		{Name: "VolatileType", Value: 1},
 		{Name: "RestrictType", Value: 2},
 	}},
-	KindDebugInfoDebugOperation: {Name: "DebugOperation", Category: CategoryValueEnum, alone: 0xe7, beforeNumber: 0x108, basic: 0x1ff, Enumerants: []Enumerant{
+	KindDebugInfoDebugOperation: {Name: "DebugOperation", Category: CategoryValueEnum, alone: 0xe7, basic: 0x1ff, Enumerants: []Enumerant{
 		{Name: "Deref", Value: 0},
 		{Name: "Plus", Value: 1},
 		{Name: "Minus", Value: 2},
@@ -3026,7 +3026,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "StackValue", Value: 7},
 		{Name: "Constu", Value: 8, Parameters: []Operand{{KindLiteralInteger, One, ""}}},
 	}},
-	KindOpenCLDebugInfoDebugInfoFlags: {Name: "DebugInfoFlags", Category: CategoryBitEnum, alone: 0x10001011f, beforeNumber: 0x0, basic: 0x10001011f, Enumerants: []Enumerant{
+	KindOpenCLDebugInfoDebugInfoFlags: {Name: "DebugInfoFlags", Category: CategoryBitEnum, alone: 0x10001011f, basic: 0x10001011f, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "FlagIsProtected", Value: 1},
 		{Name: "FlagIsPrivate", Value: 2},
@@ -3047,7 +3047,7 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "FlagTypePassByValue", Value: 32768},
 		{Name: "FlagTypePassByReference", Value: 65536},
 	}},
-	KindOpenCLDebugInfoDebugBaseTypeAttributeEncoding: {Name: "DebugBaseTypeAttributeEncoding", Category: CategoryValueEnum, alone: 0xff, beforeNumber: 0x0, basic: 0xff, Enumerants: []Enumerant{
+	KindOpenCLDebugInfoDebugBaseTypeAttributeEncoding: {Name: "DebugBaseTypeAttributeEncoding", Category: CategoryValueEnum, alone: 0xff, basic: 0xff, Enumerants: []Enumerant{
 		{Name: "Unspecified", Value: 0},
 		{Name: "Address", Value: 1},
 		{Name: "Boolean", Value: 2},
@@ -3057,18 +3057,18 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "Unsigned", Value: 6},
 		{Name: "UnsignedChar", Value: 7},
 	}},
-	KindOpenCLDebugInfoDebugCompositeType: {Name: "DebugCompositeType", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x7, Enumerants: []Enumerant{
+	KindOpenCLDebugInfoDebugCompositeType: {Name: "DebugCompositeType", Category: CategoryValueEnum, alone: 0x7, basic: 0x7, Enumerants: []Enumerant{
 		{Name: "Class", Value: 0},
 		{Name: "Structure", Value: 1},
 		{Name: "Union", Value: 2},
 	}},
-	KindOpenCLDebugInfoDebugTypeQualifier: {Name: "DebugTypeQualifier", Category: CategoryValueEnum, alone: 0xf, beforeNumber: 0x0, basic: 0xf, Enumerants: []Enumerant{
+	KindOpenCLDebugInfoDebugTypeQualifier: {Name: "DebugTypeQualifier", Category: CategoryValueEnum, alone: 0xf, basic: 0xf, Enumerants: []Enumerant{
 		{Name: "ConstType", Value: 0},
 		{Name: "VolatileType", Value: 1},
 		{Name: "RestrictType", Value: 2},
 		{Name: "AtomicType", Value: 3},
 	}},
-	KindOpenCLDebugInfoDebugOperation: {Name: "DebugOperation", Category: CategoryValueEnum, alone: 0xe7, beforeNumber: 0x108, basic: 0x3ff, Enumerants: []Enumerant{
+	KindOpenCLDebugInfoDebugOperation: {Name: "DebugOperation", Category: CategoryValueEnum, alone: 0xe7, basic: 0x3ff, Enumerants: []Enumerant{
 		{Name: "Deref", Value: 0},
 		{Name: "Plus", Value: 1},
 		{Name: "Minus", Value: 2},
@@ -3080,11 +3080,11 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "Constu", Value: 8, Parameters: []Operand{{KindLiteralInteger, One, ""}}},
 		{Name: "Fragment", Value: 9, Parameters: []Operand{{KindLiteralInteger, One, ""}, {KindLiteralInteger, One, ""}}},
 	}},
-	KindOpenCLDebugInfoDebugImportedEntity: {Name: "DebugImportedEntity", Category: CategoryValueEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x3, Enumerants: []Enumerant{
+	KindOpenCLDebugInfoDebugImportedEntity: {Name: "DebugImportedEntity", Category: CategoryValueEnum, alone: 0x3, basic: 0x3, Enumerants: []Enumerant{
 		{Name: "ImportedModule", Value: 0},
 		{Name: "ImportedDeclaration", Value: 1},
 	}},
-	KindShaderDebugInfoDebugInfoFlags: {Name: "DebugInfoFlags", Category: CategoryBitEnum, alone: 0x10001011f, beforeNumber: 0x0, basic: 0x10001011f, Enumerants: []Enumerant{
+	KindShaderDebugInfoDebugInfoFlags: {Name: "DebugInfoFlags", Category: CategoryBitEnum, alone: 0x10001011f, basic: 0x10001011f, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "FlagIsProtected", Value: 1},
 		{Name: "FlagIsPrivate", Value: 2},
@@ -3106,10 +3106,10 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "FlagTypePassByReference", Value: 65536},
 		{Name: "FlagUnknownPhysicalLayout", Value: 131072},
 	}},
-	KindShaderDebugInfoBuildIdentifierFlags: {Name: "BuildIdentifierFlags", Category: CategoryBitEnum, alone: 0x2, beforeNumber: 0x0, basic: 0x2, Enumerants: []Enumerant{
+	KindShaderDebugInfoBuildIdentifierFlags: {Name: "BuildIdentifierFlags", Category: CategoryBitEnum, alone: 0x2, basic: 0x2, Enumerants: []Enumerant{
 		{Name: "IdentifierPossibleDuplicates", Value: 1},
 	}},
-	KindShaderDebugInfoDebugBaseTypeAttributeEncoding: {Name: "DebugBaseTypeAttributeEncoding", Category: CategoryValueEnum, alone: 0xff, beforeNumber: 0x0, basic: 0xff, Enumerants: []Enumerant{
+	KindShaderDebugInfoDebugBaseTypeAttributeEncoding: {Name: "DebugBaseTypeAttributeEncoding", Category: CategoryValueEnum, alone: 0xff, basic: 0xff, Enumerants: []Enumerant{
 		{Name: "Unspecified", Value: 0},
 		{Name: "Address", Value: 1},
 		{Name: "Boolean", Value: 2},
@@ -3119,18 +3119,18 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "Unsigned", Value: 6},
 		{Name: "UnsignedChar", Value: 7},
 	}},
-	KindShaderDebugInfoDebugCompositeType: {Name: "DebugCompositeType", Category: CategoryValueEnum, alone: 0x7, beforeNumber: 0x0, basic: 0x7, Enumerants: []Enumerant{
+	KindShaderDebugInfoDebugCompositeType: {Name: "DebugCompositeType", Category: CategoryValueEnum, alone: 0x7, basic: 0x7, Enumerants: []Enumerant{
 		{Name: "Class", Value: 0},
 		{Name: "Structure", Value: 1},
 		{Name: "Union", Value: 2},
 	}},
-	KindShaderDebugInfoDebugTypeQualifier: {Name: "DebugTypeQualifier", Category: CategoryValueEnum, alone: 0xf, beforeNumber: 0x0, basic: 0xf, Enumerants: []Enumerant{
+	KindShaderDebugInfoDebugTypeQualifier: {Name: "DebugTypeQualifier", Category: CategoryValueEnum, alone: 0xf, basic: 0xf, Enumerants: []Enumerant{
 		{Name: "ConstType", Value: 0},
 		{Name: "VolatileType", Value: 1},
 		{Name: "RestrictType", Value: 2},
 		{Name: "AtomicType", Value: 3},
 	}},
-	KindShaderDebugInfoDebugOperation: {Name: "DebugOperation", Category: CategoryValueEnum, alone: 0xe7, beforeNumber: 0x0, basic: 0x3ff, Enumerants: []Enumerant{
+	KindShaderDebugInfoDebugOperation: {Name: "DebugOperation", Category: CategoryValueEnum, alone: 0xe7, basic: 0x3ff, Enumerants: []Enumerant{
 		{Name: "Deref", Value: 0},
 		{Name: "Plus", Value: 1},
 		{Name: "Minus", Value: 2},
@@ -3142,11 +3142,11 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "Constu", Value: 8, Parameters: []Operand{{KindIdRef, One, ""}}},
 		{Name: "Fragment", Value: 9, Parameters: []Operand{{KindIdRef, One, ""}, {KindIdRef, One, ""}}},
 	}},
-	KindShaderDebugInfoDebugImportedEntity: {Name: "DebugImportedEntity", Category: CategoryValueEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x3, Enumerants: []Enumerant{
+	KindShaderDebugInfoDebugImportedEntity: {Name: "DebugImportedEntity", Category: CategoryValueEnum, alone: 0x3, basic: 0x3, Enumerants: []Enumerant{
 		{Name: "ImportedModule", Value: 0},
 		{Name: "ImportedDeclaration", Value: 1},
 	}},
-	KindClspvReflectionKernelPropertyFlags: {Name: "KernelPropertyFlags", Category: CategoryBitEnum, alone: 0x3, beforeNumber: 0x0, basic: 0x3, Enumerants: []Enumerant{
+	KindClspvReflectionKernelPropertyFlags: {Name: "KernelPropertyFlags", Category: CategoryBitEnum, alone: 0x3, basic: 0x3, Enumerants: []Enumerant{
 		{Name: "None", Value: 0},
 		{Name: "MayUsePrintf", Value: 1},
 	}},

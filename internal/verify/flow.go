@@ -65,10 +65,11 @@ func (v *Verifier) block(b ir.Block) {
 		v.failAt(m.Owner(b), "one of its blocks has no terminator")
 	}
 	for op := m.FirstOp(b); op != last; op = m.Next(op) {
-		if more, passed := v.glance(op, b); !passed {
-			v.examine(op, b)
-		} else if more != nil {
-			more(v)
+		if code := m.Code(op); ir.IsConstruct(code) {
+			v.focus(op)
+			v.nested(b)
+		} else if v.ordinary(op, b); !v.forms[code].inBlock {
+			v.fail("it cannot be in the middle of a block")
 		}
 	}
 	// A region's first block dominates the others, unless a construct inside it branches to one.
@@ -79,23 +80,12 @@ func (v *Verifier) block(b ir.Block) {
 	v.open[b] = dominates
 }
 
-// examine checks any op in the middle of block b.
-func (v *Verifier) examine(op ir.Op, b ir.Block) {
-	code := v.m.Code(op)
-	if ir.IsConstruct(code) {
-		v.focus(op)
-		v.nested(b)
-	} else if v.ordinary(op, b); !v.forms[code].inBlock {
-		v.fail("it cannot be in the middle of a block")
-	}
-}
-
 func (v *Verifier) blockArgument(b ir.Block, arg ir.Value) {
 	v.op, v.result = arg, v.m.Type(arg)
 	v.useType(v.result)
 	v.expectResult(data)
 	v.decorations(arg)
-	v.define(arg, b, v.result)
+	v.values[arg].home = b
 	switch f := &v.types[v.result]; {
 	case b == v.m.FirstBlock(v.function):
 	case f.is&pointer != 0:
@@ -127,7 +117,7 @@ func (v *Verifier) nested(b ir.Block) {
 	v.region(c)
 	for _, result := range m.Results(op) {
 		v.decorations(result)
-		v.define(result, b, m.Type(result))
+		v.values[result].home = b
 	}
 }
 

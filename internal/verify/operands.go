@@ -18,8 +18,6 @@ type valueFacts struct {
 	// home is the block that defines a value, once the walk has passed it. That of a
 	// global variable is zero until the current function uses it, so that the use is noted.
 	home ir.Block
-	// passes is the tests of a glance that its type passes, once the walk has passed it.
-	passes tests
 	// global is the place of a global variable or a function in Verifier.globals, once it has one.
 	global   uint32
 	progress progress
@@ -50,11 +48,6 @@ func (v *Verifier) globalOf(op ir.Op) *globalFacts {
 type use struct {
 	value ir.Value
 	user  ir.Op
-}
-
-func (v *Verifier) define(value ir.Value, home ir.Block, t ir.Type) {
-	facts := &v.values[value]
-	facts.home, facts.passes = home, v.types[t].passes
 }
 
 // useValue checks that an operand of the op in focus is a value, and is available there.

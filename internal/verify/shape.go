@@ -13,7 +13,6 @@ type form struct {
 	rule *rule
 	// allowedIn is the number of the last module that was found to have it available, or always.
 	allowedIn uint64
-	usual     usualForm
 	// result fits the types that the result may have. It is zero if each op needs a closer look.
 	result want
 	// Without other operands, it takes ids plain ids and up to moreIDs more.
@@ -85,7 +84,6 @@ func (v *Verifier) shape() {
 		if a := &v.code.Info().Availability; a.Version == 0 && a.LastVersion == 0 && len(a.Capabilities) == 0 {
 			f.allowedIn = always
 		}
-		f.usual = usualFormOf(f)
 	}
 	switch {
 	case v.hasShape(f):

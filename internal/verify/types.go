@@ -11,17 +11,14 @@ import (
 // typeFacts is what the rules ask about a type, worked out once.
 type typeFacts struct {
 	// matches is the struct that this one was last found to match logically.
-	matches ir.Type
-	is      want
-	passes  tests
-	scalar  ir.Type // of a vector or a matrix, its component; otherwise the type itself
-	lanes   uint32  // 1 for a scalar; 0 if the type does not say
-	width   uint32  // of the scalar
-	// Of a pointer, what a load gives and a store takes, if nothing more about them needs checking.
-	loads, stores ir.Type
-	holds         content
-	depth         uint16
-	progress      progress
+	matches  ir.Type
+	is       want
+	scalar   ir.Type // of a vector or a matrix, its component; otherwise the type itself
+	lanes    uint32  // 1 for a scalar; 0 if the type does not say
+	width    uint32  // of the scalar
+	holds    content
+	depth    uint16
+	progress progress
 	// These two are zero until a rule needs them.
 	layout    layoutFacts
 	locations uint32
@@ -125,7 +122,7 @@ func (v *Verifier) checkType(t ir.Type, depth int) {
 	default:
 		v.fail("%s is no type of SPIR-V", v.show(t))
 	}
-	f.progress, f.passes = finished, testsPassed(f.is)
+	f.progress = finished
 }
 
 // inner checks a type that outer refers to.
@@ -320,10 +317,6 @@ func (v *Verifier) pointerType(t ir.Type, depth int) {
 		v.pointees = append(v.pointees, info.Elem)
 	case v.inner(t, info.Elem, depth).is&signature != 0:
 		v.need("a pointer to a function", spirv.CapabilityFunctionPointersINTEL)
-	case v.types[info.Elem].holds&(holdsRuntimeArray|holdsLogicalPointer) == 0:
-		if f.loads = info.Elem; !isReadOnly(info.Storage) && info.Storage != spirv.StorageClassUniform {
-			f.stores = info.Elem
-		}
 	}
 }
 

@@ -115,7 +115,7 @@ func (v *Verifier) reset(m *ir.Module) {
 	v.focus(m.Root)
 	v.modules, v.work, v.hasSizeConstant = v.modules+1, 0, false
 	v.types = ir.Zeroed(v.types, m.NumTypes())
-	v.types[0].is, v.types[0].passes = noType, testsPassed(noType)
+	v.types[0].is = noType
 	v.values, v.globals = ir.Zeroed(v.values, m.NumOps()), append(v.globals[:0], globalFacts{})
 	v.blocks, v.open = ir.Zeroed(v.blocks, m.NumBlocks()), ir.Zeroed(v.open, m.NumBlocks())
 	v.functions, v.edges = ir.Zeroed(v.functions, 1), ir.Grow(v.edges[:0], m.NumEdges()+1)
@@ -211,7 +211,7 @@ func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
 		v.decorationList(v.m.Decorations(op), target{kind: v.kindOfTarget(op)})
 	}
 	if v.result > ir.Void {
-		v.define(op, home, v.result)
+		v.values[op].home = home
 	}
 }
 
