@@ -126,10 +126,18 @@ func (d *Decoder) bind(e *idEntry, v ir.Value) {
 	}
 }
 
+// visible returns the value of an entry if it is defined in an open region, and otherwise zero.
+func (b *body) visible(e *idEntry) ir.Value {
+	if e.kind == isValue && b.regions[e.region].isOpen() {
+		return ir.Value(e.handle)
+	}
+	return 0
+}
+
 // value returns what an id operand stands for at the current instruction.
 func (d *Decoder) value(id uint32) ir.Value {
-	if e := d.entry(id); e.kind == isValue && d.body.regions[e.region].isOpen() {
-		return ir.Value(e.handle)
+	if v := d.body.visible(d.entry(id)); v != 0 {
+		return v
 	}
 	return d.distantValue(id)
 }

@@ -34,7 +34,7 @@ func (d *Decoder) shaped(f *form, code spirv.Op, operands []uint32) ir.Op {
 		lits = operands[ids:]
 	}
 	if f.head == 0 {
-		return d.m.AppendNew(op, d.args, lits)
+		return d.m.Make(op, d.args, lits)
 	}
 	return d.addResult(lits)
 }
@@ -67,7 +67,7 @@ func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32) ir.Op {
 func (d *Decoder) addResult(lits []uint32) (op ir.Op) {
 	e := d.entry(d.op.ID)
 	if e.kind == undefined {
-		op = d.m.AppendNew(&d.op, d.args, lits)
+		op = d.m.Make(&d.op, d.args, lits)
 	} else {
 		op = d.keepPromise(e, lits)
 	}
@@ -89,7 +89,7 @@ func (d *Decoder) keepPromise(e *idEntry, lits []uint32) ir.Op {
 // append adds an op with d.args and d.lits to the current block.
 func (d *Decoder) append(code spirv.Op, typ ir.Type, id uint32) ir.Op {
 	d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
-	return d.m.AppendNew(&d.op, d.args, d.lits)
+	return d.m.Make(&d.op, d.args, d.lits)
 }
 
 // extended decodes the operands of an OpExtInst, and returns the code that it gets.

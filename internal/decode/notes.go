@@ -70,7 +70,7 @@ func (d *Decoder) note(code spirv.Op, operands []uint32) {
 	} else if n.decoration.Word = uint32(spirv.StringLength(operands)); int(n.decoration.Word/4) != len(operands)-1 {
 		d.failf("the name does not end where the instruction does")
 	}
-	d.addNote(n)
+	d.addNote(&n)
 }
 
 func (d *Decoder) memberNumber(index uint32) uint32 {
@@ -88,21 +88,21 @@ func (t *noteTable) repeats(n note) bool {
 	return seen
 }
 
-func (d *Decoder) addNote(n note) {
+func (d *Decoder) addNote(n *note) {
 	t := &d.notes
-	if t.applied != nil && t.repeats(n) {
+	if t.applied != nil && t.repeats(*n) {
 		return
 	}
 	e := d.entry(n.target)
 	if e.kind == isValue { // an import, a string or a group
-		d.annotateWith(ir.Value(e.handle), &n)
+		d.annotateWith(ir.Value(e.handle), n)
 	}
 	index := noteIndex(len(t.list))
 	if n.next = index; e.notes != 0 {
 		last := &t.list[e.notes]
 		n.next, last.next = last.next, index
 	}
-	t.list, e.notes = append(t.list, n), index
+	t.list, e.notes = append(t.list, *n), index
 }
 
 // text returns the name that a note gives.
@@ -178,7 +178,7 @@ func (d *Decoder) applyGroup(code spirv.Op, operands []uint32) {
 			d.failf("%s cannot take the decorations of a group", d.label(n.target))
 		}
 		for _, n.decoration = range d.m.Decorations(group) {
-			d.addNote(n)
+			d.addNote(&n)
 		}
 		d.body.escapes.work += len(d.m.Decorations(group))
 		d.checkGrowth(d.body.escapes.work)

@@ -13,28 +13,6 @@ type Op uint32
 // which no block lists, so one side table serves all of them.
 type Value = Op
 
-// NewOp makes an op that is in no block. It copies args and lits.
-func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op {
-	if m.lacksRoom(len(args), len(lits)) {
-		m.makeRoom(len(args), len(lits))
-	}
-	op := Op(len(m.nodes))
-	m.nodes, m.details = m.nodes[:op+1], m.details[:op+1]
-	n, d := &m.nodes[op], &m.details[op]
-	*n, *d = node{code: code, typ: typ}, detail{}
-	if len(args) > 0 {
-		n.first, n.args = args[0], storeFew(&m.operands, args)
-	}
-	if len(lits) > 0 {
-		n.has, d.lits = hasLits, storeFew(&m.literals, lits)
-	}
-	n.counted = m.census.add(code, op)
-	if m.uses.built {
-		m.linkOperands(op, n.args)
-	}
-	return op
-}
-
 // Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.
 func (m *Module) Rewrite(op Op, code spirv.Op, typ Type, args []Value, lits []uint32) {
 	m.SetCode(op, code)
