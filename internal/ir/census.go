@@ -53,6 +53,9 @@ func (m *Module) MayHave(codes ...spirv.Op) bool {
 	return false
 }
 
+// Count returns how many ops with a code were ever made in m.
+func (m *Module) Count(code spirv.Op) int { return len(m.census.lists[code]) }
+
 // Each yields the ops that are one instruction now, in the order they became it.
 // It takes time only for those. Any op may be changed meanwhile, and new ones are not visited.
 func (m *Module) Each(code spirv.Op) iter.Seq[Op] {

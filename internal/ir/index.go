@@ -11,12 +11,13 @@ import (
 // candidates, so no key is stored; that makes it several times as fast as a map.
 // The zero Index is empty.
 type Index[H ~uint32] struct {
-	slots  []indexSlot[H]
-	count  int
-	moving []indexSlot[H] // scratch for grow
+	// A slot is zero, or has a place in entries in the bits that choose a slot, and the rest of
+	// the hash in the others. Only slots are read at random, so they are kept small.
+	slots   []uint32
+	entries []indexEntry[H]
 }
 
-type indexSlot[H ~uint32] struct {
+type indexEntry[H ~uint32] struct {
 	hash   uint32
 	handle H
 }
@@ -25,22 +26,27 @@ const smallIndex = 128
 
 // Reset empties x. It keeps the size that served last, so that a like use need not grow it again.
 func (x *Index[H]) Reset() {
-	if x.count == 0 {
+	if len(x.entries) == 0 {
 		return
 	}
-	if 16*x.count < len(x.slots) {
+	if 16*len(x.entries) < len(x.slots) {
 		x.slots = x.slots[:smallIndex]
 	}
-	x.count = 0
+	x.entries = x.entries[:0]
 	clear(x.slots)
 }
 
 // Find returns the handle with the given hash for which is holds, or zero.
 func (x *Index[H]) Find(hash uint32, is func(H) bool) H {
-	for i := hash; x.count > 0; i++ {
-		slot := x.slots[i&uint32(len(x.slots)-1)]
-		if slot.handle == 0 || slot.hash == hash && is(slot.handle) {
-			return slot.handle
+	for i, mask := hash, uint32(len(x.slots)-1); len(x.slots) > 0; i++ {
+		slot := x.slots[i&mask]
+		if slot == 0 {
+			break
+		}
+		if slot^hash <= mask {
+			if h := x.entries[slot&mask-1].handle; is(h) {
+				return h
+			}
 		}
 	}
 	return 0
@@ -48,33 +54,38 @@ func (x *Index[H]) Find(hash uint32, is func(H) bool) H {
 
 // Add enters a handle, which must not be zero.
 func (x *Index[H]) Add(hash uint32, handle H) {
-	if 2*x.count >= len(x.slots) {
-		x.grow()
+	if 2*len(x.entries) >= len(x.slots) {
+		x.resize(max(4*len(x.slots), smallIndex))
 	}
-	i, mask := hash, uint32(len(x.slots)-1)
-	for x.slots[i&mask].handle != 0 {
-		i++
-	}
-	x.slots[i&mask] = indexSlot[H]{hash, handle}
-	x.count++
+	x.entries = append(x.entries, indexEntry[H]{hash, handle})
+	x.occupy(hash, len(x.entries))
 }
 
-func (x *Index[H]) grow() {
-	old, size := x.slots, max(4*len(x.slots), smallIndex)
-	if size <= cap(old) { // it grows in place
-		x.moving = append(x.moving[:0], old...)
-		old = x.moving
+func (x *Index[H]) occupy(hash uint32, place int) {
+	i, mask := hash, uint32(len(x.slots)-1)
+	for x.slots[i&mask] != 0 {
+		i++
 	}
-	x.slots, x.count = Zeroed(x.slots, size), 0
-	for _, slot := range old {
-		if slot.handle != 0 {
-			x.Add(slot.hash, slot.handle)
-		}
+	x.slots[i&mask] = hash&^mask | uint32(place)
+}
+
+// Reserve makes room for more handles, so that the others need not move as they are added.
+func (x *Index[H]) Reserve(more int) {
+	if need := 2 * (len(x.entries) + more); need > max(len(x.slots), smallIndex) {
+		x.resize(1 << bits.Len(uint(need)))
+	}
+}
+
+// resize takes a power of two.
+func (x *Index[H]) resize(size int) {
+	x.slots, x.entries = Zeroed(x.slots, size), Grow(x.entries, size/2-len(x.entries))
+	for i, e := range x.entries {
+		x.occupy(e.hash, i+1)
 	}
 }
 
 func (x *Index[H]) clone() Index[H] {
-	return Index[H]{slots: slices.Clone(x.slots), count: x.count}
+	return Index[H]{slots: slices.Clone(x.slots), entries: slices.Clone(x.entries)}
 }
 
 // seed differs between runs, so that no input can be made to collide. No result depends on it.
