@@ -51,7 +51,8 @@ type textSpan struct{ start, end int }
 
 func newPrinter(dst []byte, m *ir.Module, root ir.Op, o PrintOptions) *printer {
 	w := &printer{PrintOptions: o, m: m, out: dst, limit: diag.MaxOutput(m.InputSize)}
-	w.start, w.claims = len(dst), make([]claim, 1)
+	named := m.Count(spirv.OpAddressOf) + m.Count(spirv.OpInlineConstant)
+	w.start, w.claims, w.spellings = len(dst), make([]claim, 1, 1+named), make([]byte, 0, usualName*named)
 	w.valueNames.Reset(m.NumOps())
 	w.blockNames.Reset(m.NumBlocks())
 	w.edges = ir.Grow(w.edges, m.NumEdges())
@@ -90,8 +91,8 @@ func OpString(m *ir.Module, op ir.Op) string {
 	return string(w.out)
 }
 
-// usualLine is room enough for most ops.
-const usualLine = 4 << 10
+// These are room enough for most ops, and most names of values.
+const usualLine, usualName = 4 << 10, 32
 
 // makeRoom flushes out, or else grows it towards the length that the ops so far suggest for the
 // whole text. It goes by a few large steps, each with a better estimate, and so leaves little garbage.
@@ -129,11 +130,7 @@ func (w *printer) comma(i int) {
 	}
 }
 
-func (w *printer) indent(depth int) {
-	for range depth {
-		w.out = append(w.out, ' ', ' ')
-	}
-}
+func (w *printer) indent(depth int) { w.out = ir.AppendSpaces(w.out, 2*depth) }
 
 func (w *printer) newline() {
 	w.text("\n")

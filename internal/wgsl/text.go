@@ -2,6 +2,7 @@ package wgsl
 
 import (
 	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -73,9 +74,7 @@ func (w *writer) startLine() {
 
 func (w *writer) startLongLine() {
 	w.checkSize()
-	for range w.indent {
-		w.out = append(w.out, ' ', ' ')
-	}
+	w.out = ir.AppendSpaces(w.out, 2*w.indent)
 }
 
 // endParagraph ends the text so far with exactly one empty line.
