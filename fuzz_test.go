@@ -148,7 +148,7 @@ func checkSerialize(text []byte) error {
 		return internalOnly(err)
 	}
 	encoder := encode.Encoder{AsMLIR: true}
-	code, err := encoder.Encode(nil, m, m.Root)
+	code, err := encoder.Encode(m, m.Root)
 	if err != nil {
 		return internalOnly(err)
 	}

@@ -31,7 +31,6 @@ type worker struct {
 	assembled asm.Result // if the input is assembly
 
 	module     ir.Module
-	encoded    []uint32
 	decoder    decode.Decoder
 	dialect    dialect.Verifier
 	verifier   verify.Verifier
@@ -190,20 +189,34 @@ func (w *worker) convert(out *sink) (_ Result, err error) {
 			flush = out.write
 		}
 		text, err = printDirect(m, flush)
+	case Binary:
+		return Result{}, w.encode(out)
 	default:
-		if w.encoded, err = w.encoder.Encode(w.encoded[:0], m, m.Root); err != nil {
+		var code []uint32
+		if code, err = w.encoder.Encode(m, m.Root); err != nil {
 			return Result{}, err
 		}
-		if w.options.To == Binary {
-			out.borrow(words.Bytes(w.encoded))
-			return Result{}, nil
-		}
-		text, err = asm.Disassemble(nil, w.encoded, asm.PrintOptions{})
+		text, err = asm.Disassemble(nil, code, asm.PrintOptions{})
 	}
 	if err == nil {
 		out.own(text)
 	}
 	return Result{}, err
+}
+
+func (w *worker) encode(out *sink) error {
+	sections, err := w.encoder.Sections(&w.module, w.module.Root)
+	if err != nil {
+		return err
+	}
+	parts := make([][]byte, 0, len(sections))
+	for _, section := range sections {
+		if len(section) > 0 {
+			parts = append(parts, words.Bytes(section))
+		}
+	}
+	out.borrow(parts...)
+	return nil
 }
 
 // printDirect prints a module in the direct form, which it leaves in the text form.

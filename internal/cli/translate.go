@@ -84,7 +84,7 @@ func (t *translateTool) encode(chunk []byte) ([]uint32, error) {
 	if err := mlir.ToDirectAsMLIR(m); err != nil {
 		return nil, err
 	}
-	code, err := t.encoder.Encode(nil, m, m.Root)
+	code, err := t.encoder.Encode(m, m.Root)
 	if err == nil && t.prefix != "" {
 		t.saved++
 		err = writeOutputs(output{path: t.prefix + strconv.Itoa(t.saved) + ".spv", data: words.Append(nil, code)})

@@ -6,6 +6,8 @@
 package encode
 
 import (
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -16,7 +18,8 @@ import (
 type section uint8
 
 const (
-	capabilities section = iota
+	headerWords section = iota
+	capabilities
 	extensions
 	imports
 	memoryModel
@@ -58,6 +61,7 @@ type Encoder struct {
 	bound    uint32
 	values   ir.Table[ir.Value, valueState]
 	forward  []ir.Value // were used before they were written
+	waiting  []ir.Op    // come after the globals
 	named    ir.Table[uint32, bool]
 	shapes   shapeTable
 	setIDs   ir.Table[uint32, uint32] // by spirv.Set
@@ -65,8 +69,14 @@ type Encoder struct {
 	function functionState
 }
 
-// Encode appends the binary of an OpModule to dst. It does not change m.
-func (e *Encoder) Encode(dst []uint32, m *ir.Module, module ir.Op) (_ []uint32, err error) {
+// Encode returns the binary of an OpModule. It does not change m.
+func (e *Encoder) Encode(m *ir.Module, module ir.Op) ([]uint32, error) {
+	sections, err := e.Sections(m, module)
+	return slices.Concat(sections...), err
+}
+
+// Sections is Encode without a copy: it returns the binary in parts, which hold until e is used again.
+func (e *Encoder) Sections(m *ir.Module, module ir.Op) (_ [][]uint32, err error) {
 	defer diag.Catch(&err)
 	e.reset(m, module)
 	if e.header.Version == 0 {
@@ -82,15 +92,8 @@ func (e *Encoder) Encode(dst []uint32, m *ir.Module, module ir.Op) (_ []uint32, 
 	if e.bound > diag.MaxIDBound {
 		e.fail(diag.Limit, "it needs %d ids, and a binary can have %d", e.bound, diag.MaxIDBound)
 	}
-	size := words.HeaderSize
-	for _, s := range e.sections {
-		size += len(s)
-	}
-	dst = append(ir.Grow(dst, size), spirv.Magic, uint32(e.header.Version), e.header.Generator, e.bound, 0)
-	for _, s := range e.sections {
-		dst = append(dst, s...)
-	}
-	return dst, nil
+	e.sections[headerWords] = append(e.sections[headerWords], spirv.Magic, uint32(e.header.Version), e.header.Generator, e.bound, 0)
+	return e.sections[:], nil
 }
 
 func (e *Encoder) reset(m *ir.Module, module ir.Op) {
@@ -99,7 +102,7 @@ func (e *Encoder) reset(m *ir.Module, module ir.Op) {
 		e.sections[s], e.lines[s] = e.sections[s][:0], 0
 	}
 	e.stack, e.forward = e.stack[:0], e.forward[:0]
-	e.shapes.reset()
+	e.shapes.reset(m.NumTypes() + m.Count(spirv.OpConstant) + m.Count(spirv.OpConstantComposite))
 	// Most of a large module is in these.
 	for _, s := range [...]section{globals, definitions, body} {
 		e.sections[s] = ir.Grow(e.sections[s], m.InputSize/4)
@@ -124,16 +127,21 @@ func (e *Encoder) preamble() {
 func (e *Encoder) moduleBody() {
 	m, block := e.m, e.m.FirstBlock(e.module)
 	// These go first so that a location or a GLSL op finds the module's own.
-	for op := range m.Ops(block) {
+	left := m.Count(spirv.OpExtInstImport) + m.Count(spirv.OpString)
+	for op := m.FirstOp(block); op != 0 && left > 0; op = m.Next(op) {
 		if code := m.Code(op); code == spirv.OpExtInstImport || code == spirv.OpString {
 			e.global(op)
+			left--
 		}
 	}
+	e.waiting = e.waiting[:0]
 	for op := range m.Ops(block) {
 		switch e.current = op; {
 		case e.comesAfterGlobals(op):
 			e.values.At(op).late = true
+			fallthrough
 		case namesDeclarations(m.Code(op)):
+			e.waiting = append(ir.Grow(e.waiting, 1), op)
 		case m.Code(op) == spirv.OpTypeDeclaration:
 			e.typeDeclaration(op)
 		case m.Code(op) == spirv.OpDecorationGroup: // its targets have its decorations already
@@ -142,7 +150,7 @@ func (e *Encoder) moduleBody() {
 			e.global(op)
 		}
 	}
-	for op := range m.Ops(block) {
+	for _, op := range e.waiting {
 		switch e.current = op; {
 		case m.Code(op) == spirv.OpFunction:
 			e.writeFunction(op)
@@ -244,10 +252,15 @@ func (e *Encoder) finish(s section, code spirv.Op, start int) {
 }
 
 func (e *Encoder) write(s section, code spirv.Op, operands ...uint32) {
-	if len(operands) >= words.MaxSize {
-		e.fail(diag.Unsupported, "its %s needs %d words, and an instruction can have %d", code, len(operands)+1, words.MaxSize)
+	e.sections[s] = append(e.begin(s, code, len(operands)), operands...)
+}
+
+// begin returns a section with the first word of one more instruction, and room for its operands.
+func (e *Encoder) begin(s section, code spirv.Op, operands int) []uint32 {
+	if operands >= words.MaxSize {
+		e.fail(diag.Unsupported, "its %s needs %d words, and an instruction can have %d", code, operands+1, words.MaxSize)
 	}
-	e.sections[s] = append(append(ir.Grow(e.sections[s], len(operands)+1), words.First(code, len(operands)+1)), operands...)
+	return append(ir.Grow(e.sections[s], operands+1), words.First(code, operands+1))
 }
 
 func (e *Encoder) fail(cause diag.Cause, format string, args ...any) {

@@ -93,7 +93,7 @@ func TestRefusals(t *testing.T) {
 		},
 	} {
 		m := edited(t, edit)
-		if _, err := new(encode.Encoder).Encode(nil, m, m.Root); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := new(encode.Encoder).Encode(m, m.Root); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -122,6 +122,6 @@ func BenchmarkEncode(b *testing.B) {
 	b.SetBytes(int64(4 * len(code)))
 	b.ReportAllocs()
 	for b.Loop() {
-		code = must(e.Encode(code[:0], m, m.Root))
+		must(e.Encode(m, m.Root))
 	}
 }

@@ -33,7 +33,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func encoded(e *encode.Encoder, m *ir.Module) []uint32 { return must(e.Encode(nil, m, m.Root)) }
+func encoded(e *encode.Encoder, m *ir.Module) []uint32 { return must(e.Encode(m, m.Root)) }
 
 func listing(code []uint32) string {
 	return string(must(asm.Disassemble(nil, code, asm.PrintOptions{NoHeader: true})))

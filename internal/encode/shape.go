@@ -23,9 +23,10 @@ type shape struct {
 	id         uint32
 }
 
-func (t *shapeTable) reset() {
+func (t *shapeTable) reset(expected int) {
 	t.index.Reset()
-	t.list, t.operands = append(t.list[:0], shape{}), t.operands[:0]
+	t.index.Reserve(expected)
+	t.list, t.operands = append(ir.Grow(t.list[:0], expected), shape{}), ir.Grow(t.operands[:0], 2*expected)
 }
 
 // intern returns where an instruction is in t.list, and whether it is new there.

@@ -147,16 +147,18 @@ func (e *Encoder) declare(code spirv.Op, typ uint32, start int, loc ir.Attr) uin
 
 // finishDefinition is finish for an instruction that may have a type and a result.
 func (e *Encoder) finishDefinition(s section, code spirv.Op, typ, id uint32, start int) {
-	info, end := code.Info(), len(e.stack)
+	info, head := code.Info(), make([]uint32, 0, 2)
 	if info.HasType {
-		e.push(typ)
+		head = append(head, typ)
 	}
 	if info.HasResult {
-		e.push(id)
+		head = append(head, id)
 	}
-	e.push(e.stack[start:end]...)
-	e.finish(s, code, end)
-	e.stack = e.stack[:start]
+	out := e.begin(s, code, len(head)+len(e.stack)-start)
+	for _, word := range head { //nolint:staticcheck // A copy would wait for the words to be stored.
+		out = append(out, word)
+	}
+	e.sections[s], e.stack = append(out, e.stack[start:]...), e.stack[:start]
 }
 
 // instruction writes op as one instruction.

@@ -97,7 +97,7 @@ func binaryOf(t failer, text string) []uint32 {
 	t.Helper()
 	m := parse(t, text, ParseOptions{})
 	check(t, ToDirect(m))
-	code, err := new(encode.Encoder).Encode(nil, m, m.Root)
+	code, err := new(encode.Encoder).Encode(m, m.Root)
 	check(t, err)
 	return code
 }
