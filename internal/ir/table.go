@@ -1,15 +1,12 @@
 package ir
 
-import "slices"
-
 // Table is a side table indexed by a handle. It grows as it is written and
 // reads as zero elsewhere. Keep one between modules to reuse its memory.
 type Table[K ~uint32, V any] struct{ items []V }
 
 // Reset makes every entry zero, with room for size of them.
 func (t *Table[K, V]) Reset(size int) {
-	t.items = slices.Grow(t.items[:0], size)[:size]
-	clear(t.items)
+	t.items = Zeroed(t.items, size)
 }
 
 // Reserve makes room for size entries in all, which takes no physical memory until they are written.

@@ -53,6 +53,9 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 	}
 	t.originalName.Reserve(int(newest) + 1)
 	t.values.Reserve(int(newest) + 1)
+	// A constant becomes one attribute, and a symbol up to three.
+	symbols := max(len(globals)-m.Count(spirv.OpConstant), 0)
+	m.ReserveAttrs(len(globals)+2*symbols, symbols)
 	header := m.Header(m.Root)
 	header.Capabilities, header.Extensions = distinct(header.Capabilities), distinct(header.Extensions)
 	if keepAll && slices.ContainsFunc(globals, func(op ir.Op) bool { return lacksBlock(m, op) }) {

@@ -51,7 +51,7 @@ func (v *Verifier) functionDeclaration() {
 		v.fail("a function must either have a body or be imported with LinkageAttributes")
 	}
 	v.globalOf(v.op).index = uint32(len(v.functions))
-	v.functions = append(v.functions, functionFacts{op: v.op})
+	v.functions = append(ir.Grow(v.functions, 1), functionFacts{op: v.op})
 }
 
 func (v *Verifier) functionBody(function ir.Op) {

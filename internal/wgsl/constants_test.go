@@ -36,7 +36,7 @@ func TestNamesAreLegalAndDistinct(t *testing.T) {
 	piece := rapid.OneOf(rapid.SampledFrom([]string{"_", "a", "1", "0", "_1", "_99999999", "let", "min", "spv_", "(", ".", "é", "\xff"}), rapid.StringN(0, 2, -1))
 	rapid.Check(t, func(t *rapid.T) {
 		w := writer{m: ir.NewModule(), clock: clock{function: moduleScope}}
-		w.names.reset()
+		w.names.reset(0)
 		forbidden := strings.Fields(reservedWords + predeclaredWords)
 		seen := map[string]bool{}
 		for _, pieces := range rapid.SliceOf(rapid.SliceOfN(piece, 0, 3)).Draw(t, "names") {

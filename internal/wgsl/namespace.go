@@ -53,12 +53,13 @@ type claim struct {
 	triedIn scope
 }
 
-func (t *nameTable) reset() {
+func (t *nameTable) reset(expected int) {
 	if t.ofUser == 0 {
 		t.addWords()
 	}
-	t.text, t.claims = t.text[:t.ofUser], append(t.claims[:0], claim{})
+	t.text, t.claims = t.text[:t.ofUser], append(ir.Grow(t.claims[:0], 2*expected), claim{})
 	t.index.Reset()
+	t.index.Reserve(expected)
 }
 
 func (t *nameTable) addWords() {

@@ -86,7 +86,7 @@ func (w *writer) reset(u *legalize.Unit) {
 	w.indent, w.depth, w.at, w.clock = 0, 0, 0, clock{}
 	w.values, w.blocks, w.types = ir.Zeroed(w.values, m.NumOps()), ir.Zeroed(w.blocks, m.NumBlocks()), ir.Zeroed(w.types, m.NumTypes())
 	w.entries.Reset(0)
-	w.names.reset()
+	w.names.reset(len(u.Globals) + len(u.Functions))
 	w.members = append(w.members[:0], 0)
 	for v := range m.Each(spirv.OpVariable) {
 		w.values[v].is = localVariable

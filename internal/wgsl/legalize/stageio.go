@@ -100,7 +100,7 @@ func (io *stageIO) scan() {
 	io.index.Reserve(m.NumOps())
 	io.private.Reset(m.NumTypes())
 	io.isIO = ir.Zeroed(io.isIO, 2*m.NumTypes()) // each may add a private one
-	io.variables, io.functions, io.chains, io.loads = io.variables[:0], io.functions[:0], io.chains[:0], io.loads[:0]
+	io.variables, io.chains, io.loads = io.variables[:0], io.chains[:0], io.loads[:0]
 	for t := range m.DeclaredTypes() {
 		if info := m.Info(t); info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassInput || info.Storage == spirv.StorageClassOutput) {
 			io.private.Set(t, m.Pointer(info.Elem, spirv.StorageClassPrivate))
@@ -113,9 +113,9 @@ func (io *stageIO) scan() {
 			io.index.Set(v, uint32(len(io.variables)))
 		}
 	}
-	for _, function := range u.Functions {
-		io.functions = append(io.functions, ioFunction{})
-		io.index.Set(function, uint32(len(io.functions)))
+	io.functions = ir.Zeroed(io.functions, len(u.Functions))
+	for i, function := range u.Functions {
+		io.index.Set(function, uint32(i+1))
 	}
 	for op := range m.Each(spirv.OpReturn) {
 		facts := io.function(m.Function(op))
