@@ -94,6 +94,7 @@ func (b *batch) work() {
 		if len(round) == 0 {
 			return
 		}
+		allowForLarge(last)
 		for i := range round {
 			if s := &round[i]; s.err == nil {
 				s.outcome = b.do(&b.jobs[s.index], s.content, room)
@@ -105,7 +106,7 @@ func (b *batch) work() {
 		clear(round)
 		room.Reset()
 		if int(b.next.Load()) < len(b.jobs) {
-			collectAfterLarge(len(last))
+			collectAfterLarge(last)
 		}
 	}
 }
