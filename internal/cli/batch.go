@@ -94,7 +94,6 @@ func (b *batch) work() {
 		if len(round) == 0 {
 			return
 		}
-		allowForLarge(last)
 		for i := range round {
 			if s := &round[i]; s.err == nil {
 				s.outcome = b.do(&b.jobs[s.index], s.content, room)

@@ -37,10 +37,10 @@ func tuneCollector() {
 // postponeCollection spares a batch the first collection, which would find nothing to free.
 func postponeCollection() { retune(0) }
 
-// allowForLarge lets the heap grow to what a large binary needs.
-func allowForLarge(input []byte) {
-	if len(input) >= largeInput && words.IsBinary(input) {
-		retune(heapPerByte * int64(len(input)))
+// allowForLarge lets the heap grow to what a large binary needs, given its start and its size.
+func allowForLarge(start []byte, size int) {
+	if size >= largeInput && words.IsBinary(start) {
+		retune(heapPerByte * int64(size))
 	}
 }
 

@@ -98,6 +98,7 @@ func appendAll(memory []byte, file io.Reader, stat func() (fs.FileInfo, error), 
 			}
 			more = int(info.Size()) + 1 - (len(memory) - start)
 		}
+		allowForLarge(memory[start:], len(memory)-start+more)
 		memory = slices.Grow(memory, max(more, 1))
 	}
 	return memory[:start], tooLarge(limit)
