@@ -16,8 +16,8 @@ import (
 const (
 	leastPercent = 25
 	leastGrowth  = 16 << 20
-	// heapPerByte is about the heap that a byte of a binary takes, with the room that is never written.
-	heapPerByte = 25
+	// These are about the heap that a byte of input takes, with the room that is never written.
+	heapPerBinaryByte, heapPerTextByte = 40, 12
 )
 
 var collector struct {
@@ -37,10 +37,14 @@ func tuneCollector() {
 // postponeCollection spares a batch the first collection, which would find nothing to free.
 func postponeCollection() { retune(0) }
 
-// allowForLarge lets the heap grow to what a large binary needs, given its start and its size.
+// allowForLarge lets the heap grow to what a large input needs, given its start and its size.
 func allowForLarge(start []byte, size int) {
-	if size >= largeInput && words.IsBinary(start) {
-		retune(heapPerByte * int64(size))
+	switch {
+	case size < largeInput:
+	case words.IsBinary(start):
+		retune(heapPerBinaryByte * int64(size))
+	default:
+		retune(heapPerTextByte * int64(size))
 	}
 }
 
