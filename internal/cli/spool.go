@@ -8,8 +8,8 @@ import (
 	"github.com/spvkit/spvkit/internal/ir"
 )
 
-// A spool takes the output of a large input straight to its temporary file, so that it is
-// never whole in memory. If the destination cannot be replaced, it keeps the output instead.
+// A spool takes the output of a large input straight to its temporary file, so that the
+// command keeps no copy. If the destination cannot be replaced, it keeps the output instead.
 type spool struct {
 	path   string
 	staged stagedFile

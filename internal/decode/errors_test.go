@@ -71,7 +71,7 @@ func TestMalformedModules(t *testing.T) {
 		{"", "%t0 = OpTypeFloat 32\n" + deepTypes.String(), "OpReturn", "types nest more than 255 deep"},
 	} {
 		code, d := assemble(t, shader(c.notes, c.declarations, c.blocks)), new(Decoder)
-		for range 2 { // the second time it knows the instructions, and takes them in runs
+		for range 2 { // the second time it knows the instructions
 			if err := d.Decode(ir.NewModule(), code); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %v, want a message with %q", err, c.want)
 			}

@@ -126,26 +126,13 @@ func (d *Decoder) bind(e *idEntry, v ir.Value) {
 	}
 }
 
-// visible returns the value of an entry if it is defined in an open region, and otherwise zero.
-func (b *body) visible(e *idEntry) ir.Value {
-	if e.kind == isValue && b.regions[e.region].isOpen() {
-		return ir.Value(e.handle)
-	}
-	return 0
-}
-
 // value returns what an id operand stands for at the current instruction.
 func (d *Decoder) value(id uint32) ir.Value {
-	if v := d.body.visible(d.entry(id)); v != 0 {
-		return v
-	}
-	return d.distantValue(id)
-}
-
-// distantValue is value for an id that no open region has defined.
-func (d *Decoder) distantValue(id uint32) ir.Value {
 	switch e := d.entry(id); e.kind {
 	case isValue:
+		if d.body.regions[e.region].isOpen() {
+			return ir.Value(e.handle)
+		}
 		return d.escape(id, ir.Value(e.handle))
 	case isType, forwardPointer:
 		return d.m.TypeValue(d.typeOf(id))

@@ -8,10 +8,7 @@ import (
 // values appends id operands to d.args.
 func (d *Decoder) values(ids []uint32) {
 	for _, id := range ids {
-		v := d.body.visible(d.entry(id))
-		if v == 0 {
-			v = d.distantValue(id)
-		}
+		v := d.value(id)
 		d.args = append(d.args, v)
 	}
 }

@@ -158,7 +158,7 @@ func (e *Encoder) moduleBody() {
 			e.graph(op)
 		case namesDeclarations(m.Code(op)):
 			e.global(op)
-		case e.values.Get(op).late:
+		default:
 			e.instruction(definitions, op)
 		}
 	}

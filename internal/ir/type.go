@@ -188,9 +188,6 @@ func (m *Module) Intern(info TypeInfo) Type {
 	return t
 }
 
-// IsPredeclaredNumeric reports whether t is one of the scalars that every module has, or a vector of it.
-func IsPredeclaredNumeric(t Type) bool { return t >= Bool && t < FirstDeclared }
-
 func hasPredeclaredVector(scalar Type, lanes uint32) bool {
 	return scalar >= Bool && scalar <= F16 && scalar%4 == 0 && lanes-2 < 3
 }

@@ -102,10 +102,6 @@ func (v *Verifier) indexed(t ir.Type) ir.Type {
 		if v.types[t].is&composites == 0 {
 			v.fail("it indexes into %s, which is no composite", v.show(t))
 		}
-		if f := &v.types[t]; f.is&vectors != 0 && index < f.lanes {
-			t = f.scalar
-			continue
-		}
 		if n := v.m.NumParts(t); int64(index) >= int64(n) && (n > 0 || v.m.Kind(t) == ir.KindStruct) {
 			v.fail("index %d is out of range: %s has %d parts", index, v.show(t), n)
 		}

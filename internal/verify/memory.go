@@ -58,17 +58,14 @@ func (v *Verifier) writeFirst() { v.write(v.args[0]) }
 
 // write checks that the op in focus may write through a pointer.
 func (v *Verifier) write(to ir.Value) {
-	switch storage := v.m.Storage(to); {
-	case isReadOnly(storage):
+	switch storage := v.m.Storage(to); storage {
+	case spirv.StorageClassUniformConstant, spirv.StorageClassInput, spirv.StorageClassPushConstant, spirv.StorageClassShaderRecordBufferKHR:
 		v.fail("it writes to the storage class %s, which is read-only", storage)
-	case storage == spirv.StorageClassUniform && v.values[to].readOnly:
-		v.fail("it writes to a uniform block, which is read-only")
+	case spirv.StorageClassUniform:
+		if v.values[to].readOnly {
+			v.fail("it writes to a uniform block, which is read-only")
+		}
 	}
-}
-
-func isReadOnly(storage spirv.StorageClass) bool {
-	return storage == spirv.StorageClassUniformConstant || storage == spirv.StorageClassInput ||
-		storage == spirv.StorageClassPushConstant || storage == spirv.StorageClassShaderRecordBufferKHR
 }
 
 // memoryOperands checks the first mask of memory operands, which must lack the given bit.

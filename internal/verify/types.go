@@ -127,10 +127,8 @@ func (v *Verifier) checkType(t ir.Type, depth int) {
 
 // inner checks a type that outer refers to.
 func (v *Verifier) inner(outer, t ir.Type, depth int) *typeFacts {
+	v.checkType(t, depth+1)
 	f := &v.types[t]
-	if f.progress != finished || depth+int(f.depth) >= diag.MaxTypeNesting {
-		v.checkType(t, depth+1)
-	}
 	v.types[outer].depth = max(v.types[outer].depth, f.depth+1)
 	return f
 }
@@ -280,9 +278,7 @@ func (v *Verifier) structType(t ir.Type, depth int) {
 			}
 		}
 	}
-	if len(s.Decorations) > 0 {
-		v.decorationList(s.Decorations, target{kind: onStruct, structure: t})
-	}
+	v.decorationList(s.Decorations, target{kind: onStruct, structure: t})
 	if builtIns > 0 {
 		if f.holds |= holdsBuiltIn; builtIns < len(s.Members) {
 			v.fail("all members of %s or none must be built-ins, but %d of %d are", v.structName(t), builtIns, len(s.Members))

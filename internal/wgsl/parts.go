@@ -20,11 +20,7 @@ type swizzle struct {
 func (w *writer) firstSwizzle(op ir.Op, picks []uint32) swizzle {
 	first, second := w.m.Arg(op, 0), w.m.Arg(op, 1)
 	s, split := swizzle{vector: first}, uint32(w.m.Lanes(w.m.Type(first)))
-	picks = picks[:min(len(picks), len(laneNames))]
-	for ; s.count < len(picks) && picks[s.count] < split; s.count++ { // as a rule that is all
-		s.lanes |= uint32(laneNames[picks[s.count]%4]) << (8 * s.count & 31)
-	}
-	for _, lane := range picks[s.count:] {
+	for _, lane := range picks[:min(len(picks), len(laneNames))] {
 		vector := first
 		switch {
 		case lane == ^uint32(0): // undefined, so any will do

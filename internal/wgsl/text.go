@@ -62,17 +62,7 @@ func (w *writer) line(s string) {
 	w.text(s)
 }
 
-var spaces = chunk([]byte("                                "))
-
 func (w *writer) startLine() {
-	if size := 2 * w.indent; len(w.out) <= w.limit && w.fits(size) {
-		w.short(&spaces, size)
-	} else {
-		w.startLongLine()
-	}
-}
-
-func (w *writer) startLongLine() {
 	w.checkSize()
 	w.out = ir.AppendSpaces(w.out, 2*w.indent)
 }
