@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("EXAMPLE", example)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "holds": holds, "pad": pad},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "holds": holds, "pad": pad, "redirect": redirect},
 	})
 }
 
@@ -59,4 +59,23 @@ func holds(ts *testscript.TestScript, _ bool, args []string) {
 // pad FILE makes a binary large, with a mebibyte of the zeros that may follow it.
 func pad(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), append([]byte(ts.ReadFile(args[0])), make([]byte, 1<<20)...), 0o666))
+}
+
+// redirect stdin|stdout FILE N ARG... runs spvkit with a file itself as a standard stream, as a
+// shell's < and >> do. It must exit with N. The script's own stdin would be a pipe.
+func redirect(ts *testscript.TestScript, _ bool, args []string) {
+	file, err := os.OpenFile(ts.MkAbs(args[1]), os.O_RDWR|os.O_APPEND, 0)
+	ts.Check(err)
+	defer file.Close()
+	command := exec.Command("spvkit", args[3:]...)
+	command.Dir, command.Stderr = ts.MkAbs("."), ts.Stderr()
+	if args[0] == "stdin" {
+		command.Stdin = file
+	} else {
+		command.Stdout = file
+	}
+	_ = command.Run()
+	if got := command.ProcessState.ExitCode(); strconv.Itoa(got) != args[2] {
+		ts.Fatalf("exit status %d, want %s", got, args[2])
+	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/spvkit/spvkit/internal/diag"
-	"github.com/spvkit/spvkit/internal/ir"
 )
 
 var builders = [...]struct {
@@ -58,8 +57,6 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs a command line and returns the exit status.
 func Main(args []string) int {
-	tuneCollector()
-	ir.Prepare = prepareMemory
 	root := &cli.Command{
 		Name:                            "spvkit",
 		Usage:                           "read, verify, transform and write SPIR-V, and translate it to WGSL",

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/spvkit/spvkit"
-	"github.com/spvkit/spvkit/internal/diag"
 )
 
 func convertCommand() *cli.Command {
@@ -49,62 +47,49 @@ func runConvert(command *cli.Command, wgsl *wgslFlags, passes *passFlags) error 
 		return usageError{err}
 	}
 
-	destination := func(*job) string { return out }
-	switch {
-	case isStream(out) && batch:
-		return usagef("with several inputs or a folder, name the folder for the results with -o")
-	case isStream(out) && options.WGSL.Layout:
-		return usagef("--layout writes a file beside the output; name the output with -o")
-	case batch:
-		folder, extension := filepath.Clean(out)+string(filepath.Separator), "."+options.To.String()
-		destination = func(j *job) string { return folder + j.name + extension }
-		err = checkDestinations(command, jobs, destination)
-	default:
-		err = checkNotInput(command, jobs[0].path, out)
-	}
-	if err != nil {
+	if err := checkDestination(out, jobs, batch, options.WGSL.Layout); err != nil {
 		return err
 	}
+	outputsOf := func(j *job) []*output {
+		path := out
+		if batch {
+			path = strings.TrimSuffix(out, string(filepath.Separator)) + string(filepath.Separator) + j.name + "." + options.To.String()
+		}
+		if options.WGSL.Layout {
+			return []*output{{path: path}, {path: path + ".json"}}
+		}
+		return []*output{{path: path, binary: options.To == spvkit.Binary}}
+	}
+	protectFiles(command, jobs, outputsOf)
+	if !batch && jobs[0].err != nil {
+		return jobs[0].err
+	}
 
-	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte, room *bytes.Buffer) outcome {
+	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
 		options := options
 		options.Name = displayName(j.path)
 		watch := passes.watch()
 		if watch != nil {
 			options.AfterPass = watch.afterPass
 		}
-		result, outputs, err := convertOne(content, options, destination(j), room)
-		return outcome{warnings: appendDiagnostics(watch.finish(), result.Warnings), outputs: outputs, err: err}
+		warnings, err := convertOne(content, options, outputsOf(j))
+		return appendDiagnostics(watch.finish(), warnings), err
 	})
 }
 
-// convertOne converts an input, and returns the files to write for it.
-func convertOne(content []byte, options spvkit.Options, path string, room *bytes.Buffer) (result spvkit.Result, _ []output, err error) {
-	out := output{path: path}
-	switch {
-	case len(content) < largeInput:
-		start := room.Len()
-		result, err = spvkit.ConvertTo(room, content, options)
-		out.data = room.Bytes()[start:]
-	case isStream(path): // which must get nothing if the input is refused
-		result, err = spvkit.Convert(content, options)
-		out.data = result.Output
-	default:
-		s := &spool{path: path}
-		if result, err = spvkit.ConvertTo(s, content, options); err != nil {
-			s.discard()
-		}
-		out = s.output()
+// convertOne converts an input, and writes its output and, if there are two, its layout file.
+func convertOne(content []byte, options spvkit.Options, outputs []*output) ([]spvkit.Diagnostic, error) {
+	defer discard(outputs...)
+	result, err := spvkit.ConvertTo(outputs[0], content, options)
+	if err == nil && result.Layout != nil {
+		encoder := json.NewEncoder(outputs[1])
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(result.Layout)
 	}
-	if err != nil {
-		return result, nil, err
+	if err == nil {
+		err = commit(outputs...)
 	}
-	out.binary = options.To == spvkit.Binary
-	if result.Layout == nil {
-		return result, []output{out}, nil
-	}
-	layout, _ := json.MarshalIndent(result.Layout, "", "  ") // It has only strings and whole numbers.
-	return result, []output{out, {path: path + ".json", data: append(layout, '\n')}}, nil
+	return result.Warnings, err
 }
 
 // isFolder reports whether the path after -o is meant as a folder.
@@ -130,56 +115,34 @@ func convertOptions(command *cli.Command, wgsl *wgslFlags, batch bool) (options 
 	return options, err
 }
 
-// checkDestinations fails each job whose result would replace that of another, or an input.
-func checkDestinations(command *cli.Command, jobs []job, destination func(*job) string) error {
-	if slices.ContainsFunc(jobs, func(j job) bool { return j.path == standardStream }) {
+// checkDestination checks that the path after -o can take the results.
+func checkDestination(out string, jobs []job, batch, layout bool) error {
+	switch info, err := os.Stat(out); {
+	case isStream(out) && batch:
+		return usagef("with several inputs or a folder, name the folder for the results with -o")
+	case isStream(out) && layout:
+		return usagef("--layout writes a file beside the output; name the output with -o")
+	case !batch:
+	case slices.ContainsFunc(jobs, func(j job) bool { return j.path == standardStream }):
 		return usagef("standard input has no name to give its result in a folder; convert it alone, to a file")
-	}
-	if info, err := os.Stat(command.String("output")); err == nil && !info.IsDir() {
-		return usagef("with several inputs or a folder, -o names a folder, and %s is a file", command.String("output"))
-	}
-	if command.NArg() > 1 { // below one folder all names differ
-		protectResults(jobs, destination)
-	}
-	if !command.Bool("overwrite-input") {
-		protectInputs(jobs, destination)
+	case err == nil && !info.IsDir():
+		return usagef("with several inputs or a folder, -o names a folder, and %s is a file", out)
 	}
 	return nil
 }
 
-// protectResults fails each job whose result would replace that of an earlier one.
-func protectResults(jobs []job, destination func(*job) string) {
-	owners := make(map[string]*job, len(jobs))
+// protectFiles fails each job that would destroy a file.
+func protectFiles(command *cli.Command, jobs []job, outputsOf func(*job) []*output) {
+	read := slices.Clone(command.StringSlice("bindings"))
+	for i := range jobs {
+		read = append(read, jobs[i].path)
+	}
+	guard := newFileGuard(command, read...)
 	for i := range jobs {
 		j := &jobs[i]
-		if other := owners[j.name]; other != nil {
-			j.err = diag.Errorf(diag.Invalid, 0, "its result would replace that of %s in %s; convert their common folder instead", other.path, destination(j))
-		} else {
-			owners[j.name] = j
-		}
-	}
-}
-
-// protectInputs fails each job whose result would replace an input. Only an
-// input with the extension of the results can be in the way.
-func protectInputs(jobs []job, destination func(*job) string) {
-	var results map[string][]*job
-	extension := filepath.Ext(destination(&jobs[0]))
-	for i := range jobs {
-		in := &jobs[i]
-		if filepath.Ext(in.path) != extension {
-			continue
-		}
-		if results == nil {
-			results = map[string][]*job{}
-			for i := range jobs {
-				name := filepath.Base(destination(&jobs[i]))
-				results[name] = append(results[name], &jobs[i])
-			}
-		}
-		for _, j := range results[filepath.Base(in.path)] {
-			if sameFile(in.path, destination(j)) {
-				j.err = diag.Errorf(diag.Invalid, 0, "its result would replace the input %s; name another folder, or add --overwrite-input", in.path)
+		for _, out := range outputsOf(j) {
+			if j.err == nil {
+				j.err = guard.claim(j.path, out)
 			}
 		}
 	}

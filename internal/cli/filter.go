@@ -12,17 +12,17 @@ func filter(command *cli.Command, binary bool, convert func(source *diag.Source,
 	if err != nil {
 		return err
 	}
-	out := output{path: command.String("output"), binary: binary}
-	if err := checkNotInput(command, path, out.path); err != nil {
+	out := &output{path: command.String("output"), binary: binary}
+	if err := newFileGuard(command, path).claim(path, out); err != nil {
 		return err
 	}
 	source := diag.Source{Name: displayName(path)}
-	content, err := readInput(path, maxInput(command))
+	content, err := readInput(nil, path, maxInput(command))
 	if err == nil {
-		out.data, err = convert(&source, content)
+		content, err = convert(&source, content)
 	}
 	if err != nil {
 		return report(source, err)
 	}
-	return writeOutputs(out)
+	return out.writeWhole(content)
 }

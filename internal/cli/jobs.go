@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,10 +12,9 @@ import (
 
 // job is one input of a command that takes many.
 type job struct {
-	path    string
-	name    string // its file name, or its path below the folder that was given
-	regular bool   // it is known to be a regular file
-	err     error  // why it cannot be done
+	path string
+	name string // its file name, or its path below the folder that was given
+	err  error  // why it cannot be done
 }
 
 // findJobs lists the inputs that paths name, and reports whether they are a
@@ -28,7 +26,7 @@ func findJobs(paths []string, skip string) (jobs []job, batch bool, err error) {
 	skipped, _ := os.Stat(skip)
 	for _, path := range paths {
 		if info, err := os.Stat(path); path == standardStream || err != nil || !info.IsDir() {
-			jobs = append(jobs, job{path: path, name: filepath.Base(path), regular: err == nil && info.Mode().IsRegular()})
+			jobs = append(jobs, job{path: path, name: filepath.Base(path)})
 			continue
 		}
 		batch = true
@@ -61,20 +59,9 @@ func appendFolder(jobs []job, root, below string, skipped fs.FileInfo) []job {
 			if info, err := entry.Info(); err != nil || !os.SameFile(info, skipped) {
 				jobs = appendFolder(jobs, root, name+string(filepath.Separator), skipped)
 			}
-		case mode.IsRegular() && (extension == ".spv" || extension == ".spvasm" || extension == ".mlir" || looksLikeSPIRV(path)):
-			jobs = append(jobs, job{path: path, name: name, regular: true})
+		case mode.IsRegular() && (extension == ".spv" || extension == ".spvasm" || extension == ".mlir" || input.StartsModule(readStart(path, 1<<16))):
+			jobs = append(jobs, job{path: path, name: name})
 		}
 	}
 	return jobs
-}
-
-// looksLikeSPIRV reports whether a file starts like a module in one of the formats.
-func looksLikeSPIRV(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 1<<16))
-	return input.StartsModule(start)
 }

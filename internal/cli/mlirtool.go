@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"runtime/debug"
+	"strconv"
 
 	"github.com/urfave/cli/v3"
 
@@ -27,6 +28,9 @@ type mlirTool struct {
 	printing        mlir.PrintOptions
 
 	readsBinary, writesBinary bool
+	// If savePrefix is set, each binary that is made goes to saved, and then to a file that starts with it.
+	savePrefix string
+	saved      [][]byte
 
 	source   diag.Source
 	module   ir.Module
@@ -81,8 +85,8 @@ func (t *mlirTool) run(command *cli.Command, work chunkWork) error {
 	if err != nil {
 		return err
 	}
-	out := output{path: command.String("output"), binary: t.writesBinary}
-	if err := checkNotInput(command, path, out.path); err != nil {
+	out, guard := &output{path: command.String("output"), binary: t.writesBinary}, newFileGuard(command, path)
+	if err := guard.claim(path, out); err != nil {
 		return err
 	}
 	t.source.Name, t.parsing.File, t.verifier.Spell = displayName(path), displayName(path), mlir.OpString
@@ -92,8 +96,10 @@ func (t *mlirTool) run(command *cli.Command, work chunkWork) error {
 		return t.report(diag.ListOf(err))
 	}
 
-	var faults diag.List
-	out.data, faults = t.eachChunk(content, work)
+	result, faults := t.eachChunk(content, work)
+	if err := t.saveBinaries(guard, path); err != nil {
+		return err
+	}
 	if t.expected.value != "" {
 		expected, malformed := expect.Parse(t.source.Text)
 		expected.OnlyExpected = t.expected.value == "only-expected"
@@ -102,15 +108,27 @@ func (t *mlirTool) run(command *cli.Command, work chunkWork) error {
 	refused := t.report(faults)
 	// A pipe still gets the chunks that worked, as it does from LLVM's tools.
 	if refused == nil || isStream(out.path) && t.split.value != "" {
-		if err := writeOutputs(out); err != nil {
+		if err := out.writeWhole(result); err != nil {
 			return err
 		}
 	}
 	return refused
 }
 
+func (t *mlirTool) saveBinaries(guard *fileGuard, input string) error {
+	outputs := make([]*output, len(t.saved))
+	for i, binary := range t.saved {
+		outputs[i] = &output{path: t.savePrefix + strconv.Itoa(i+1) + ".spv", binary: true, held: *bytes.NewBuffer(binary)}
+		if err := guard.claim(input, outputs[i]); err != nil {
+			return err
+		}
+	}
+	defer discard(outputs...)
+	return commit(outputs...)
+}
+
 func (t *mlirTool) read(path string, limit int) ([]byte, error) {
-	content, err := readInput(path, limit)
+	content, err := readInput(nil, path, limit)
 	if err == nil {
 		err = input.Foreign(content)
 	}

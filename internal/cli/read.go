@@ -1,17 +1,16 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/spvkit/spvkit"
 	"github.com/spvkit/spvkit/internal/diag"
-	"github.com/spvkit/spvkit/internal/ir"
 )
 
 // standardStream is the path that stands for standard input or output.
@@ -51,57 +50,42 @@ func displayName(path string) string {
 	return path
 }
 
-// readInput returns the content of a file or of standard input.
+// readInput returns the content of a file or of standard input, in the memory of room if it fits.
 // The error does not name the file; give it to report.
-func readInput(path string, limit int) ([]byte, error) {
-	return appendInput(nil, &job{path: path}, limit)
+func readInput(room []byte, path string, limit int) ([]byte, error) {
+	file := os.Stdin
+	if path != standardStream {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, readError(err)
+		}
+		defer file.Close()
+	}
+	content := bytes.NewBuffer(room[:0])
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		if info.Size() > int64(limit) {
+			return nil, tooLarge(limit)
+		}
+		content.Grow(int(info.Size()) + bytes.MinRead)
+	}
+	if _, err := content.ReadFrom(io.LimitReader(file, int64(limit)+1)); err != nil {
+		return nil, readError(err)
+	}
+	if content.Len() > limit {
+		return nil, tooLarge(limit)
+	}
+	return content.Bytes(), nil
 }
 
-// appendInput is readInput into memory. After an error it returns memory as it was.
-func appendInput(memory []byte, j *job, limit int) ([]byte, error) {
-	if j.path == standardStream {
-		return appendAll(memory, os.Stdin, os.Stdin.Stat, limit)
-	}
-	var file io.ReadCloser
-	var err error
-	if j.regular {
-		file, err = openFile(j.path, os.O_RDONLY)
-	} else {
-		file, err = os.Open(j.path)
-	}
+// readStart returns the first bytes of a file, or none if it cannot be read.
+func readStart(path string, size int64) []byte {
+	file, err := os.Open(path)
 	if err != nil {
-		return memory, readError(err)
+		return nil
 	}
 	defer file.Close()
-	return appendAll(memory, file, func() (fs.FileInfo, error) { return os.Stat(j.path) }, limit)
-}
-
-// usualSize is room enough for most inputs.
-const usualSize = 64 << 10
-
-func appendAll(memory []byte, file io.Reader, stat func() (fs.FileInfo, error), limit int) ([]byte, error) {
-	start, sized := len(memory), false
-	for memory = ir.Grow(memory, usualSize); len(memory)-start <= limit; {
-		n, err := file.Read(memory[len(memory):cap(memory)])
-		if memory = memory[:len(memory)+n]; err == io.EOF {
-			return memory, nil
-		} else if err != nil {
-			return memory[:start], readError(err)
-		}
-		if len(memory) < cap(memory) {
-			continue
-		}
-		more := min(len(memory), limit+1-(len(memory)-start))
-		if info, err := stat(); !sized && err == nil && info.Mode().IsRegular() {
-			if sized = true; info.Size() > int64(limit) {
-				break
-			}
-			more = int(info.Size()) + 1 - (len(memory) - start)
-		}
-		allowForLarge(memory[start:], len(memory)-start+more)
-		memory = slices.Grow(memory, max(more, 1))
-	}
-	return memory[:start], tooLarge(limit)
+	start, _ := io.ReadAll(io.LimitReader(file, size))
+	return start
 }
 
 func tooLarge(limit int) error {

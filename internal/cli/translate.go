@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strconv"
 
 	"github.com/urfave/cli/v3"
 
@@ -19,10 +18,6 @@ type translateTool struct {
 	mlirTool
 	encoder encode.Encoder
 	decoder decode.Decoder
-
-	// Each binary is also written to a file that starts with prefix, if that is set.
-	prefix string
-	saved  int
 }
 
 func translateCommand() *cli.Command {
@@ -38,7 +33,7 @@ func translateCommand() *cli.Command {
 			&cli.BoolFlag{Category: category, Name: "deserialize-spirv", Destination: &t.readsBinary, Usage: "print a binary as a spirv.module"},
 			&cli.BoolFlag{Category: category, Name: "test-spirv-roundtrip", Usage: "serialize, then deserialize"},
 			&cli.BoolFlag{Category: category, Name: "test-spirv-roundtrip-debug", Usage: "serialize with the lines of the ops, then deserialize"},
-			&cli.StringFlag{Name: "spirv-save-validation-files-with-prefix", Destination: &t.prefix, Usage: "also write each binary to `PREFIX`N.spv", TakesFile: true},
+			&cli.StringFlag{Name: "spirv-save-validation-files-with-prefix", Destination: &t.savePrefix, Usage: "also write each binary to `PREFIX`N.spv", TakesFile: true},
 		),
 		Action: t.runTranslate,
 	}
@@ -85,9 +80,8 @@ func (t *translateTool) encode(chunk []byte) ([]uint32, error) {
 		return nil, err
 	}
 	code, err := t.encoder.Encode(m, m.Root)
-	if err == nil && t.prefix != "" {
-		t.saved++
-		err = writeOutputs(output{path: t.prefix + strconv.Itoa(t.saved) + ".spv", data: words.Append(nil, code)})
+	if err == nil && t.savePrefix != "" {
+		t.saved = append(t.saved, words.Append(nil, code))
 	}
 	return code, err
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 
 	"github.com/urfave/cli/v3"
@@ -32,9 +31,9 @@ func runVerify(_ context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte, _ *bytes.Buffer) outcome {
+	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
 		options := options
 		options.Name = displayName(j.path)
-		return outcome{err: spvkit.Verify(content, options)}
+		return nil, spvkit.Verify(content, options)
 	})
 }

@@ -1,157 +1,101 @@
 package cli
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"sync"
-	"syscall"
-
-	"github.com/urfave/cli/v3"
 )
 
-// output is the content of one file, or of standard output if its path is empty or "-".
+// An output takes the content of one file, or of standard output if its path is empty or "-".
+// Nothing shows at its path until commit. Whoever makes one calls discard in the end.
 type output struct {
-	path    string
-	data    []byte
-	spooled *spool // has the data instead
-	binary  bool
+	path   string
+	binary bool
+
+	held      bytes.Buffer // what is not in the temporary file yet
+	temporary *os.File
+	target    string // the path that the temporary file is to take
+	direct    bool   // the path is a stream, a device or a pipe, which is written and not replaced
 }
 
-// overwriteFlag is for every command that writes an output.
-func overwriteFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "overwrite-input", Usage: "allow the output to replace the input"}
-}
+// mostHeld is how much of an output waits in memory before it goes to the temporary file.
+const mostHeld = 256 << 10
 
-// checkNotInput refuses to write to the file that is being read, unless the command line allows it.
-func checkNotInput(command *cli.Command, input, output string) error {
-	if input != standardStream && !isStream(output) && !command.Bool("overwrite-input") && sameFile(input, output) {
-		return usagef("the output %s is the input; name another, or add --overwrite-input", output)
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil || !first.Mode().IsRegular() {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
-}
-
-// isStream reports whether path names an open descriptor, which must be written and not replaced.
+// isStream reports whether path names an open descriptor.
 func isStream(path string) bool {
-	return path == "" || path == standardStream || path == "/dev/stdout" || path == "/dev/stderr" ||
-		strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
+	return isStandardOutput(path) || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
 }
 
-// writeOutputs writes files whole or not at all: each is written under another
-// name first, and they take their own only when all have been.
-func writeOutputs(outputs ...output) error {
-	staging.RLock()
-	defer staging.RUnlock()
-	var buffer [2]stagedFile
-	files := buffer[:0]
-	defer func() {
-		for _, f := range files {
-			os.Remove(f.temporary)
-		}
-	}()
-	for _, o := range outputs {
-		staged, err := stage(o)
-		if staged.temporary != "" {
-			files = append(files, staged)
-		}
-		if err != nil {
-			return writeError(o.path, err)
-		}
-	}
-	for ; len(files) > 0; files = files[1:] {
-		if err := rename(files[0].temporary, files[0].final); err != nil {
-			return writeError(files[0].final, err)
-		}
-	}
-	return nil
+func isStandardOutput(path string) bool {
+	return path == "" || path == standardStream || path == "/dev/stdout"
 }
 
-func writeError(path string, err error) error {
-	if errors.As(err, new(usageError)) {
+// name is what messages call the output.
+func (o *output) name() string {
+	if o.path == "" || o.path == standardStream {
+		return "standard output"
+	}
+	return o.path
+}
+
+func (o *output) Write(data []byte) (int, error) {
+	if o.held.Len()+len(data) > mostHeld {
+		if err := o.flush(); err != nil {
+			return 0, o.failure(err)
+		}
+		if !o.direct {
+			n, err := o.temporary.Write(data)
+			return n, o.failure(err)
+		}
+	}
+	return o.held.Write(data)
+}
+
+// flush moves what is held to the temporary file, unless the output is direct.
+func (o *output) flush() (err error) {
+	if o.temporary == nil && !o.direct {
+		err = o.open()
+	}
+	if err == nil && !o.direct {
+		_, err = o.held.WriteTo(o.temporary)
+	}
+	return err
+}
+
+// open makes the temporary file beside the target, or finds that the output is direct.
+func (o *output) open() error {
+	if o.direct = isStream(o.path); o.direct {
+		return nil
+	}
+	o.target = realPath(o.path)
+	old, err := os.Lstat(o.target)
+	if o.direct = err == nil && !old.Mode().IsRegular(); o.direct {
+		return nil
+	}
+	folder, _ := filepath.Split(o.target)
+	if o.temporary, err = createTemporary(folder); errors.Is(err, fs.ErrNotExist) && os.MkdirAll(folder, 0o777) == nil {
+		o.temporary, err = createTemporary(folder)
+	}
+	if err == nil && old != nil {
+		_ = o.temporary.Chmod(old.Mode().Perm()) // Not every file system has modes.
+	}
+	return err
+}
+
+// finish writes all of o: to its temporary file, or if it is direct to its path.
+func (o *output) finish() error {
+	if err := o.flush(); err != nil {
 		return err
 	}
-	if path == "" || path == standardStream {
-		path = "standard output"
+	if !o.direct {
+		return o.temporary.Close()
 	}
-	return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
-}
-
-type stagedFile struct{ temporary, final string }
-
-// stage writes o beside its file. What is no regular file it writes directly.
-func stage(o output) (stagedFile, error) {
-	if o.spooled != nil {
-		return o.spooled.finish()
-	}
-	staged, file, err := createBeside(o.path)
-	switch {
-	case err != nil:
-		return stagedFile{}, err
-	case file == nil:
-		return stagedFile{}, writeThrough(o)
-	}
-	_, err = file.Write(o.data)
-	return staged, cmp.Or(err, file.Close())
-}
-
-// createBeside makes a temporary file that can take the place of path. It makes none if
-// that is a stream, a device or a pipe. The caller must hold staging.
-func createBeside(path string) (stagedFile, io.WriteCloser, error) {
-	if isStream(path) {
-		return stagedFile{}, nil, nil
-	}
-	old, err := modeOf(path)
-	if err == nil && old&fs.ModeSymlink != 0 {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return stagedFile{}, nil, err
-		}
-		old, err = modeOf(path)
-	}
-	replaces := err == nil
-	if replaces && !old.IsRegular() {
-		return stagedFile{}, nil, nil
-	}
-
-	const create = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	finishWritesOnSignal()
-	folder, _ := filepath.Split(path)
-	temporary := folder + ".spvkit-" + strconv.FormatUint(rand.Uint64(), 32)
-	file, err := openFile(temporary, create)
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(folder, 0o777) == nil {
-		file, err = openFile(temporary, create)
-	}
-	if err != nil {
-		return stagedFile{}, nil, err
-	}
-	if replaces {
-		_ = file.Chmod(old.Perm()) // Not every file system has modes.
-	}
-	return stagedFile{temporary, path}, file, nil
-}
-
-func writeThrough(o output) error {
-	// A signal must end a write that waits for a reader.
-	staging.RUnlock()
-	defer staging.RLock()
 	file := os.Stdout
-	if o.path != "" && o.path != standardStream && o.path != "/dev/stdout" {
+	if !isStandardOutput(o.path) {
 		var err error
 		if file, err = os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
 			return err
@@ -161,21 +105,52 @@ func writeThrough(o output) error {
 	if o.binary && isTerminal(file) {
 		return usagef("the output is binary and would go to a terminal; name a file with -o, or use a pipe")
 	}
-	_, err := file.Write(o.data)
+	_, err := o.held.WriteTo(file)
 	return err
 }
 
-// staging is held for reading while there are temporary files.
-var staging sync.RWMutex
+// commit writes files whole or not at all: they take their names only when all have been written.
+func commit(outputs ...*output) error {
+	for _, o := range outputs {
+		if err := o.finish(); err != nil {
+			return o.failure(err)
+		}
+	}
+	temporaries.renaming.RLock()
+	defer temporaries.renaming.RUnlock()
+	for _, o := range outputs {
+		if o.direct {
+			continue
+		}
+		if err := os.Rename(o.temporary.Name(), o.target); err != nil {
+			return o.failure(err)
+		}
+		temporaries.files.Delete(o.temporary)
+		o.temporary = nil
+	}
+	return nil
+}
 
-// finishWritesOnSignal makes Ctrl-C wait for the files being written, so that it leaves no temporary one.
-var finishWritesOnSignal = sync.OnceFunc(func() {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		number, _ := (<-signals).(syscall.Signal)
-		staging.Lock()
-		removeSpools()
-		os.Exit(128 + int(number))
-	}()
-})
+// discard removes what is left of outputs that were not committed.
+func discard(outputs ...*output) {
+	for _, o := range outputs {
+		if o.temporary != nil {
+			removeTemporary(o.temporary)
+		}
+	}
+}
+
+// writeWhole commits an output whose content is all in data, which it takes over.
+func (o *output) writeWhole(data []byte) error {
+	defer discard(o)
+	o.held = *bytes.NewBuffer(data)
+	return commit(o)
+}
+
+// failure names the output in an error of the file system.
+func (o *output) failure(err error) error {
+	if err == nil || errors.As(err, new(usageError)) {
+		return err
+	}
+	return fmt.Errorf("cannot write %s: %w", o.name(), withoutPath(err))
+}

@@ -1,8 +1,6 @@
 package ir
 
 import (
-	"unsafe"
-
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -17,37 +15,16 @@ func Grow[T any](items []T, n int) []T {
 	return append(make([]T, 0, max(len(items)+n, 2*cap(items))), items...)
 }
 
-// Prepare, if set, is given large stretches of new memory that are about to be written.
-// Only the command sets it, to have the system map them in one step.
-var Prepare func(memory []byte)
-
-// prepared announces that the first count items will be written, and returns items.
-func prepared[T any](items []T, count int) []T {
-	const large = 512 << 10
-	if size := count * int(unsafe.Sizeof(items[0])); size >= large && Prepare != nil {
-		Prepare(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), size))
-	}
-	return items
-}
-
-// expect is Grow for room of which count items are likely to be written.
-func expect[T any](items []T, count, room int) []T {
-	if room <= cap(items)-len(items) {
-		return items
-	}
-	return prepared(Grow(items, room), len(items)+count)
-}
-
 // Sizes is how much a reader expects to add to a module. It need not be right.
 type Sizes struct{ Ops, Operands, Literals, Blocks, Edges, Notes int }
 
 // Reserve makes room in m. There is as much again for ops, since passes add some
 // and moving them all would double the memory that they take.
 func (m *Module) Reserve(s Sizes) {
-	m.nodes, m.details = expect(m.nodes, s.Ops*3/4, 2*s.Ops), expect(m.details, s.Ops*3/4, 2*s.Ops)
-	m.operands, m.literals = expect(m.operands, s.Operands/2, 2*s.Operands), Grow(m.literals, s.Literals)
-	m.blocks, m.structures = expect(m.blocks, s.Blocks, 2*s.Blocks), expect(m.structures, s.Blocks, 2*s.Blocks)
-	m.successors, m.extras = expect(m.successors, s.Edges/2, 2*s.Edges), Grow(m.extras, s.Notes)
+	m.nodes, m.details = Grow(m.nodes, 2*s.Ops), Grow(m.details, 2*s.Ops)
+	m.operands, m.literals = Grow(m.operands, 2*s.Operands), Grow(m.literals, s.Literals)
+	m.blocks, m.structures = Grow(m.blocks, 2*s.Blocks), Grow(m.structures, 2*s.Blocks)
+	m.successors, m.extras = Grow(m.successors, 2*s.Edges), Grow(m.extras, s.Notes)
 }
 
 // ReserveOps makes room in the census for a number of ops that are one instruction.
@@ -67,7 +44,7 @@ func (m *Module) NumEdges() int { return len(m.successors) }
 // Zeroed returns size zeros, in the memory of old if they fit.
 func Zeroed[T any](old []T, size int) []T {
 	if size > cap(old) {
-		return prepared(make([]T, size), size)
+		return make([]T, size)
 	}
 	clear(old[:size])
 	return old[:size]

@@ -14,15 +14,3 @@ func TestGrow(t *testing.T) {
 	}
 }
 
-func TestOnlyLargeNewMemoryIsPrepared(t *testing.T) {
-	var sizes []int
-	Prepare = func(memory []byte) { sizes = append(sizes, len(memory)) }
-	defer func() { Prepare = nil }()
-	table := Zeroed[uint32](nil, 100)
-	table = Zeroed(table, 1<<20)
-	table = Zeroed(table, 1<<19)
-	expect(table, 1<<20, 1<<22)
-	if want := []int{4 << 20, 6 << 20}; !slices.Equal(sizes, want) {
-		t.Errorf("prepared %v bytes, want %v", sizes, want)
-	}
-}
