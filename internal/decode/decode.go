@@ -44,7 +44,7 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	defer diag.Catch(&err)
 	defer func() { d.words = nil }() // they may be the memory of the caller
 	m.Reset()
-	m.InputSize = 4 * len(code)
+	m.Form, m.InputSize = ir.DirectForm, 4*len(code)
 	d.m, d.words, d.at, d.op.Loc, d.section = m, code, 0, 0, 0
 	d.reserve()
 	d.header()

@@ -78,6 +78,9 @@ func (e *Encoder) Encode(m *ir.Module, module ir.Op) ([]uint32, error) {
 // Sections is Encode without a copy: it returns the binary in parts, which hold until e is used again.
 func (e *Encoder) Sections(m *ir.Module, module ir.Op) (_ [][]uint32, err error) {
 	defer diag.Catch(&err)
+	if err := m.Require(ir.DirectForm); err != nil {
+		return nil, err
+	}
 	e.reset(m, module)
 	if e.header.Version == 0 {
 		return nil, diag.Errorf(diag.Invalid, m.Pos(module), "module must have 'vce_triple' attribute to be serializeable")

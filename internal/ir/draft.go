@@ -46,7 +46,7 @@ func (m *Module) Make(d *Draft, args []Value, lits []uint32) Op {
 	if len(lits) > 0 {
 		n.has, rest.lits = hasLits, storeFew(&m.literals, lits)
 	}
-	n.counted = m.census.add(d.Code, Op(op))
+	n.opcodeSlot = m.opcodes.add(d.Code, Op(op))
 	if m.uses.built {
 		m.linkOperands(Op(op), n.args)
 	}

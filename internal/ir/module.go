@@ -12,6 +12,8 @@ import (
 type Module struct {
 	// Root is an OpModule, or in the text form also an OpBuiltinModule.
 	Root Op
+	// Form is set by whatever reads or converts the module.
+	Form Form
 	// InputSize is the length in bytes of what the module was read from.
 	InputSize int
 
@@ -21,7 +23,7 @@ type Module struct {
 	structures []structure
 	blocks     []block
 	headers    []*Header
-	census     census
+	opcodes    opcodeIndex
 
 	operands    []Value
 	values      []Value
@@ -93,8 +95,8 @@ func NewModule() *Module {
 
 // Reset empties m and keeps its memory.
 func (m *Module) Reset() {
-	m.Root, m.InputSize, m.uses.built = 0, 0, false
-	m.census.reset()
+	m.Root, m.Form, m.InputSize, m.uses.built = 0, DirectForm, 0, false
+	m.opcodes.reset()
 	m.nodes, m.details = append(m.nodes[:0], node{}), append(m.details[:0], detail{})
 	m.extras = append(m.extras[:0], extra{})
 	m.structures = append(m.structures[:0], structure{})
@@ -119,7 +121,7 @@ func (m *Module) Reset() {
 // Clone returns a copy of m in which all handles mean the same.
 func (m *Module) Clone() *Module {
 	c := &Module{
-		Root: m.Root, InputSize: m.InputSize,
+		Root: m.Root, Form: m.Form, InputSize: m.InputSize,
 		nodes: slices.Clone(m.nodes), details: slices.Clone(m.details), extras: slices.Clone(m.extras),
 		structures: slices.Clone(m.structures), blocks: slices.Clone(m.blocks),
 		operands: slices.Clone(m.operands), values: slices.Clone(m.values),
@@ -131,7 +133,7 @@ func (m *Module) Clone() *Module {
 		typeIndex: m.typeIndex.clone(), structIndex: maps.Clone(m.structIndex),
 		attrIndex: m.attrIndex.clone(), constantIndex: m.constantIndex.clone(),
 	}
-	c.census.copyFrom(&m.census)
+	c.opcodes.copyFrom(&m.opcodes)
 	for _, h := range m.headers {
 		copied := *h
 		copied.Capabilities, copied.Extensions = slices.Clone(h.Capabilities), slices.Clone(h.Extensions)

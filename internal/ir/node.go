@@ -13,7 +13,7 @@ type node struct {
 	prev, next Op // of an OpResult, prev is its owner
 	args       span
 	first      Value  // a copy of the first of its Args, which is the one most asked for
-	counted    uint32 // its place in the census
+	opcodeSlot uint32 // its position in the opcode index
 }
 
 // detail is the rest of an op.

@@ -32,7 +32,7 @@ func (m *Module) Code(op Op) spirv.Op { return m.nodes[op].code }
 // SetCode changes which instruction op is.
 func (m *Module) SetCode(op Op, code spirv.Op) {
 	if n := &m.nodes[op]; n.code != code {
-		n.code, n.counted = code, m.census.add(code, op)
+		n.code, n.opcodeSlot = code, m.opcodes.add(code, op)
 	}
 }
 

@@ -27,9 +27,9 @@ func (m *Module) Reserve(s Sizes) {
 	m.successors, m.extras = Grow(m.successors, 2*s.Edges), Grow(m.extras, s.Notes)
 }
 
-// ReserveOps makes room in the census for a number of ops that are one instruction.
+// ReserveOps makes room in the opcode index for a number of ops that are one instruction.
 func (m *Module) ReserveOps(code spirv.Op, count int) {
-	m.census.lists[code] = Grow(m.census.lists[code], count)
+	m.opcodes.lists[code] = Grow(m.opcodes.lists[code], count)
 }
 
 // ReserveAttrs makes room for new attributes, and for ops that are to get a name or attributes.

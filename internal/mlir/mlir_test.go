@@ -295,3 +295,21 @@ func TestStructsThatNameSymbolsBelongToTheirModule(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWrongFormIsAnInternalError(t *testing.T) {
+	m := parse(t, sample(t), ParseOptions{})
+	refused := func(what string, err error) {
+		t.Helper()
+		if err == nil || diag.ListOf(err)[0].Cause != diag.Internal {
+			t.Errorf("%s of the %s: got %v, want an internal error", what, m.Form, err)
+		}
+	}
+	refused("ToText", ToText(m.Clone(), true))
+	_, err := new(encode.Encoder).Encode(m, m.Root)
+	refused("Encode", err)
+
+	check(t, ToDirect(m))
+	refused("ToDirect", ToDirect(m))
+	_, err = Print(nil, m, PrintOptions{})
+	refused("Print", err)
+}

@@ -71,7 +71,7 @@ func Parse(m *ir.Module, text []byte, o ParseOptions) (err error) {
 	if len(text) >= math.MaxInt32-o.Offset {
 		return diag.Errorf(diag.Limit, 0, "the text is longer than the limit of 2 GiB")
 	}
-	m.InputSize = len(text)
+	m.Form, m.InputSize = ir.TextForm, len(text)
 	const bytesPerOp = 64
 	m.Reserve(ir.Sizes{Ops: len(text) / bytesPerOp, Operands: len(text) / bytesPerOp})
 	p := &parser{

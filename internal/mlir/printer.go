@@ -67,6 +67,9 @@ func newPrinter(dst []byte, m *ir.Module, root ir.Op, o PrintOptions) *printer {
 // Print appends the MLIR text of a module in the text form. It ends with one newline.
 func Print(dst []byte, m *ir.Module, o PrintOptions) (_ []byte, err error) {
 	defer diag.Catch(&err)
+	if err := m.Require(ir.TextForm); err != nil {
+		return nil, err
+	}
 	w := newPrinter(dst, m, m.Root, o)
 	if o.DebugInfo && !o.LocalScope {
 		w.nameLocations()

@@ -40,6 +40,9 @@ func ToDirectAsMLIR(m *ir.Module) error { return toDirect(m, true) }
 
 func toDirect(m *ir.Module, asMLIR bool) (err error) {
 	defer diag.Catch(&err)
+	if err := m.Require(ir.TextForm); err != nil {
+		return err
+	}
 	chooseRoot(m)
 	d := &directer{
 		m: m, asMLIR: asMLIR, body: m.Body(), at: m.Root, budget: newBudget(m),
@@ -75,6 +78,7 @@ func toDirect(m *ir.Module, asMLIR bool) (err error) {
 			m.Append(d.body, op)
 		}
 	}
+	m.Form = ir.DirectForm
 	return nil
 }
 

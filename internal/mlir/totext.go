@@ -42,6 +42,9 @@ type texter struct {
 // With keepAll, what MLIR drops (names, sources, unused types) is kept in attributes.
 func ToText(m *ir.Module, keepAll bool) (err error) {
 	defer diag.Catch(&err)
+	if err := m.Require(ir.DirectForm); err != nil {
+		return err
+	}
 	t := &texter{m: m, keepAll: keepAll, body: m.Body(), budget: newBudget(m), arranger: arranger{m: m}}
 	t.usesStrides = m.MayHave(spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain, spirv.OpPtrDiff,
 		spirv.OpUntypedPtrAccessChainKHR, spirv.OpUntypedInBoundsPtrAccessChainKHR)
@@ -91,6 +94,7 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 			m.Erase(v)
 		}
 	}
+	m.Form = ir.TextForm
 	return nil
 }
 

@@ -7,21 +7,21 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// census lists the ops of each instruction, so that a pass visits only those that it is about.
+// opcodeIndex lists the ops of each instruction, so that a pass visits only those that it is about.
 // An entry is stale once its op is erased or becomes another instruction.
-type census struct {
+type opcodeIndex struct {
 	codes []spirv.Op // in the order first made
 	lists [spirv.NumOps][]Op
 }
 
-func (c *census) reset() {
+func (c *opcodeIndex) reset() {
 	for _, code := range c.codes {
 		c.lists[code] = c.lists[code][:0]
 	}
 	c.codes = c.codes[:0]
 }
 
-func (c *census) copyFrom(other *census) {
+func (c *opcodeIndex) copyFrom(other *opcodeIndex) {
 	c.codes = slices.Clone(other.codes)
 	for _, code := range c.codes {
 		c.lists[code] = slices.Clone(other.lists[code])
@@ -29,7 +29,7 @@ func (c *census) copyFrom(other *census) {
 }
 
 // add lists op, and returns its place in the list.
-func (c *census) add(code spirv.Op, op Op) uint32 {
+func (c *opcodeIndex) add(code spirv.Op, op Op) uint32 {
 	list := &c.lists[code]
 	n := len(*list)
 	if n == 0 {
@@ -40,13 +40,13 @@ func (c *census) add(code spirv.Op, op Op) uint32 {
 }
 
 // Codes returns each instruction of which an op was ever made in m.
-func (m *Module) Codes() []spirv.Op { return m.census.codes }
+func (m *Module) Codes() []spirv.Op { return m.opcodes.codes }
 
 // MayHave reports whether an op with one of the codes was ever made in m, so
 // that a pass with nothing to do can return at once.
 func (m *Module) MayHave(codes ...spirv.Op) bool {
 	for _, code := range codes {
-		if len(m.census.lists[code]) > 0 {
+		if len(m.opcodes.lists[code]) > 0 {
 			return true
 		}
 	}
@@ -54,14 +54,14 @@ func (m *Module) MayHave(codes ...spirv.Op) bool {
 }
 
 // Count returns how many ops with a code were ever made in m.
-func (m *Module) Count(code spirv.Op) int { return len(m.census.lists[code]) }
+func (m *Module) Count(code spirv.Op) int { return len(m.opcodes.lists[code]) }
 
 // Each yields the ops that are one instruction now, in the order they became it.
 // It takes time only for those. Any op may be changed meanwhile, and new ones are not visited.
 func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 	return func(yield func(Op) bool) {
-		for i, op := range m.census.lists[code] {
-			if n := &m.nodes[op]; n.counted == uint32(i) && n.code == code && !yield(op) {
+		for i, op := range m.opcodes.lists[code] {
+			if n := &m.nodes[op]; n.opcodeSlot == uint32(i) && n.code == code && !yield(op) {
 				return
 			}
 		}
@@ -70,10 +70,10 @@ func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 
 // AppendByFirstType appends those of Each whose first Arg has a type that is marked.
 func (m *Module) AppendByFirstType(ops []Op, code spirv.Op, marked []bool) []Op {
-	list, nodes, count := m.census.lists[code], m.nodes, len(ops)
+	list, nodes, count := m.opcodes.lists[code], m.nodes, len(ops)
 	ops = Grow(ops, len(list))[:count+len(list)]
 	for i, op := range list {
-		if n := &nodes[op]; marked[nodes[n.first].typ] && n.counted == uint32(i) && n.code == code {
+		if n := &nodes[op]; marked[nodes[n.first].typ] && n.opcodeSlot == uint32(i) && n.code == code {
 			ops[count] = op
 			count++
 		}
