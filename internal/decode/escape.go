@@ -77,8 +77,7 @@ func (d *Decoder) bringHere(v ir.Value, depth int) ir.Value {
 	for i := range args {
 		args[i] = d.bringHere(args[i], depth+1)
 	}
-	again := m.NewOp(m.Code(v), m.Type(v), args, m.Lits(v))
-	m.CopyNotes(again, v)
+	again := m.CopyWithArgs(v, args)
 	m.Append(d.op.Block, again)
 	b.escapes.work++
 	d.checkGrowth(b.escapes.work)

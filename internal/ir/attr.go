@@ -77,6 +77,17 @@ func (m *Module) IntAttr(t Type, bits uint64) Attr {
 	return m.InternAttr(AttrInfo{Kind: AttrInt, Type: t, Bits: m.truncate(t, bits)})
 }
 
+// ScalarAttr returns the boolean, integer or float of type t that has the given bits.
+func (m *Module) ScalarAttr(t Type, bits uint64) Attr {
+	if m.Kind(t) == KindFloat {
+		return m.InternAttr(AttrInfo{Kind: AttrFloat, Type: t, Bits: bits})
+	}
+	return m.IntAttr(t, bits)
+}
+
+// BoolAttr returns true or false.
+func (m *Module) BoolAttr(b bool) Attr { return m.IntAttr(Bool, uint64(boolWord(b))) }
+
 // StringAttr returns a string attribute.
 func (m *Module) StringAttr(text string) Attr {
 	return m.InternAttr(AttrInfo{Kind: AttrString, Text: text})

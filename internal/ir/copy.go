@@ -1,5 +1,12 @@
 package ir
 
+// CopyWithArgs returns a copy of op, which has no region or successors, with other Args. The copy is in no block.
+func (m *Module) CopyWithArgs(op Op, args []Value) Op {
+	copied := m.NewOp(m.Code(op), m.Type(op), args, m.Lits(op))
+	m.CopyNotes(copied, op)
+	return copied
+}
+
 // A Copier copies ops and blocks inside one module. Operands and successors
 // that were copied too, or given to Map, are replaced in the
 // copies once Finish is called; all others stay.
@@ -21,8 +28,8 @@ func (c *Copier) Map(old, with Value) { c.values[old] = with }
 // Op returns a copy of op with its region. The copy is in no block.
 func (c *Copier) Op(op Op) Op {
 	m := c.m
-	copied := m.NewOp(m.Code(op), m.Type(op), m.Args(op), m.Lits(op))
-	c.adopt(op, copied)
+	copied := m.CopyWithArgs(op, m.Args(op))
+	c.values[op] = copied
 	c.copies = append(c.copies, copied)
 	for _, s := range m.Successors(op) {
 		m.AddSuccessor(copied, s.Block, m.Passed(s)...)

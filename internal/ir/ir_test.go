@@ -178,3 +178,35 @@ func TestFirstArgFollowsChanges(t *testing.T) {
 		}
 	}
 }
+
+func TestReplaceAllUsesReachesArgsAndSuccessors(t *testing.T) {
+	m, function, b := newFunction()
+	x, y := m.Params(function)[0], m.Params(function)[1]
+	sum, branch := b.Op(spirv.OpIAdd, U32, x, y), b.Branch(m.AddBlock(function), x)
+	var replacements Table[Value, Value]
+	replacements.Set(x, y)
+	m.ReplaceAllUses(&replacements)
+	if got, want := users(m, y), []Op{sum, sum, branch}; !slices.Equal(got, want) || m.IsUsed(x) {
+		t.Errorf("users of the replacement: got %v, want %v", got, want)
+	}
+}
+
+func TestTypeConverterKeepsACycle(t *testing.T) {
+	m := NewModule()
+	list := m.NewStruct()
+	next := m.Pointer(list, spirv.StorageClassPhysicalStorageBuffer)
+	m.SetStruct(list, Struct{Members: []Member{{Type: m.Array(F16, 2, 4)}, {Type: next}}})
+	widen := func(info *TypeInfo) {
+		if info.Kind == KindFloat {
+			info.Width = 32
+		}
+	}
+	c := TypeConverter{M: m, Shape: widen, Struct: func(t Type, s Struct) Type {
+		m.SetStruct(t, s)
+		return t
+	}}
+	got := c.Convert(m.FunctionType([]Type{next}, []Type{F16}))
+	if got != m.FunctionType([]Type{next}, []Type{F32}) || !c.IsRecursive(list) || m.Part(list, 0) != m.Array(F32, 2, 4) {
+		t.Errorf("got %s", m.TypeString(got))
+	}
+}

@@ -13,16 +13,6 @@ type Op uint32
 // which no block lists, so one side table serves all of them.
 type Value = Op
 
-// Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.
-func (m *Module) Rewrite(op Op, code spirv.Op, typ Type, args []Value, lits []uint32) {
-	m.SetCode(op, code)
-	m.SetType(op, typ)
-	m.SetArgs(op, args...)
-	if len(lits) > 0 || m.HasLits(op) {
-		m.SetLits(op, lits...)
-	}
-}
-
 // NumOps is the size of a table that is indexed by Op or Value.
 func (m *Module) NumOps() int { return len(m.nodes) }
 

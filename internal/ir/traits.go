@@ -74,6 +74,14 @@ func IsTerminator(code spirv.Op) bool { return traits[code].Has(Terminator) }
 // IsConstruct reports whether an instruction is a selection or a loop.
 func IsConstruct(code spirv.Op) bool { return code == spirv.OpSelection || code == spirv.OpLoop }
 
+// IsModule reports whether an instruction is a spirv.module or MLIR's builtin.module.
+func IsModule(code spirv.Op) bool { return code == spirv.OpModule || code == spirv.OpBuiltinModule }
+
+// IsFunction reports whether an instruction is a function, MLIR's func.func or a graph.
+func IsFunction(code spirv.Op) bool {
+	return code == spirv.OpFunction || code == spirv.OpFuncFunc || code == spirv.OpGraphARM
+}
+
 func defaultTraits(code spirv.Op) Traits {
 	info := code.Info()
 	switch info.Class {

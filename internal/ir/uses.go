@@ -152,16 +152,3 @@ func (m *Module) OnlyUser(v Value) Op {
 	}
 	return 0
 }
-
-// ReplaceUses makes every operand that holds old hold with instead.
-func (m *Module) ReplaceUses(old, with Value) {
-	for slot := m.firstUse(old); slot != 0 && old != with; slot = m.firstUse(old) {
-		m.SetUse(Use{m.uses.links.Get(slot).op, slot}, with)
-	}
-}
-
-// Replace gives the uses of op to another value, and erases op.
-func (m *Module) Replace(op Op, with Value) {
-	m.ReplaceUses(op, with)
-	m.Erase(op)
-}

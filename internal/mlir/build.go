@@ -64,7 +64,7 @@ func (p *parser) build(d *draft, b ir.Block) ir.Op {
 	for _, inner := range d.blocks {
 		m.PlaceBlock(inner, op, 0)
 	}
-	if isFunction(d.code) && len(d.blocks) == 0 {
+	if ir.IsFunction(d.code) && len(d.blocks) == 0 {
 		inputs, _ := m.Signature(held.typ)
 		for _, t := range inputs {
 			m.AddParam(op, t)
@@ -82,8 +82,4 @@ func (p *parser) build(d *draft, b ir.Block) ir.Op {
 	sortAttrs(d.attrs)
 	m.SetAttrs(op, d.attrs)
 	return op
-}
-
-func isFunction(code spirv.Op) bool {
-	return code == spirv.OpFunction || code == spirv.OpFuncFunc || code == spirv.OpGraphARM
 }

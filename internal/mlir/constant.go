@@ -70,14 +70,14 @@ func (t *texter) newValue(v ir.Value) ir.Attr {
 		if m.Info(typ).Width > 64 {
 			unsupported(m, v, "MLIR text cannot hold a constant of more than 64 bits")
 		}
-		return scalarAttr(m, typ, bits)
+		return m.ScalarAttr(typ, bits)
 	}
 	switch m.Code(v) {
 	case spirv.OpUndef:
 		return recordAttr(m, "spirv.undef")
 	case spirv.OpConstantNull:
 		if isDense(m, typ) {
-			return denseAttr(m, typ, []ir.Attr{scalarAttr(m, m.Elem(typ), 0)})
+			return denseAttr(m, typ, []ir.Attr{m.ScalarAttr(m.Elem(typ), 0)})
 		}
 		return recordAttr(m, "spirv.null")
 	case spirv.OpConstantComposite, spirv.OpConstantCompositeReplicateEXT:
@@ -145,7 +145,7 @@ type constantKey struct {
 // constant returns the constant of the direct form that has a value and a type of that form.
 func (d *directer) constant(value ir.Attr, t ir.Type) ir.Value {
 	m := d.m
-	if isScalarAttr(m, value) && d.types.typ(m.AttrInfo(value).Type) == t {
+	if isScalarAttr(m, value) && d.types.Convert(m.AttrInfo(value).Type) == t {
 		return m.Constant(t, m.AttrInfo(value).Bits)
 	}
 	key := constantKey{value, t}
@@ -201,7 +201,7 @@ func (d *directer) part(t ir.Type, i int) ir.Type {
 		for _, size := range sizes[1:] {
 			inner = append(inner, int64(m.Bits(size)))
 		}
-		return d.types.typ(otherType(m, spirv.OpTypeTensorARM, []ir.Attr{m.TypeAttr(m.Elem(t)), m.IntAttr(ir.U32, uint64(len(inner))), shapeAttr(m, inner)}))
+		return d.types.Convert(otherType(m, spirv.OpTypeTensorARM, []ir.Attr{m.TypeAttr(m.Elem(t)), m.IntAttr(ir.U32, uint64(len(inner))), shapeAttr(m, inner)}))
 	}
 	part := m.Part(t, uint32(i))
 	if part == 0 {
@@ -276,7 +276,7 @@ func (d *directer) isDeeper(t ir.Type, value ir.Attr) bool {
 		case info.Kind == ir.AttrArray && len(m.Elems(value)) > 0:
 			value = m.Elems(value)[0]
 		case info.Kind == ir.AttrDense:
-			return m.Kind(info.Type) != ir.KindTensor && d.types.typ(info.Type) != t
+			return m.Kind(info.Type) != ir.KindTensor && d.types.Convert(info.Type) != t
 		default:
 			return isScalarAttr(m, value)
 		}

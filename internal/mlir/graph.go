@@ -62,13 +62,13 @@ func (t *texter) graph(graph ir.Op) {
 		unsupported(m, graph, "it does not set all of its outputs")
 	}
 	m.AtEnd(body, graph).Op(spirv.OpGraphEndARM, 0, outputs...)
-	m.SetAttr(graph, "entry_point", m.IntAttr(ir.Bool, 0))
+	m.SetAttr(graph, "entry_point", m.BoolAttr(false))
 }
 
 // graphEntry puts the entry point of a graph where MLIR does.
 func (t *texter) graphEntry(op ir.Op) {
 	if m, graph := t.m, t.m.Arg(op, 0); m.Code(graph) == spirv.OpGraphARM {
-		m.SetAttr(graph, "entry_point", m.IntAttr(ir.Bool, 1))
+		m.SetAttr(graph, "entry_point", m.BoolAttr(true))
 		m.Place(op, t.body, graph)
 	}
 }

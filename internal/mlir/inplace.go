@@ -68,7 +68,7 @@ func inPlaceAttr(m *ir.Module, v ir.Value) ir.Attr {
 	case m.Name(v) != "":
 		return symbolAttr(m, m.Name(v))
 	case m.Code(v) == spirv.OpConstant:
-		return scalarAttr(m, t, m.Bits(v))
+		return m.ScalarAttr(t, m.Bits(v))
 	case m.Code(v) == spirv.OpTypeValue:
 		return m.TypeAttr(t)
 	case m.Code(v) == spirv.OpString:

@@ -48,7 +48,7 @@ func (p *parser) wordAttr(t ir.Type) ir.Attr {
 	switch word := p.text(); word {
 	case "true", "false":
 		p.next()
-		return p.m.IntAttr(ir.Bool, uint64(bit(word == "true")))
+		return p.m.BoolAttr(word == "true")
 	case "unit":
 		p.next()
 		return p.m.UnitAttr()
@@ -239,13 +239,5 @@ func (p *parser) floatOf(l literal, t ir.Type) ir.Attr {
 		}
 		bits = n
 	}
-	return scalarAttr(m, t, bits)
-}
-
-// scalarAttr returns the boolean, integer or float with the given bits.
-func scalarAttr(m *ir.Module, t ir.Type, bits uint64) ir.Attr {
-	if m.Kind(t) == ir.KindFloat {
-		return m.InternAttr(ir.AttrInfo{Kind: ir.AttrFloat, Type: t, Bits: bits})
-	}
-	return m.IntAttr(t, bits)
+	return m.ScalarAttr(t, bits)
 }

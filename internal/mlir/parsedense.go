@@ -54,7 +54,7 @@ func (p *parser) elementOf(l literal, t ir.Type) ir.Attr {
 	case l.tok == tokWord && t != ir.Bool:
 		p.failAt(l.at, "expected i1 type for 'true' or 'false' values")
 	case l.tok == tokWord:
-		return m.IntAttr(t, uint64(bit(l.text == "true")))
+		return m.BoolAttr(l.text == "true")
 	}
 	return p.integerOf(l, t, "type")
 }
@@ -156,7 +156,7 @@ func (p *parser) hexElements(l literal, at int, t ir.Type, count int64) (elems [
 			for i, b := range bytes {
 				bits |= uint64(b) << (8 * i)
 			}
-			elems = append(elems, scalarAttr(m, elem, bits))
+			elems = append(elems, m.ScalarAttr(elem, bits))
 		}
 	default:
 		p.failAt(at, "elements hex data size is invalid for provided type: '%s'", m.TypeString(t))

@@ -86,7 +86,7 @@ func OpString(m *ir.Module, op ir.Op) string {
 	var err error
 	defer diag.Catch(&err)
 	scope := op
-	for m.Parent(scope) != 0 && !isFunction(m.Code(scope)) && !isModule(m.Code(scope)) {
+	for m.Parent(scope) != 0 && !ir.IsFunction(m.Code(scope)) && !ir.IsModule(m.Code(scope)) {
 		scope = m.Parent(scope)
 	}
 	w := newPrinter(nil, m, scope, PrintOptions{Generic: true})

@@ -218,7 +218,7 @@ func TestRandomModulesSurviveText(t *testing.T) {
 func TestHalfFloatsReadBack(t *testing.T) {
 	m, p := ir.NewModule(), ir.NewModule()
 	for bits := uint64(0); bits < 1<<16; bits += 13 {
-		text := "module attributes {x = " + m.AttrString(scalarAttr(m, ir.F16, bits)) + "} {}"
+		text := "module attributes {x = " + m.AttrString(m.ScalarAttr(ir.F16, bits)) + "} {}"
 		check(t, Parse(p, []byte(text), ParseOptions{}))
 		if got := p.AttrInfo(p.Attr(p.Root, "x")).Bits; got != bits {
 			t.Fatalf("%#x is %s, which reads as %#x", bits, text, got)

@@ -54,14 +54,12 @@ type symbolTable struct {
 	structs          []string // those that name its symbols, and so are not known outside its module
 }
 
-func isModule(code spirv.Op) bool { return code == spirv.OpModule || code == spirv.OpBuiltinModule }
-
 // owner returns the op whose region is being parsed.
 func (p *parser) owner() spirv.Op { return p.regions[len(p.regions)-1].owner }
 
 func (p *parser) openRegion(owner spirv.Op) {
 	p.regions = append(p.regions, region{owner: owner, values: len(p.defined)})
-	if isModule(owner) {
+	if ir.IsModule(owner) {
 		p.tables = append(p.tables, &symbolTable{defined: map[string]ir.Op{}, awaited: map[string]ir.Op{}})
 	}
 }
@@ -80,7 +78,7 @@ func (p *parser) closeRegion() {
 		p.values[s].value = 0
 	}
 	p.regions, p.defined = p.regions[:depth], p.defined[:r.values]
-	if isModule(r.owner) {
+	if ir.IsModule(r.owner) {
 		for _, name := range p.symbolTable().structs {
 			delete(p.structs, name)
 		}
@@ -247,13 +245,7 @@ func (p *parser) resolveReferences() {
 	if len(p.forward) == 0 {
 		return
 	}
-	for op := range m.All() {
-		for use, v := range m.Operands(op) {
-			if with := p.standsAs.Get(v); with != 0 {
-				m.SetUse(use, with)
-			}
-		}
-	}
+	m.ReplaceAllUses(&p.standsAs)
 	for _, v := range p.forward {
 		if p.standsAs.Get(v) != 0 {
 			m.Erase(v)

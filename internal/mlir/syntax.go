@@ -125,7 +125,7 @@ func (r row) compile() syntax {
 // of returns a copy of s with what depends on the op.
 func (s syntax) of(code spirv.Op) *syntax {
 	s.name = opname.Of(code)
-	s.hasRegion = isModule(code) || isFunction(code) || ir.IsConstruct(code) || code == spirv.OpSpecConstantOperation
+	s.hasRegion = ir.IsModule(code) || ir.IsFunction(code) || ir.IsConstruct(code) || code == spirv.OpSpecConstantOperation
 	switch info := code.Info(); {
 	case code == spirv.OpFunctionCall:
 		s.results = optionalResult

@@ -118,7 +118,7 @@ func (d *directer) operand(a ir.Attr) ir.Value {
 	case ir.AttrValue:
 		return ir.Value(info.Bits)
 	case ir.AttrType:
-		return m.TypeValue(d.types.typ(info.Type))
+		return m.TypeValue(d.types.Convert(info.Type))
 	case ir.AttrString:
 		return d.stringOp(d.text(a))
 	case ir.AttrSymbol:
@@ -130,7 +130,7 @@ func (d *directer) operand(a ir.Attr) ir.Value {
 	if t == 0 {
 		d.failf("%s is neither a constant nor a symbol of the module", m.AttrString(a))
 	}
-	return d.constant(value, d.types.typ(t))
+	return d.constant(value, d.types.Convert(t))
 }
 
 // stringOp returns the one OpString with a text.

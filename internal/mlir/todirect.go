@@ -18,7 +18,7 @@ type directer struct {
 	at     ir.Op // what an error is about
 	budget
 
-	types      retyper
+	types      ir.TypeConverter
 	needsBlock ir.Table[ir.Type, bool]
 	structs    map[string]attrList
 
@@ -49,12 +49,12 @@ func toDirect(m *ir.Module, asMLIR bool) (err error) {
 		structs: map[string]attrList{}, symbols: map[string]ir.Op{}, strings: map[string]ir.Op{},
 		constants: map[constantKey]ir.Value{}, operations: map[string]ir.Op{},
 	}
-	d.types = retyper{m: m, shape: d.shape, structure: d.structure}
+	d.types = newTypeConverter(m, d.shape, d.structure)
 	d.first = m.FirstOp(d.body)
 	globals := slices.Collect(m.Ops(d.body))
 	d.survey(globals)
 	for d.at = range m.All() {
-		m.SetType(d.at, d.types.typ(m.Type(d.at)))
+		m.SetType(d.at, d.types.Convert(m.Type(d.at)))
 	}
 	d.moduleNotes()
 	for _, op := range globals {
@@ -63,18 +63,12 @@ func toDirect(m *ir.Module, asMLIR bool) (err error) {
 	for _, op := range globals {
 		d.op(op)
 	}
-	for op := range m.All() {
-		for use, v := range m.Operands(op) {
-			if with := d.value(v); with != v {
-				m.SetUse(use, with)
-			}
-		}
-	}
+	m.ReplaceAllUses(&d.becomes)
 	for _, op := range d.replaced {
 		m.Erase(op)
 	}
 	for _, op := range globals {
-		if isFunction(m.Code(op)) || m.Code(op) == spirv.OpGraphEntryPointARM {
+		if ir.IsFunction(m.Code(op)) || m.Code(op) == spirv.OpGraphEntryPointARM {
 			m.Append(d.body, op)
 		}
 	}
@@ -179,7 +173,7 @@ func (d *directer) moduleNotes() {
 		if declared.Kind != ir.AttrType {
 			d.failf("each entry of %s must have a type", typesName)
 		}
-		d.annotate(m.AtEnd(d.body, m.Root).Op(spirv.OpTypeDeclaration, d.types.typ(declared.Type)), notes, true)
+		d.annotate(m.AtEnd(d.body, m.Root).Op(spirv.OpTypeDeclaration, d.types.Convert(declared.Type)), notes, true)
 	}
 	m.SetName(m.Root, "")
 	m.SetAttrs(m.Root, nil)
@@ -205,7 +199,7 @@ func (d *directer) typeOperand(param ir.Attr) ir.Attr {
 	m := d.m
 	switch info := m.AttrInfo(param); info.Kind {
 	case ir.AttrInt:
-		return m.IntAttr(d.types.typ(info.Type), info.Bits)
+		return m.IntAttr(d.types.Convert(info.Type), info.Bits)
 	case ir.AttrArray: // the shape of a tensor
 		sizes := wordsAttr(m, appendWords(m, nil, param))
 		return m.ValueAttr(d.constant(sizes, m.Array(ir.U32, uint32(len(m.Elems(sizes))), 0)))
@@ -280,7 +274,7 @@ func (d *directer) op(op ir.Op) {
 		m.SetLits(op, uint32(m.Storage(op)))
 	case code == spirv.OpSpecConstant && attrs.get("default_value") != 0:
 		d.failf("the default of a specialization constant must be a scalar of at most 64 bits")
-	case isFunction(code):
+	case ir.IsFunction(code):
 		d.parameters(op, m.Elems(attrs.get("arg_attrs")))
 	case code == spirv.OpFunctionCall:
 		attrs.take("arg_attrs")
@@ -290,7 +284,7 @@ func (d *directer) op(op ir.Op) {
 		d.annotateBlock(m.BlockOf(op), entries(m, notes))
 	}
 	if len(attrs) > 0 && (code.Info().HasResult || code == spirv.OpTypeDeclaration) {
-		d.annotate(op, attrs, !isFunction(code))
+		d.annotate(op, attrs, !ir.IsFunction(code))
 	}
 	for b := range m.Blocks(op) {
 		for inner := range m.Ops(b) {

@@ -23,7 +23,7 @@ type texter struct {
 	values               ir.Table[ir.Value, ir.Attr]
 	placed               ir.Table[ir.Value, ir.Value]
 
-	types       retyper
+	types       ir.TypeConverter
 	hasShape    ir.Table[ir.Type, bool] // of a literal struct: another struct became it
 	structs     attrList
 	usesStrides bool // an op steps a pointer by the stride of its type
@@ -48,7 +48,7 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 	t := &texter{m: m, keepAll: keepAll, body: m.Body(), budget: newBudget(m), arranger: arranger{m: m}}
 	t.usesStrides = m.MayHave(spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain, spirv.OpPtrDiff,
 		spirv.OpUntypedPtrAccessChainKHR, spirv.OpUntypedInBoundsPtrAccessChainKHR)
-	t.types = retyper{m: m, shape: t.shape, structure: t.structure}
+	t.types = newTypeConverter(m, t.shape, t.structure)
 	var globals []ir.Op
 	var newest ir.Op
 	for op := range m.Ops(t.body) {
@@ -66,10 +66,10 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 	}
 	t.nameSymbols(globals)
 	t.graphTypes(globals)
-	t.types.all()
+	t.types.ConvertAll()
 
 	for _, op := range globals {
-		if isFunction(m.Code(op)) {
+		if ir.IsFunction(m.Code(op)) {
 			t.function(op)
 		}
 	}
@@ -78,7 +78,7 @@ func ToText(m *ir.Module, keepAll bool) (err error) {
 		switch code := m.Code(op); {
 		case isDebugText(code):
 			debug = append(debug, t.debugEntry(op))
-		case !isFunction(code) && code != spirv.OpSpecConstantOp:
+		case !ir.IsFunction(code) && code != spirv.OpSpecConstantOp:
 			t.global(op)
 		}
 	}

@@ -68,7 +68,7 @@ func (t *texter) instruction(op ir.Op) {
 		case i >= 0 && isEnumOperand(code, i):
 			m.SetUse(use, t.enumOperand(v, op))
 		case i >= operands, i >= 0 && (code == spirv.OpExtInst || code == spirv.OpExtInstWithForwardRefsKHR),
-			m.Type(v) == 0, isFunction(m.Code(v)), m.Code(v) == spirv.OpTypeValue:
+			m.Type(v) == 0, ir.IsFunction(m.Code(v)), m.Code(v) == spirv.OpTypeValue:
 			m.SetUse(use, t.inPlace(v, op))
 		default:
 			m.SetUse(use, t.materialize(v, at))

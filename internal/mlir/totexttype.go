@@ -51,7 +51,7 @@ func (t *texter) operandAttr(a ir.Attr) ir.Attr {
 		return a
 	}
 	v := ir.Value(info.Bits)
-	t.m.SetType(v, t.types.typ(t.m.Type(v)))
+	t.m.SetType(v, t.types.Convert(t.m.Type(v)))
 	t.namesValue = true
 	return inPlaceAttr(t.m, t.inPlace(v, v))
 }
@@ -70,7 +70,7 @@ func (t *texter) structure(old ir.Type, s ir.Struct) ir.Type {
 		memberNames, named = append(memberNames, m.StringAttr(member.Name)), named || member.Name != "" && t.keepAll
 		s.Members[i].Name = ""
 	}
-	if s.Name == "" && !named && !t.types.recursive.Get(old) {
+	if s.Name == "" && !named && !t.types.IsRecursive(old) {
 		literal := literalStruct(m, s)
 		if s.Literal || !t.hasShape.Get(literal) || !t.keepAll && !m.MayHave(spirv.OpCopyLogical) {
 			t.hasShape.Set(literal, true)

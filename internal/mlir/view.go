@@ -50,7 +50,7 @@ func (p *parser) lower(d *draft) (h held) {
 	if d.code == spirv.OpGlobalVariable && !d.raw {
 		d.lits = append(d.lits, uint32(p.m.Info(h.typ).Storage))
 	}
-	if info := d.code.Info(); d.syntax.isInstruction && h.name != "" && (!info.HasResult || info.HasType != (h.typ != 0) || !isModule(p.owner())) {
+	if info := d.code.Info(); d.syntax.isInstruction && h.name != "" && (!info.HasResult || info.HasType != (h.typ != 0) || !ir.IsModule(p.owner())) {
 		p.reject(d, "can be a symbol only if it stands in a module and has a result, whose type it must state")
 	}
 	return h
@@ -209,7 +209,7 @@ func (r *remains) property(op ir.Op, prop *property) ir.Attr {
 		}
 	case inBits:
 		if m.Attr(op, prop.name) == 0 {
-			return scalarAttr(m, m.Type(op), m.Bits(op))
+			return m.ScalarAttr(m.Type(op), m.Bits(op))
 		}
 	}
 	return 0

@@ -59,13 +59,6 @@ func canonicalPattern(m *ir.Module, op ir.Op) ir.Op {
 	return 0
 }
 
-// successorOf inserts an op that takes over the type, name and decorations of old.
-func successorOf(m *ir.Module, old ir.Op, code spirv.Op, args ...ir.Value) ir.Op {
-	op := m.Before(old).Op(code, m.Type(old), args...)
-	m.CopyNotes(op, old)
-	return op
-}
-
 // maxIndexes is the specification's limit for one access chain (section 2.17).
 const maxIndexes = 255
 
@@ -74,7 +67,7 @@ func joinAccessChains(m *ir.Module, op ir.Op) ir.Op {
 	if m.Code(base) != spirv.OpAccessChain || len(m.Args(base))+len(m.Args(op))-2 > maxIndexes {
 		return 0
 	}
-	joined := successorOf(m, op, spirv.OpAccessChain, slices.Concat(m.Args(base), m.Args(op)[1:])...)
+	joined := m.InsertReplacement(op, spirv.OpAccessChain, slices.Concat(m.Args(base), m.Args(op)[1:])...)
 	if nonUniform := m.Attr(base, nonUniformAttr); nonUniform != 0 {
 		m.SetAttr(joined, nonUniformAttr, nonUniform)
 	}
@@ -87,7 +80,7 @@ func negateComparison(m *ir.Module, op ir.Op) ir.Op {
 	comparison := m.Arg(op, 0)
 	for _, pair := range [...][2]spirv.Op{{spirv.OpIEqual, spirv.OpINotEqual}, {spirv.OpLogicalEqual, spirv.OpLogicalNotEqual}} {
 		if i := slices.Index(pair[:], m.Code(comparison)); i >= 0 {
-			return successorOf(m, op, pair[1-i], m.Args(comparison)...)
+			return m.InsertReplacement(op, pair[1-i], m.Args(comparison)...)
 		}
 	}
 	return 0
@@ -105,7 +98,7 @@ func skipInnerModulo(m *ir.Module, op ir.Op) ir.Op {
 			return 0
 		}
 	}
-	return successorOf(m, op, spirv.OpUMod, m.Arg(inner, 0), m.Arg(op, 1))
+	return m.InsertReplacement(op, spirv.OpUMod, m.Arg(inner, 0), m.Arg(op, 1))
 }
 
 // foldWide simplifies the ops that give a low and a high half.

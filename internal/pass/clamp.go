@@ -46,12 +46,12 @@ func selectsToClamp(m *ir.Module, op ir.Op) ir.Op {
 	}
 	if inner := choiceOf(m, outer.then); outer.left == outer.then && outer.right == outer.otherwise {
 		if x, low := inner.then, inner.otherwise; inner == (choice{outer.comparison, low, x, x, low}) {
-			return successorOf(m, op, clamp, x, low, outer.otherwise)
+			return m.InsertReplacement(op, clamp, x, low, outer.otherwise)
 		}
 	}
 	if inner := choiceOf(m, outer.otherwise); outer.left == outer.then {
 		if x, low := outer.right, inner.then; inner == (choice{outer.comparison, x, low, low, x}) {
-			return successorOf(m, op, clamp, x, low, outer.then)
+			return m.InsertReplacement(op, clamp, x, low, outer.then)
 		}
 	}
 	return 0

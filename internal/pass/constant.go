@@ -52,11 +52,7 @@ func insertConstant(b ir.Builder, t ir.Type, l ...uint64) ir.Value {
 	}
 	elems := make([]ir.Attr, len(l))
 	for i, bits := range l {
-		if m.Kind(scalar) == ir.KindFloat {
-			elems[i] = m.InternAttr(ir.AttrInfo{Kind: ir.AttrFloat, Type: scalar, Bits: bits})
-		} else {
-			elems[i] = m.IntAttr(scalar, bits)
-		}
+		elems[i] = m.ScalarAttr(scalar, bits)
 	}
 	if t == scalar {
 		return insertAttr(b, t, elems[0])

@@ -34,7 +34,7 @@ func inline(options []option) (runner, error) {
 	}
 	simplify, err := Parse(simplifying)
 	return func(m *ir.Module, root ir.Op) error {
-		if !isModule(m, root) {
+		if !ir.IsModule(m.Code(root)) {
 			return diag.Errorf(diag.Invalid, m.Pos(root), "'%s' op  was scheduled to run under the inliner, but does not define a symbol table", opname.Of(m.Code(root)))
 		}
 		in := inliner{
@@ -261,8 +261,8 @@ func (in *inliner) remakeSampledImages(function ir.Op) {
 	for op := range m.Walk(function) {
 		for i, arg := range m.Args(op) {
 			if m.Code(arg) == spirv.OpSampledImage && !in.dominance.SameStretch(arg, op) {
-				again := m.Before(op).Op(spirv.OpSampledImage, m.Type(arg), m.Args(arg)...)
-				m.CopyNotes(again, arg)
+				again := m.CopyWithArgs(arg, m.Args(arg))
+				m.Before(op).Insert(again)
 				m.SetArg(op, i, again)
 			}
 		}

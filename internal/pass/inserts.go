@@ -23,7 +23,7 @@ func rewriteInserts(m *ir.Module, root ir.Op) error {
 		for _, insert := range slices.Backward(chain) {
 			parts = append(parts, m.Arg(insert, 0))
 		}
-		m.ReplaceUses(last, successorOf(m, last, spirv.OpCompositeConstruct, parts...))
+		m.ReplaceUses(last, m.InsertReplacement(last, spirv.OpCompositeConstruct, parts...))
 	}
 	for _, insert := range slices.Concat(chains...) {
 		if m.Code(insert) != spirv.OpNone && !m.IsUsed(insert) {

@@ -59,10 +59,6 @@ func isIsolated(code spirv.Op) bool {
 
 func isDead(m *ir.Module, op ir.Op) bool { return isPure(m, op) && !m.IsUsed(op) }
 
-func isModule(m *ir.Module, op ir.Op) bool {
-	return m.Code(op) == spirv.OpModule || m.Code(op) == spirv.OpBuiltinModule
-}
-
 // symbols yields the ops of root and of the modules in it that are no modules,
 // or root itself if it is none.
 func symbols(m *ir.Module, root ir.Op) iter.Seq[ir.Op] {
@@ -70,7 +66,7 @@ func symbols(m *ir.Module, root ir.Op) iter.Seq[ir.Op] {
 }
 
 func yieldSymbols(m *ir.Module, root ir.Op, yield func(ir.Op) bool) bool {
-	if !isModule(m, root) {
+	if !ir.IsModule(m.Code(root)) {
 		return yield(root)
 	}
 	for op := range m.Ops(m.FirstBlock(root)) {

@@ -33,7 +33,7 @@ func eraseUnreachable(m *ir.Module, function ir.Op) (changed bool) {
 				keep(s.Block)
 			}
 			for _, v := range m.Operands(op) {
-				if !isModule(m, m.Parent(v)) {
+				if !ir.IsModule(m.Code(m.Parent(v))) {
 					keep(m.BlockOf(v))
 				}
 			}

@@ -12,7 +12,7 @@ import (
 //	func @b {private} { }          =>  func @b {private} { }
 //	func @c { call @b }                func @c { call @b }
 func eraseDeadSymbols(m *ir.Module, root ir.Op) error {
-	if !isModule(m, root) {
+	if !ir.IsModule(m.Code(root)) {
 		return diag.Errorf(diag.Invalid, m.Pos(root), "'%s' op  was scheduled to run under SymbolDCE, but does not define a symbol table", opname.Of(m.Code(root)))
 	}
 	s := symbolUses{m: m, mentions: findMentions(m), live: map[ir.Op]bool{}}
@@ -48,7 +48,7 @@ func (s *symbolUses) markRoots(module ir.Op, hidden bool) {
 		switch {
 		case m.Name(op) != "" && (seen == "private" || seen == "nested" && hidden) && !s.mentions.has(m, op):
 			s.discardable = append(s.discardable, op)
-		case isModule(m, op):
+		case ir.IsModule(m.Code(op)):
 			s.markRoots(op, hidden || m.Name(op) == "" || seen == "private")
 		default:
 			s.mark(op)
@@ -58,7 +58,7 @@ func (s *symbolUses) markRoots(module ir.Op, hidden bool) {
 
 func (s *symbolUses) mark(values ...ir.Value) {
 	for _, v := range values {
-		if !s.live[v] && isModule(s.m, s.m.Parent(v)) {
+		if !s.live[v] && ir.IsModule(s.m.Code(s.m.Parent(v))) {
 			s.live[v], s.work = true, append(s.work, v)
 		}
 	}

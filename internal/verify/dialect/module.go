@@ -36,7 +36,7 @@ func builtinModule(c *checker) {
 
 func symbol(c *checker) {
 	visibility(c)
-	if parent := c.m.Parent(c.op); parent != 0 && !isModule(c.m.Code(parent)) {
+	if parent := c.m.Parent(c.op); parent != 0 && !ir.IsModule(c.m.Code(parent)) {
 		c.opErrorf("symbol's parent must have the SymbolTable trait")
 	}
 }

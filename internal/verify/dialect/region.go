@@ -40,7 +40,7 @@ func (c *checker) region(op ir.Op) {
 // block checks the ops of b but the isolated ones, and reports whether it has such.
 func (c *checker) block(b ir.Block) (nests bool) {
 	m := c.m
-	last, needsTerminator := m.LastOp(b), !isModule(m.Code(m.Owner(b)))
+	last, needsTerminator := m.LastOp(b), !ir.IsModule(m.Code(m.Owner(b)))
 	if last == 0 && needsTerminator {
 		c.abort(c.message(m.Owner(b), "empty block: expect at least a terminator"))
 	}
@@ -116,7 +116,7 @@ func (c *checker) uses(root ir.Op) {
 		return
 	}
 	// The ops of a builtin.module are in no order. Those of a spirv.module seldom have operands.
-	ordered := isFunction(m.Code(root)) || m.Code(root) == spirv.OpModule && c.hasOperands(m.FirstBlock(root))
+	ordered := ir.IsFunction(m.Code(root)) || m.Code(root) == spirv.OpModule && c.hasOperands(m.FirstBlock(root))
 	if ordered {
 		c.dominance.Compute(m, root)
 	}

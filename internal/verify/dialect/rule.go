@@ -3,6 +3,7 @@ package dialect
 import (
 	"slices"
 
+	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -105,9 +106,9 @@ func (c *checker) place(p place) {
 		around = m.Parent(around)
 	}
 	switch code := m.Code(around); {
-	case p == inFunction && !isFunction(code):
+	case p == inFunction && !ir.IsFunction(code):
 		c.opErrorf(failed + "op must appear in a function-like op's block")
-	case p == inModule && !isModule(code):
+	case p == inModule && !ir.IsModule(code):
 		c.opErrorf(failed + "op must appear in a module-like op's block")
 	case p == inGraph && code != spirv.OpGraphARM:
 		c.opErrorf(failed + "op must appear in a spirv.ARM.Graph op's block")

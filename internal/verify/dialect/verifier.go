@@ -68,13 +68,7 @@ func (c *checker) isolated(op ir.Op) {
 	}
 }
 
-func isIsolated(code spirv.Op) bool { return isFunction(code) || isModule(code) }
-
-func isModule(code spirv.Op) bool { return code == spirv.OpModule || code == spirv.OpBuiltinModule }
-
-func isFunction(code spirv.Op) bool {
-	return code == spirv.OpFunction || code == spirv.OpFuncFunc || code == spirv.OpGraphARM
-}
+func isIsolated(code spirv.Op) bool { return ir.IsFunction(code) || ir.IsModule(code) }
 
 func isTerminator(code spirv.Op) bool {
 	return ir.TraitsOf(code).Has(ir.Terminator) || code == spirv.OpGraphEndARM
@@ -93,7 +87,7 @@ func (c *checker) visit(op ir.Op) {
 	}
 	calls := len(c.calls)
 	c.region(op)
-	if isModule(c.m.Code(op)) {
+	if ir.IsModule(c.m.Code(op)) {
 		c.symbolTable(op, calls)
 	}
 	c.focus(op)

@@ -1,0 +1,46 @@
+package ir
+
+import "github.com/spvkit/spvkit/internal/spirv"
+
+// Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.
+func (m *Module) Rewrite(op Op, code spirv.Op, typ Type, args []Value, lits []uint32) {
+	m.SetCode(op, code)
+	m.SetType(op, typ)
+	m.SetArgs(op, args...)
+	if len(lits) > 0 || m.HasLits(op) {
+		m.SetLits(op, lits...)
+	}
+}
+
+// ReplaceUses makes every operand that holds old hold with instead.
+func (m *Module) ReplaceUses(old, with Value) {
+	for slot := m.firstUse(old); slot != 0 && old != with; slot = m.firstUse(old) {
+		m.SetUse(Use{m.uses.links.Get(slot).op, slot}, with)
+	}
+}
+
+// Replace gives the uses of op to another value, and erases op.
+func (m *Module) Replace(op Op, with Value) {
+	m.ReplaceUses(op, with)
+	m.Erase(op)
+}
+
+// InsertReplacement inserts, before old, an op that takes over its type, name, decorations
+// and attributes. The caller moves the uses of old to it, with Replace or ReplaceUses.
+func (m *Module) InsertReplacement(old Op, code spirv.Op, args ...Value) Op {
+	op := m.Before(old).Op(code, m.Type(old), args...)
+	m.CopyNotes(op, old)
+	return op
+}
+
+// ReplaceAllUses replaces every operand that has an entry in the table by that entry. It takes
+// one walk of the module and needs no use lists, so it suits a pass that replaces many values.
+func (m *Module) ReplaceAllUses(replacements *Table[Value, Value]) {
+	for op := range m.All() {
+		for use, v := range m.Operands(op) {
+			if with := replacements.Get(v); with != 0 {
+				m.SetUse(use, with)
+			}
+		}
+	}
+}
