@@ -13,4 +13,3 @@ func TestGrow(t *testing.T) {
 		}
 	}
 }
-

@@ -41,6 +41,8 @@ const (
 	KindTensor
 	// KindForeign is any other type of MLIR, such as index: Params is its text.
 	KindForeign
+	// KindAtomic is WGSL's atomic<Elem>. Only the lowering to WGSL makes it.
+	KindAtomic
 )
 
 // Sign is the signedness of an integer type. A binary's unsigned is Signless, as in MLIR.
@@ -236,6 +238,9 @@ func (m *Module) Array(elem Type, n, stride uint32) Type {
 func (m *Module) RuntimeArray(elem Type, stride uint32) Type {
 	return m.Intern(TypeInfo{Kind: KindRuntimeArray, Elem: elem, Stride: stride})
 }
+
+// Atomic returns the type atomic<scalar> of WGSL.
+func (m *Module) Atomic(scalar Type) Type { return m.Intern(TypeInfo{Kind: KindAtomic, Elem: scalar}) }
 
 // pointerLinks lists the pointers without a stride that lead to one type. There is one for each storage class at most.
 type pointerLinks struct{ first, next Type }

@@ -108,7 +108,7 @@ func (l abiLowering) argument(b ir.Builder, function ir.Op, param ir.Value, bind
 		pointee, storage = m.LiteralStruct([]ir.Member{{Type: t}}, nil), spirv.StorageClass(l.number(binding, "storage_class"))
 	}
 	if m.Kind(pointee) == ir.KindStruct {
-		pointee = l.layouter.place(pointee).typ
+		pointee = l.layouter.place(pointee)
 	}
 	switch i := m.Index(param); {
 	case binding == 0:

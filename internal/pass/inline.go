@@ -38,10 +38,15 @@ func inline(options []option) (runner, error) {
 			return diag.Errorf(diag.Invalid, m.Pos(root), "'%s' op  was scheduled to run under the inliner, but does not define a symbol table", opname.Of(m.Code(root)))
 		}
 		in := inliner{
-			m: m, simplify: simplify, rounds: rounds, graph: newCallGraph(m, root), mentions: findMentions(m),
+			m: m, simplify: simplify, rounds: rounds, mentions: findMentions(m),
 			shapes: map[ir.Op]shape{}, maxOps: inlineAllowance + inlineGrowth*m.NumOps(),
 		}
-		for _, function := range in.graph.order {
+		in.graph.Reset(m)
+		var order []ir.Op
+		for function := range bodies(m, root) {
+			order = append(order, in.graph.Reach(function)...)
+		}
+		for _, function := range slices.DeleteFunc(order, func(function ir.Op) bool { return m.FirstBlock(function) == 0 }) {
 			if err := in.flatten(function); err != nil {
 				return err
 			}
@@ -60,7 +65,7 @@ type inliner struct {
 	m         *ir.Module
 	simplify  Pipeline
 	rounds    int
-	graph     *callGraph
+	graph     analysis.CallGraph
 	mentions  mentions
 	shapes    map[ir.Op]shape
 	maxOps    int
@@ -140,7 +145,7 @@ func isReturn(code spirv.Op) bool {
 
 func (in *inliner) canInline(call, callee ir.Op) bool {
 	m := in.m
-	if m.FirstBlock(callee) == 0 || in.graph.recursive[callee] || m.Attr(call, "no_inline") != 0 || m.Attr(callee, "no_inline") != 0 {
+	if m.FirstBlock(callee) == 0 || in.graph.IsRecursive(callee) || m.Attr(call, "no_inline") != 0 || m.Attr(callee, "no_inline") != 0 {
 		return false
 	}
 	s, known := in.shapes[callee]
@@ -267,4 +272,13 @@ func (in *inliner) remakeSampledImages(function ir.Op) {
 			}
 		}
 	}
+}
+
+func callsIn(m *ir.Module, function ir.Op) (calls []ir.Op) {
+	for op := range m.Walk(function) {
+		if m.Code(op) == spirv.OpFunctionCall || m.Code(op) == spirv.OpFuncCall {
+			calls = append(calls, op)
+		}
+	}
+	return calls
 }

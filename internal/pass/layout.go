@@ -1,9 +1,9 @@
 package pass
 
 import (
-	"math"
 	"slices"
 
+	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -18,7 +18,7 @@ func decorateLayouts(m *ir.Module, root ir.Op) error {
 		if m.Code(global) != spirv.OpGlobalVariable || !needsLayout(m, global) {
 			continue
 		}
-		t := l.place(m.Pointee(global)).typ
+		t := l.place(m.Pointee(global))
 		if t == 0 {
 			return slices.Concat(
 				diag.Errorf(diag.Unsupported, m.Pos(global), "failed to decorate (unsuported pointee type: '%s')", m.TypeString(m.Pointee(global))), //nolint:misspell // MLIR's spelling.
@@ -64,88 +64,71 @@ func retype(m *ir.Module, pointer ir.Value, pointee ir.Type) error {
 	return nil
 }
 
-// placed is a type with a layout, or the zero type if none can be given.
-type placed struct {
-	typ             ir.Type
-	size, alignment uint32
-}
-
-// layouter lays types out as MLIR does: by Vulkan's base alignment, but with no
-// padding between the elements of an array. Given offsets and strides stay.
+// layouter gives types the offsets and strides of MLIR's rule. Those that they have stay.
 type layouter struct {
-	m    *ir.Module
-	done map[ir.Type]placed
+	m     *ir.Module
+	sizes *analysis.Footprints
+	done  map[ir.Type]ir.Type
 }
 
-func newLayouter(m *ir.Module) layouter { return layouter{m, map[ir.Type]placed{}} }
+func newLayouter(m *ir.Module) layouter {
+	l := layouter{m, new(analysis.Footprints), map[ir.Type]ir.Type{}}
+	l.sizes.Reset(m, analysis.MLIRRule)
+	return l
+}
 
-func (l layouter) place(t ir.Type) placed {
-	p, known := l.done[t]
+// place returns t with a layout, or zero if none can be given.
+func (l layouter) place(t ir.Type) ir.Type {
+	placed, known := l.done[t]
 	if !known {
-		p = l.compute(t)
-		l.done[t] = p
+		placed = l.compute(t)
+		l.done[t] = placed
 	}
-	return p
+	return placed
 }
 
-func (l layouter) compute(t ir.Type) placed {
+func (l layouter) compute(t ir.Type) ir.Type {
 	switch info := *l.m.Info(t); info.Kind {
-	case ir.KindBool, ir.KindInt, ir.KindFloat:
-		size := max(info.Width/8, 1)
-		return placed{t, size, size}
-	case ir.KindVector:
-		lane := l.place(info.Elem)
-		if info.Len == 2 {
-			return placed{t, 2 * lane.size, 2 * lane.size}
-		}
-		return placed{t, info.Len * lane.size, 4 * lane.size}
-	case ir.KindMatrix:
-		return placed{t, info.Len * l.place(info.Elem).size, l.place(l.m.Scalar(t)).size}
+	case ir.KindBool, ir.KindInt, ir.KindFloat, ir.KindVector, ir.KindMatrix:
+		return t
 	case ir.KindArray, ir.KindRuntimeArray:
-		elem := l.place(info.Elem)
-		if elem.typ == 0 {
-			return placed{}
+		if info.Elem = l.place(info.Elem); info.Elem == 0 {
+			return 0
 		}
-		if info.Elem = elem.typ; info.Stride == 0 {
-			info.Stride = elem.size
+		if info.Stride == 0 {
+			info.Stride = uint32(l.sizes.Of(info.Elem).Size)
 		}
-		if info.Kind == ir.KindRuntimeArray {
-			return placed{l.m.Intern(info), math.MaxUint32, elem.alignment}
-		}
-		return placed{l.m.Intern(info), info.Len * info.Stride, elem.alignment}
+		return l.m.Intern(info)
 	case ir.KindStruct:
 		return l.placeStruct(t)
 	case ir.KindPointer:
 		if info.Storage == spirv.StorageClassPhysicalStorageBuffer {
-			return placed{t, 8, 8}
+			return t
 		}
 	}
-	return placed{}
+	return 0
 }
 
-func (l layouter) placeStruct(t ir.Type) placed {
+func (l layouter) placeStruct(t ir.Type) ir.Type {
 	s := *l.m.Struct(t)
-	members, whole := slices.Clone(s.Members), placed{typ: t, alignment: 1}
-	changed := false
+	members, changed := slices.Clone(s.Members), false
+	var whole analysis.Footprint
 	for i := range members {
-		member, part := &members[i], l.place(members[i].Type)
-		if part.typ == 0 {
-			return placed{}
+		member, placed := &members[i], l.place(members[i].Type)
+		if placed == 0 {
+			return 0
 		}
-		changed = changed || !member.HasOffset || member.Type != part.typ
-		if member.Type = part.typ; !member.HasOffset {
-			member.Offset, member.HasOffset = alignUp(whole.size, part.alignment), true
-		}
-		whole.size, whole.alignment = max(whole.size, member.Offset+part.size), max(whole.alignment, part.alignment)
+		changed = changed || !member.HasOffset || member.Type != placed
+		member.Type = placed
+		var offset uint64
+		whole, offset = l.sizes.AddMember(whole, *member)
+		member.Offset, member.HasOffset = uint32(offset), true
 	}
-	whole.size = alignUp(whole.size, whole.alignment)
 	switch {
-	case changed && !s.Literal:
-		return placed{} // a name stands for one body
-	case changed:
-		whole.typ = l.m.LiteralStruct(members, s.Decorations)
+	case !changed:
+		return t
+	case !s.Literal:
+		return 0 // a name stands for one body
 	}
-	return whole
+	return l.m.LiteralStruct(members, s.Decorations)
 }
-
-func alignUp(n, alignment uint32) uint32 { return (n + alignment - 1) / alignment * alignment }

@@ -1,6 +1,9 @@
 package reflector
 
 import (
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/reflection"
@@ -8,10 +11,10 @@ import (
 
 // usage records which entry points use each global variable, and which of its members.
 type usage struct {
-	references map[ir.Op][]ir.Op // of each function seen: the functions and variables that it names
-	visitor    ir.Table[ir.Op, ir.Op]
-	users      ir.Table[ir.Value, []reflection.User]
-	members    map[memberOf]bool
+	graph   analysis.CallGraph
+	visitor ir.Table[ir.Value, ir.Op] // of a variable, the entry point that last met it
+	users   ir.Table[ir.Value, []reflection.User]
+	members map[memberOf]bool
 }
 
 type memberOf struct {
@@ -25,46 +28,36 @@ const everyMember = -1
 // its functions name, and returns them.
 func (r *reflector) markUses(entry ir.EntryPoint, user reflection.User) (variables []ir.Value) {
 	u := &r.usage
-	if u.references == nil {
-		u.references, u.members = map[ir.Op][]ir.Op{}, map[memberOf]bool{}
+	if u.members == nil {
+		u.members = map[memberOf]bool{}
+		u.graph.Reset(r.m)
 	}
-	pending := append(append([]ir.Op{}, entry.Interface...), entry.Function)
-	for i := 0; i < len(pending); i++ {
-		op := pending[i]
-		if r.work(1); u.visitor.Get(op) == entry.Op {
-			continue
-		}
-		u.visitor.Set(op, entry.Op)
-		if r.m.Code(op) == spirv.OpFunction {
-			pending = append(pending, r.references(op)...)
-		} else {
+	for _, function := range u.graph.Reach(entry.Function) {
+		r.markMembers(function)
+	}
+	named, steps := u.graph.AppendVariables(slices.Clone(entry.Interface), entry.Function)
+	r.work(steps)
+	for _, v := range named {
+		if u.visitor.Get(v) != entry.Op {
+			u.visitor.Set(v, entry.Op)
 			r.spend(len(user.Name))
-			u.users.Set(op, append(u.users.Get(op), user))
-			variables = append(variables, op)
+			u.users.Set(v, append(u.users.Get(v), user))
+			variables = append(variables, v)
 		}
 	}
 	return variables
 }
 
-func (r *reflector) references(function ir.Op) []ir.Op {
+// markMembers records which members of global variables a function uses.
+func (r *reflector) markMembers(function ir.Op) {
 	m := r.m
-	list, seen := r.usage.references[function]
-	if seen {
-		return list
-	}
 	for op := range m.Walk(function) {
 		for _, v := range m.Operands(op) {
-			switch code := m.Code(v); {
-			case code == spirv.OpFunction:
-				list = append(list, v)
-			case code == spirv.OpGlobalVariable, code == spirv.OpUntypedVariableKHR && m.Parent(v) == m.Root:
-				list = append(list, v)
+			if code := m.Code(v); code == spirv.OpGlobalVariable || code == spirv.OpUntypedVariableKHR {
 				r.usage.members[memberOf{v, r.memberUsed(op, v)}] = true
 			}
 		}
 	}
-	r.usage.references[function] = list
-	return list
 }
 
 // memberUsed returns the member of a block that an op picks, or everyMember.

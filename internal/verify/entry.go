@@ -55,33 +55,48 @@ func (v *Verifier) entryPoint() {
 	}
 	v.interfaceList(&e)
 	v.executionModes(&e, function)
-	v.enter(&e, function)
+	v.refuseRecursion(function)
+	v.checkStage(&e, function)
+	var steps int
+	v.variables, steps = v.graph.AppendVariables(v.variables[:0], function)
+	v.spend(steps)
+	for _, variable := range v.variables {
+		v.usedVariable(&e, variable)
+	}
 	if e.stage != kernel {
 		v.stageVariables(&e)
 	}
 }
 
-// enter checks that an entry point may run a function and all that it calls.
-func (v *Verifier) enter(e *entry, function ir.Op) {
+func (v *Verifier) refuseRecursion(entry ir.Op) {
+	for _, function := range v.graph.Reach(entry) {
+		if !v.graph.IsRecursive(function) {
+			continue
+		}
+		references := v.graph.References(function)
+		callee := references[slices.IndexFunc(references, v.graph.IsRecursive)]
+		v.failAt(function, "it calls %s, which leads back to it; SPIR-V has no recursion", v.m.Label(callee))
+	}
+}
+
+// checkStage checks that the stage of an entry point may run a function and all that it calls.
+// Entry points come sorted by their model, so that few of them need to go through the same function.
+func (v *Verifier) checkStage(e *entry, function ir.Op) {
 	m, f := v.m, v.factsOf(function)
-	v.globalOf(function).mark, f.running = e.op, true
-	v.spend(f.reached.end - f.reached.start)
+	if f.checkedFor&^e.stage == 0 && f.checkedFor != 0 {
+		return
+	}
+	f.checkedFor = e.stage
 	for _, limit := range v.limits[f.limits.start:f.limits.end] {
 		if limit.allowed&e.stage == 0 {
 			v.failAt(limit.op, "the %s entry point %q reaches it, but that stage cannot run it", e.model, m.EntryPoint(e.op).Name)
 		}
 	}
-	for _, global := range v.reached[f.reached.start:f.reached.end] {
-		switch {
-		case m.Code(global) != spirv.OpFunction:
-			v.usedVariable(e, global)
-		case v.factsOf(global).running:
-			v.failAt(function, "it calls %s, which leads back to it; SPIR-V has no recursion", m.Label(global))
-		case v.globalOf(global).mark != e.op:
-			v.enter(e, global)
+	for _, callee := range v.graph.References(function) {
+		if m.Code(callee) == spirv.OpFunction {
+			v.checkStage(e, callee)
 		}
 	}
-	f.running = false
 }
 
 func isStageIO(storage spirv.StorageClass) bool {

@@ -7,26 +7,18 @@ import (
 
 // functionFacts is what the entry points that reach a function must allow for.
 type functionFacts struct {
-	op      ir.Op
-	reached span // in Verifier.reached: the functions that it calls and the variables that it uses
-	limits  span // in Verifier.limits
-	entry   bool
-	called  bool
-	running bool // the search from an entry point is inside it
+	op     ir.Op
+	limits span // in Verifier.limits
+	entry  bool
+	called bool
+	// checkedFor is the stage that was last found able to run it, with all that it calls.
+	checkedFor stages
 }
 
 type span struct{ start, end int }
 
 func (v *Verifier) factsOf(function ir.Op) *functionFacts {
 	return &v.functions[v.globals[v.values[function].global].index]
-}
-
-// reach notes that the current function uses a global variable or calls a function.
-func (v *Verifier) reach(global ir.Op) {
-	if f := v.globalOf(global); f.mark != v.function {
-		f.mark = v.function
-		v.reached = append(ir.Grow(v.reached, 1), global)
-	}
 }
 
 func (v *Verifier) functionDeclaration() {
@@ -60,11 +52,12 @@ func (v *Verifier) functionBody(function ir.Op) {
 	}
 	v.function, v.constructs, v.edges, v.distant = function, v.constructs[:0], ir.Zeroed(v.edges, 1), v.distant[:0]
 	f := v.factsOf(function)
-	f.reached.start, f.limits.start = len(v.reached), len(v.limits)
+	v.graph.Record(function)
+	f.limits.start = len(v.limits)
 	v.region(construct{op: function})
 	v.distantUses()
-	f.reached.end, f.limits.end = len(v.reached), len(v.limits)
-	for _, global := range v.reached[f.reached.start:] {
+	f.limits.end = len(v.limits)
+	for _, global := range v.graph.References(function) {
 		v.values[global].home = 0
 	}
 	v.function = 0
@@ -83,7 +76,7 @@ func (v *Verifier) call() {
 	if v.globalOf(callee).index == 0 {
 		v.fail("it must call a function, but %s is none", m.Label(callee))
 	}
-	v.reach(callee)
+	v.graph.Refer(v.function, callee)
 	v.factsOf(callee).called = true
 	v.expectResultType(m.ReturnType(callee))
 	inputs, _ := m.Signature(m.Type(callee))

@@ -7,19 +7,13 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// layoutFacts is the room that a type takes under the scalar block layout, the
-// most lenient that Vulkan has. An alignment of zero is not worked out yet.
-type layoutFacts struct{ size, alignment uint32 }
-
-// unbounded is the size of what ends in a runtime array, or is too large for any offset to follow it.
-const unbounded = math.MaxUint32
-
-// extent is the bytes that a member takes.
-type extent struct {
+// memberRange is the bytes that a member takes.
+type memberRange struct {
 	start, end uint64
 	member     int
 }
@@ -38,90 +32,92 @@ func (v *Verifier) memberName(t ir.Type, i int) string {
 	return fmt.Sprintf("member %d of %s", i, v.structName(t))
 }
 
-// structLayout checks the explicit layout of a struct in a buffer.
-func (v *Verifier) structLayout(t ir.Type) layoutFacts {
-	if known := v.types[t].layout; known.alignment != 0 {
-		return known
+// structLayout checks the explicit layout of a struct in a buffer by the scalar
+// block layout, the most lenient that Vulkan has.
+func (v *Verifier) structLayout(t ir.Type) {
+	if v.types[t].laidOut {
+		return
 	}
-	whole, members, inOrder := layoutFacts{alignment: 1}, v.m.Members(t), true
+	v.types[t].laidOut = true
+	members, inOrder, end := v.m.Members(t), true, uint64(0)
 	for i := range members {
 		member := &members[i]
 		if !member.HasOffset {
 			v.fail("%s is in a buffer, and needs an Offset", v.memberName(t, i))
 		}
-		l := v.layoutOf(member.Type, t, i)
-		if member.Offset%l.alignment != 0 {
-			v.fail("%s is at offset %d, which must be a multiple of %d", v.memberName(t, i), member.Offset, l.alignment)
+		l := analysis.MemberLayout(v.m, member)
+		v.partLayout(l, t, i)
+		x := v.extents.Of(l)
+		if member.Offset%uint32(x.Align) != 0 {
+			v.fail("%s is at offset %d, which must be a multiple of %d", v.memberName(t, i), member.Offset, x.Align)
 		}
-		end := uint64(member.Offset) + uint64(l.size)
-		inOrder = inOrder && member.Offset >= whole.size && whole.size != unbounded
-		whole = layoutFacts{max(whole.size, uint32(min(end, unbounded))), max(whole.alignment, l.alignment)}
+		inOrder = inOrder && uint64(member.Offset) >= end
+		end = uint64(member.Offset) + roomOf(x)
 	}
 	if !inOrder {
 		v.overlaps(t)
 	}
-	v.types[t].layout = whole
-	return whole
+}
+
+// roomOf returns the bytes that nothing else may take. After a runtime array that is all of them.
+func roomOf(x analysis.Extent) uint64 {
+	if x.Unsized {
+		return math.MaxUint32
+	}
+	return min(x.Size, math.MaxUint32)
 }
 
 // overlaps checks that no two members of a struct share a byte.
 func (v *Verifier) overlaps(t ir.Type) {
-	extents := v.extents[:0]
+	ranges := v.ranges[:0]
 	for i, member := range v.m.Members(t) {
 		start := uint64(member.Offset)
-		extents = append(extents, extent{start, start + uint64(v.layoutOf(member.Type, t, i).size), i})
+		ranges = append(ranges, memberRange{start, start + roomOf(v.extents.Of(analysis.MemberLayout(v.m, &member))), i})
 	}
-	slices.SortStableFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
-	for i := 1; i < len(extents); i++ {
-		if before, e := extents[i-1], extents[i]; e.start < before.end {
-			v.fail("%s is at offset %d, inside %s", v.memberName(t, e.member), e.start, v.memberName(t, before.member))
+	slices.SortStableFunc(ranges, func(a, b memberRange) int { return cmp.Compare(a.start, b.start) })
+	for i := 1; i < len(ranges); i++ {
+		if before, r := ranges[i-1], ranges[i]; r.start < before.end {
+			v.fail("%s is at offset %d, inside %s", v.memberName(t, r.member), r.start, v.memberName(t, before.member))
 		}
 	}
-	v.extents = extents
+	v.ranges = ranges
 }
 
-// layoutOf checks the layout of a type that is, or is an element of, member i of a struct.
-func (v *Verifier) layoutOf(t, owner ir.Type, i int) layoutFacts {
-	info, f := v.m.Info(t), &v.types[t]
-	switch scalar := max(1, f.width/8); info.Kind {
+// partLayout checks the layout of what is, or is an element of, member i of a struct.
+func (v *Verifier) partLayout(l analysis.Layout, owner ir.Type, i int) {
+	switch info := v.m.Info(l.Type); info.Kind {
+	case ir.KindInt, ir.KindFloat, ir.KindVector, ir.KindPointer:
 	case ir.KindStruct:
-		return v.structLayout(t)
-	case ir.KindInt, ir.KindFloat, ir.KindVector:
-		return layoutFacts{scalar * f.lanes, scalar}
-	case ir.KindPointer:
-		return layoutFacts{8, 8}
+		v.structLayout(l.Type)
 	case ir.KindMatrix:
 		decorations := v.m.Members(owner)[i].Decorations
-		stride, hasStride := decorations.Word(spirv.DecorationMatrixStride)
-		rowMajor := decorations.Has(spirv.DecorationRowMajor)
-		if !hasStride || !rowMajor && !decorations.Has(spirv.DecorationColMajor) {
+		if !decorations.Has(spirv.DecorationMatrixStride) || !l.RowMajor && !decorations.Has(spirv.DecorationColMajor) {
 			v.fail("%s is a matrix in a buffer, and needs a MatrixStride and either RowMajor or ColMajor", v.memberName(owner, i))
 		}
-		lanes, count := v.size(t, false)
-		if rowMajor {
-			lanes, count = count, lanes
+		lanes, columns := v.size(l.Type, false)
+		if l.RowMajor {
+			lanes = columns
 		}
-		return v.repeat(layoutFacts{scalar * lanes, scalar}, count, stride, owner, i)
+		line := v.extents.Of(analysis.Layout{Type: v.m.Scalar(l.Type)})
+		line.Size *= uint64(lanes)
+		v.checkStride(line, l.MatrixStride, owner, i)
 	case ir.KindArray, ir.KindRuntimeArray:
 		if info.Stride == 0 {
 			v.fail("%s is an array in a buffer, and needs an ArrayStride above 0", v.memberName(owner, i))
 		}
-		l := v.repeat(v.layoutOf(info.Elem, owner, i), max(1, info.Len), info.Stride, owner, i)
-		if info.Kind == ir.KindRuntimeArray {
-			l.size = unbounded
+		element, stride := l.Element(v.m)
+		v.partLayout(element, owner, i)
+		v.checkStride(v.extents.Of(element), stride, owner, i)
+	default:
+		if !v.may(spirv.CapabilityBindlessTextureNV, spirv.CapabilityDescriptorHeapEXT, spirv.CapabilityLongVectorEXT) {
+			v.fail("%s is %s, which cannot be in a buffer", v.memberName(owner, i), v.show(l.Type))
 		}
-		return l
 	}
-	if !v.may(spirv.CapabilityBindlessTextureNV, spirv.CapabilityDescriptorHeapEXT, spirv.CapabilityLongVectorEXT) {
-		v.fail("%s is %s, which cannot be in a buffer", v.memberName(owner, i), v.show(t))
-	}
-	return layoutFacts{0, 1}
 }
 
-// repeat checks the stride of the elements, columns or rows of a member.
-func (v *Verifier) repeat(element layoutFacts, count, stride uint32, owner ir.Type, i int) layoutFacts {
-	if stride%element.alignment != 0 || stride < element.size {
-		v.fail("%s has a stride of %d, which must be a multiple of %d and at least %d", v.memberName(owner, i), stride, element.alignment, element.size)
+// checkStride checks the stride of the elements, columns or rows of a member.
+func (v *Verifier) checkStride(element analysis.Extent, stride uint32, owner ir.Type, i int) {
+	if stride%uint32(element.Align) != 0 || uint64(stride) < roomOf(element) {
+		v.fail("%s has a stride of %d, which must be a multiple of %d and at least %d", v.memberName(owner, i), stride, element.Align, roomOf(element))
 	}
-	return layoutFacts{uint32(min(uint64(count-1)*uint64(stride)+uint64(element.size), unbounded)), element.alignment}
 }

@@ -27,7 +27,7 @@ type valueFacts struct {
 
 // globalFacts is what is known of a global variable or a function.
 type globalFacts struct {
-	// mark is the function or the entry point that last reached it.
+	// mark is the entry point that last listed a variable.
 	mark ir.Op
 	// usedBy is the entry point whose code was last found to use a variable.
 	usedBy ir.Op
@@ -74,7 +74,7 @@ func (v *Verifier) useOperand(r *rule, i int) {
 
 func (v *Verifier) useDistantValue(arg ir.Value) {
 	if v.m.Code(arg) == spirv.OpGlobalVariable && v.values[arg].progress == finished && v.function != 0 {
-		v.reach(arg)
+		v.graph.Refer(v.function, arg)
 		v.values[arg].home = v.body
 		return
 	}

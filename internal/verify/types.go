@@ -20,7 +20,7 @@ type typeFacts struct {
 	depth    uint16
 	progress progress
 	// These two are zero until a rule needs them.
-	layout    layoutFacts
+	laidOut   bool // the explicit layout of a struct has been checked
 	locations uint32
 }
 

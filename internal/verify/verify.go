@@ -38,7 +38,8 @@ type Verifier struct {
 	blockCount uint32
 	// decorationWords has the operands met so far in a list of decorations, by kind.
 	decorationWords [64]uint32
-	extents         []extent
+	extents         analysis.Extents
+	ranges          []memberRange
 	// pointees are the types that physical pointers lead to, yet to be checked.
 	pointees []ir.Type
 
@@ -53,7 +54,8 @@ type Verifier struct {
 
 	// What entry points are checked against.
 	functions []functionFacts
-	reached   []ir.Value
+	graph     analysis.CallGraph
+	variables []ir.Value // of the entry point in focus
 	limits    []stageLimit
 	entries   []ir.Op
 	modes     []ir.Op
@@ -119,7 +121,9 @@ func (v *Verifier) reset(m *ir.Module) {
 	v.values, v.globals = ir.Zeroed(v.values, m.NumOps()), append(v.globals[:0], globalFacts{})
 	v.blocks, v.open = ir.Zeroed(v.blocks, m.NumBlocks()), ir.Zeroed(v.open, m.NumBlocks())
 	v.functions, v.edges = ir.Zeroed(v.functions, 1), ir.Grow(v.edges[:0], m.NumEdges()+1)
-	v.pointees, v.reached, v.limits = v.pointees[:0], v.reached[:0], v.limits[:0]
+	v.pointees, v.limits = v.pointees[:0], v.limits[:0]
+	v.graph.Reset(m)
+	v.extents.Reset(m)
 	v.entries, v.modes = v.entries[:0], v.modes[:0]
 }
 
