@@ -7,7 +7,8 @@ import (
 	"github.com/spvkit/spvkit/internal/pass"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/target"
-	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
 // Format is a format that Convert writes.
@@ -100,20 +101,20 @@ type WGSLOptions struct {
 }
 
 // Slot is a descriptor Set and a Binding, or a bind group and a binding.
-type Slot = legalize.Slot
+type Slot = unit.Slot
 
 // Source is what one WGSL binding stands for: a Slot, an Element of an array
 // of resources and a Role, or else PushConstants.
-type Source = legalize.Source
+type Source = unit.Source
 
 // Role tells apart the WGSL bindings that stand for one Vulkan descriptor.
-type Role = legalize.Role
+type Role = unit.Role
 
 // The roles.
 const (
-	RoleResource   = legalize.RoleResource   // the buffer, image or sampler itself
-	RoleSampler    = legalize.RoleSampler    // the sampler that shares an image's binding
-	RoleComparison = legalize.RoleComparison // the twin that is used with comparison
+	RoleResource   = unit.RoleResource   // the buffer, image or sampler itself
+	RoleSampler    = unit.RoleSampler    // the sampler that shares an image's binding
+	RoleComparison = unit.RoleComparison // the twin that is used with comparison
 )
 
 // Validate returns the error that o would cause whatever the input. It is never an [*Error].
@@ -126,7 +127,7 @@ func (o Options) Validate() error {
 type settings struct {
 	passes pass.Pipeline
 	target target.Env
-	wgsl   legalize.Options
+	wgsl   unit.Options
 }
 
 const webGPU = "webgpu"
@@ -153,8 +154,8 @@ func (o *Options) parse() (s settings, err error) {
 	return s, err
 }
 
-func (o *WGSLOptions) parse() (legalize.Options, error) {
-	parsed := legalize.Options{
+func (o *WGSLOptions) parse() (unit.Options, error) {
+	parsed := unit.Options{
 		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy,
 		ArraySizes: o.ArraySizes, DepthTextures: o.DepthTextures, Unfilterable: o.Unfilterable, ReadWrite: o.ReadWrite,
 		Bindings: o.Bindings, Groups: o.Groups, AddedGroups: o.AddedGroups,
@@ -164,7 +165,7 @@ func (o *WGSLOptions) parse() (legalize.Options, error) {
 		parsed.StorageFormats = map[Slot]spirv.ImageFormat{}
 	}
 	for slot, name := range o.StorageFormats {
-		format, ok := legalize.FormatNamed(name)
+		format, ok := webgpu.FormatNamed(name)
 		if !ok {
 			return parsed, fmt.Errorf("%q is no format of a storage texture; write one as WebGPU does, such as rgba8unorm or r32float", name)
 		}

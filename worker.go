@@ -18,7 +18,6 @@ import (
 	"github.com/spvkit/spvkit/internal/verify"
 	"github.com/spvkit/spvkit/internal/verify/dialect"
 	"github.com/spvkit/spvkit/internal/wgsl"
-	"github.com/spvkit/spvkit/internal/wgsl/hostlayout"
 	"github.com/spvkit/spvkit/internal/words"
 )
 
@@ -174,7 +173,7 @@ func (w *worker) checkTarget() error {
 		return target.Check(&w.module, w.target).Err()
 	}
 	// What WebGPU can run is what can be translated.
-	_, err := w.translator.Sections(w.module.Clone(), &w.wgsl)
+	_, err := w.translator.Translate(w.module.Clone(), &w.wgsl)
 	return err
 }
 
@@ -229,20 +228,20 @@ func printDirect(m *ir.Module, flush func([]byte)) ([]byte, error) {
 
 func (w *worker) translate(out *sink) (Result, error) {
 	unit := &w.translator.Unit
-	if unit.AfterPass = nil; w.options.AfterPass != nil {
-		unit.AfterPass = func(name string) {
+	if w.translator.AfterPass = nil; w.options.AfterPass != nil {
+		w.translator.AfterPass = func(name string) {
 			w.options.AfterPass(name, func() ([]byte, error) { return printDirect(unit.Printable(), nil) })
 		}
-		defer func() { unit.AfterPass = nil }()
+		defer func() { w.translator.AfterPass = nil }()
 	}
-	sections, err := w.translator.Sections(&w.module, &w.wgsl)
+	sections, err := w.translator.Translate(&w.module, &w.wgsl)
 	if err != nil {
 		return Result{}, err
 	}
 	out.borrow(sections...)
 	result := Result{Warnings: w.diagnostics(unit.Diagnostics)}
 	if w.options.WGSL.Layout {
-		result.Layout = new(hostlayout.Of(unit, w.translator.Name))
+		result.Layout = new(w.translator.Layout())
 	}
 	return result, nil
 }

@@ -130,3 +130,12 @@ func intToFloat(code spirv.Op, toWidth, fromWidth uint32, n uint64) (uint64, Out
 	}
 	return FloatBits(sign*float64(n), toWidth), Defined
 }
+
+// IsNonFinite reports whether v is a scalar constant that is infinite or NaN.
+func IsNonFinite(m *ir.Module, v ir.Value) bool {
+	if m.Code(v) != spirv.OpConstant || m.Kind(m.Type(v)) != ir.KindFloat {
+		return false
+	}
+	f := FloatValue(m.Bits(v), m.Info(m.Type(v)).Width)
+	return math.IsInf(f, 0) || math.IsNaN(f)
+}

@@ -215,10 +215,15 @@ func (m *Module) Erase(op Op) {
 func (m *Module) SplitBlock(op Op) Block {
 	old, b := m.BlockOf(op), m.NewBlock()
 	m.PlaceBlock(b, m.Owner(old), m.NextBlock(old))
+	m.MoveOps(op, b)
+	return b
+}
+
+// MoveOps moves op and all that follows it to the end of b.
+func (m *Module) MoveOps(op Op, b Block) {
 	for op != 0 {
 		next := m.Next(op)
 		m.Append(b, op)
 		op = next
 	}
-	return b
 }

@@ -161,6 +161,13 @@ func (b Builder) If(condition Value, results ...Type) (c Construction, then, oth
 	return c, then, otherwise
 }
 
+// IfThen inserts a selection with one arm, and returns a builder for that. The caller ends it.
+func (b Builder) IfThen(condition Value) Builder {
+	c, then, otherwise := b.If(condition)
+	otherwise.Branch(c.Merge)
+	return then
+}
+
 // Repeat inserts a loop that counts a U32 from zero up to count. It returns the
 // counter and a builder for the body, which needs no terminator.
 func (b Builder) Repeat(count Value) (index Value, body Builder) {

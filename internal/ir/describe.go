@@ -61,3 +61,8 @@ func (m *Module) subject(op Op) Value {
 func (m *Module) Diagnose(severity diag.Severity, cause diag.Cause, op Op, format string, args ...any) diag.Diagnostic {
 	return diag.Diagnostic{Severity: severity, Cause: cause, Pos: m.Pos(op), Message: m.Describe(op) + ": " + fmt.Sprintf(format, args...)}
 }
+
+// InternalError returns the error for a bug in spvkit that shows at op.
+func (m *Module) InternalError(op Op, format string, args ...any) error {
+	return diag.List{m.Diagnose(diag.Error, diag.Internal, op, "internal error: "+format+"; please report it with this input", args...)}
+}

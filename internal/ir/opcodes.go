@@ -80,3 +80,15 @@ func (m *Module) AppendByFirstType(ops []Op, code spirv.Op, marked []bool) []Op 
 	}
 	return ops[:count]
 }
+
+// Any reports whether test holds for any op that is one of the given instructions.
+func (m *Module) Any(test func(Op) bool, codes ...spirv.Op) bool {
+	for _, code := range codes {
+		for op := range m.Each(code) {
+			if test(op) {
+				return true
+			}
+		}
+	}
+	return false
+}

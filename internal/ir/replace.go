@@ -44,3 +44,22 @@ func (m *Module) ReplaceAllUses(replacements *Table[Value, Value]) {
 		}
 	}
 }
+
+// Become turns op into v, which must be the op just before it and have no use. That keeps
+// the name of op, and unlike Replace it needs no use lists.
+func (m *Module) Become(op Op, v Value) {
+	m.Rewrite(op, m.Code(v), m.Type(v), m.Args(v), m.Lits(v))
+	m.Erase(v)
+}
+
+// RetypeFunction gives a function the type that its parameters and the given result make.
+func (m *Module) RetypeFunction(function Op, result Type) {
+	var inputs, results []Type
+	for _, param := range m.Params(function) {
+		inputs = append(inputs, m.Type(param))
+	}
+	if result != Void {
+		results = append(results, result)
+	}
+	m.SetType(function, m.FunctionType(inputs, results))
+}

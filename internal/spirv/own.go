@@ -28,9 +28,8 @@ const (
 	OpFuncCall
 	OpFuncReturn
 
-	// Legalized WGSL only.
+	// On the way to WGSL only.
 	OpWGSLCall
-	OpWGSLHelper
 
 	// NumOps is the size of a table that is indexed by Op.
 	NumOps
@@ -58,5 +57,4 @@ var ownInfos = [NumOps - endOfGrammar]OpInfo{
 	OpFuncCall - endOfGrammar:              {Name: "func.call"},
 	OpFuncReturn - endOfGrammar:            {Name: "func.return"},
 	OpWGSLCall - endOfGrammar:              {Name: "WGSL call", HasType: true, HasResult: true},
-	OpWGSLHelper - endOfGrammar:            {Name: "WGSL function", HasResult: true},
 }

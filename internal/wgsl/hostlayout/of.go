@@ -1,35 +1,25 @@
-// Package hostlayout makes the layout file of a legalized module.
+// Package hostlayout makes the layout file. It assumes a module that is lowered to the end, with its plan.
 package hostlayout
 
 import (
+	"math"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
-	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+	"github.com/spvkit/spvkit/internal/wgsl/builtin"
+	"github.com/spvkit/spvkit/internal/wgsl/plan"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 	"github.com/spvkit/spvkit/layout"
 )
 
-var featureNames = [...]struct {
-	feature legalize.Features
-	name    string
-}{
-	{legalize.ClipDistances, "clip-distances"},
-	{legalize.DualSourceBlending, "dual-source-blending"},
-	{legalize.PrimitiveIndex, "primitive-index"},
-	{legalize.ShaderF16, "shader-f16"},
-	{legalize.Subgroups, "subgroups"},
-	{legalize.TextureFormatsTier1, "texture-formats-tier1"},
-	{legalize.TextureFormatsTier2, "texture-formats-tier2"},
-}
+var accessNames = [...]string{webgpu.ReadOnly: "read-only", webgpu.WriteOnly: "write-only", webgpu.ReadWrite: "read-write"}
 
-var stageNames = [...]string{legalize.Vertex: "vertex", legalize.Fragment: "fragment", legalize.Compute: "compute"}
-
-var scalarNames = [...]string{ir.Bool: "bool", ir.U32: "u32", ir.S32: "i32", ir.F32: "f32", ir.F16: "f16"}
-
-var accessNames = [...]string{legalize.ReadOnly: "read-only", legalize.WriteOnly: "write-only", legalize.ReadWrite: "read-write"}
-
-// Of returns the layout of a legalized module. The function name gives what the
+// Of returns the layout of a module. The function name gives what the
 // WGSL calls an entry function, a global or an override.
-func Of(u *legalize.Unit, name func(ir.Value) string) layout.File {
+func Of(u *unit.Unit, usage *plan.Usage, name func(ir.Value) string) layout.File {
 	m := u.M
 	f := layout.File{
 		EntryPoints: make([]layout.EntryPoint, 0, len(u.Entries)), RequiredFeatures: []string{},
@@ -37,24 +27,30 @@ func Of(u *legalize.Unit, name func(ir.Value) string) layout.File {
 	}
 	for i := range u.Entries {
 		entry := &u.Entries[i]
-		f.EntryPoints = append(f.EntryPoints, layout.EntryPoint{Name: name(entry.Function), Source: entry.Name, Stage: stageNames[entry.Stage]})
+		f.EntryPoints = append(f.EntryPoints, layout.EntryPoint{Name: name(entry.Function), Source: entry.Name, Stage: entry.Stage.Name()})
 	}
-	for _, row := range featureNames {
-		if u.Features&row.feature != 0 {
-			f.RequiredFeatures = append(f.RequiredFeatures, row.name)
+	for _, feature := range webgpu.AllFeatures {
+		if u.Features&feature.Bit != 0 {
+			f.RequiredFeatures = append(f.RequiredFeatures, feature.Name)
 		}
 	}
+	slices.Sort(f.RequiredFeatures)
 	for _, o := range u.Overrides {
-		override := layout.Override{Name: name(o.Value), Type: scalarNames[m.Type(o.Value)], Source: o.BuiltIn}
+		override := layout.Override{Name: name(o.Value), Type: builtin.NumericTypeName(m.Type(o.Value)), Source: o.BuiltIn}
 		if id, ok := m.Decorations(o.Value).Word(spirv.DecorationSpecId); ok {
 			override.ID = &id
 		}
 		f.Overrides = append(f.Overrides, override)
 	}
-	for _, global := range u.Globals {
-		if legalize.IsResource(m, global) {
-			add(&f, bindingOf(u, global, name(global)))
+	var footprints analysis.Footprints
+	footprints.Reset(m, analysis.WGSLRule)
+	for _, bound := range usage.Bound {
+		b := bindingOf(bound.Binding)
+		b.Name, b.Visibility = name(bound.Global), uint32(u.Stages(bound.Global))
+		if b.Buffer != nil {
+			b.Buffer.MinBindingSize = uint32(min(footprints.Of(m.Pointee(bound.Global)).Size, math.MaxUint32))
 		}
+		add(&f, b)
 	}
 	return f
 }
@@ -70,66 +66,63 @@ func add(f *layout.File, b layout.Binding) {
 	f.Bindings = append(f.Bindings, b)
 }
 
-func bindingOf(u *legalize.Unit, global ir.Value, name string) layout.Binding {
-	m := u.M
-	slot, _ := legalize.SlotOf(m, global)
-	b := layout.Binding{Group: slot.Set, Binding: slot.Binding, Name: name, Visibility: uint32(u.Stages(global)), Source: sourceOf(m, global)}
-	switch t := m.Info(m.Pointee(global)); {
-	case t.Kind == ir.KindSampler:
-		b.Sampler = &layout.Sampler{Type: samplerType(m, global)}
-	case t.Kind != ir.KindImage:
-		b.Buffer = &layout.Buffer{Type: bufferType(m, global), MinBindingSize: legalize.SizeOf(m, m.Pointee(global))}
-	case t.Image.Usage == ir.NoSampler:
+func bindingOf(planned *plan.Binding) layout.Binding {
+	b := layout.Binding{Group: planned.Slot.Set, Binding: planned.Slot.Binding, Source: sourceOf(planned)}
+	switch image := planned.Texture.Image; {
+	case planned.Kind == plan.Sampler:
+		b.Sampler = &layout.Sampler{Type: samplerType(planned)}
+	case planned.Kind != plan.Texture:
+		b.Buffer = &layout.Buffer{Type: bufferType(planned)}
+	case image.Usage == ir.NoSampler:
 		b.StorageTexture = &layout.StorageTexture{
-			Access: accessNames[t.Image.Access], Format: legalize.FormatName(t.Image.Format), ViewDimension: legalize.ViewDimension(t.Image),
+			Access: accessNames[image.Access], Format: webgpu.FormatName(image.Format), ViewDimension: builtin.ViewDimension(image),
 		}
 	default:
-		b.Texture = &layout.Texture{SampleType: sampleType(m, global), ViewDimension: legalize.ViewDimension(t.Image), Multisampled: t.Image.Multisampled}
+		b.Texture = &layout.Texture{SampleType: sampleType(planned), ViewDimension: builtin.ViewDimension(image), Multisampled: image.Multisampled}
 	}
 	return b
 }
 
-func sourceOf(m *ir.Module, global ir.Value) layout.Source {
-	source := legalize.SourceOf(m, global)
-	if source.PushConstants {
+func sourceOf(b *plan.Binding) layout.Source {
+	if b.Source.PushConstants {
 		return layout.Source{PushConstants: true}
 	}
-	descriptor := &layout.Descriptor{Set: source.Set, Binding: source.Binding}
-	if legalize.IsElement(m, global) {
-		descriptor.Element = new(source.Element)
+	descriptor := &layout.Descriptor{Set: b.Source.Set, Binding: b.Source.Binding}
+	if b.IsElement {
+		descriptor.Element = new(b.Source.Element)
 	}
 	return layout.Source{Descriptor: descriptor}
 }
 
-func bufferType(m *ir.Module, global ir.Value) string {
+func bufferType(b *plan.Binding) string {
 	switch {
-	case m.Storage(global) == spirv.StorageClassUniform:
+	case b.Kind != plan.StorageBuffer:
 		return "uniform"
-	case m.Decorations(global).Has(spirv.DecorationNonWritable):
-		return "read-only-storage"
+	case b.Writable:
+		return "storage"
 	}
-	return "storage"
+	return "read-only-storage"
 }
 
-func samplerType(m *ir.Module, global ir.Value) string {
+func samplerType(b *plan.Binding) string {
 	switch {
-	case m.Pointee(global) != ir.Sampler:
+	case b.Comparison:
 		return "comparison"
-	case legalize.IsUnfiltered(m, global):
+	case b.Unfiltered:
 		return "non-filtering"
 	}
 	return "filtering"
 }
 
-func sampleType(m *ir.Module, global ir.Value) string {
-	switch t := m.Info(m.Pointee(global)); {
-	case t.Image.Depth == ir.IsDepth:
+func sampleType(b *plan.Binding) string {
+	switch {
+	case b.Texture.Image.Depth == ir.IsDepth:
 		return "depth"
-	case t.Elem == ir.S32:
+	case b.Texture.Elem == ir.S32:
 		return "sint"
-	case t.Elem == ir.U32:
+	case b.Texture.Elem == ir.U32:
 		return "uint"
-	case legalize.IsUnfiltered(m, global):
+	case b.Unfiltered:
 		return "unfilterable-float"
 	}
 	return "float"

@@ -11,8 +11,8 @@ import (
 	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/wgsl/hostlayout"
-	"github.com/spvkit/spvkit/internal/wgsl/legalize"
+	"github.com/spvkit/spvkit/internal/wgsl"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/layout"
 )
 
@@ -29,11 +29,9 @@ func layoutOf(t *testing.T, source []byte) layout.File {
 	if err := new(decode.Decoder).Decode(m, must(asm.Assemble(source, asm.Options{Version: 0x10000})).Words); err != nil {
 		t.Fatal(err)
 	}
-	var u legalize.Unit
-	if err := u.Run(m, new(legalize.Options)); err != nil {
-		t.Fatal(err)
-	}
-	return hostlayout.Of(&u, m.Name)
+	var translator wgsl.Translator
+	must(translator.Translate(m, new(unit.Options)))
+	return translator.Layout()
 }
 
 // The sample has no -update: hosts store layout files, so a difference is a broken promise.

@@ -1,0 +1,66 @@
+// What a sampler does, where WGSL has no sampler do it. ../helper.go says what the placeholders stand for.
+
+//: lod
+// The level of detail for two gradients, as in Vulkan's "Scale Factor Operation".
+fn spv_lod_$nd(size: vec$n<u32>, dx: vec$n<f32>, dy: vec$n<f32>) -> f32 {
+  let x = dx * vec$n<f32>(size);
+  let y = dy * vec$n<f32>(size);
+  return 0.5 * log2(max(max(dot(x, x), dot(y, y)), 1e-30));
+}
+
+//: cube lod
+// The gradients are those of the direction once it is projected onto its face.
+fn spv_lod_cube(size: vec2<u32>, p: vec3<f32>, dx: vec3<f32>, dy: vec3<f32>) -> f32 {
+  let a = abs(p);
+  let axis = select(select(0, 1, a.y >= a.x), 2, a.z >= max(a.x, a.y));
+  let scale = 0.5 * f32(size.x) / a[axis];
+  let x = (dx - p * (dx[axis] / p[axis])) * scale;
+  let y = (dy - p * (dy[axis] / p[axis])) * scale;
+  return 0.5 * log2(max(max(dot(x, x), dot(y, y)), 1e-30));
+}
+
+//: nearest
+// The nearest texel of an integer texture. A gather gives last the one up and to the left of its point.
+fn spv_nearest_$shape_$scalar(t: $T, s: sampler, p: vec2<f32>«, layer: i32», level: i32, offset: vec2<i32>) -> vec4<$scalar> {
+  let size = vec2<f32>(textureDimensions(t, level));
+  let texel = floor(p * size) + vec2<f32>(offset);
+  if level > 0 {
+    let inside = vec2<i32>(clamp(texel, vec2<f32>(), size - 1.0));
+    return textureLoad(t, inside«, clamp(layer, 0, i32(textureNumLayers(t)) - 1)», level);
+  }
+  let q = (texel + 1.0) / size;
+  return vec4<$scalar>(
+    textureGather(0, t, s, q«, layer»).w, textureGather(1, t, s, q«, layer»).w,
+    textureGather(2, t, s, q«, layer»).w, textureGather(3, t, s, q«, layer»).w);
+}
+
+//: nearest 3d
+fn spv_nearest_$shape_$scalar(t: $T, p: vec3<f32>, level: i32, offset: vec3<i32>) -> vec4<$scalar> {
+  let size = vec3<f32>(textureDimensions(t, level));
+  let texel = floor(p * size) + vec3<f32>(offset);
+  return textureLoad(t, vec3<i32>(clamp(texel, vec3<f32>(), size - 1.0)), level);
+}
+
+//: nearest cube
+// The axes of each face are those of Vulkan's "Cube Map Face Selection".
+fn spv_nearest_$shape_$scalar(t: $T, s: sampler, p: vec3<f32>«, layer: i32») -> vec4<$scalar> {
+  let a = abs(p);
+  var face = vec3<f32>(sign(p.x), 0.0, 0.0);
+  var right = vec3<f32>(0.0, 0.0, -sign(p.x));
+  var down = vec3<f32>(0.0, -1.0, 0.0);
+  if a.z >= max(a.x, a.y) {
+    face = vec3<f32>(0.0, 0.0, sign(p.z));
+    right = vec3<f32>(sign(p.z), 0.0, 0.0);
+  } else if a.y >= a.x {
+    face = vec3<f32>(0.0, sign(p.y), 0.0);
+    right = vec3<f32>(1.0, 0.0, 0.0);
+    down = vec3<f32>(0.0, 0.0, sign(p.y));
+  }
+  let size = vec2<f32>(textureDimensions(t));
+  let uv = vec2<f32>(dot(p, right), dot(p, down)) / dot(p, face) * 0.5 + 0.5;
+  let snapped = (min(floor(uv * size), size - 1.0) + 0.75) / size * 2.0 - 1.0;
+  let q = face + right * snapped.x + down * snapped.y;
+  return vec4<$scalar>(
+    textureGather(0, t, s, q«, layer»).w, textureGather(1, t, s, q«, layer»).w,
+    textureGather(2, t, s, q«, layer»).w, textureGather(3, t, s, q«, layer»).w);
+}

@@ -1,0 +1,295 @@
+package image
+
+import (
+	"math"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/builtin"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
+)
+
+// locateSample sets place and layer from a float coordinate, and projects place and Dref.
+func (a *imageAccess) locateSample() {
+	axes, coordinate := a.source.Axes(), a.Float32(a.Coordinate)
+	a.place, a.Dref = a.First(coordinate, axes), a.Float32(a.Dref)
+	if a.Traits.Has(ir.Projective) {
+		q := a.Lane(coordinate, axes)
+		a.place = a.Arithmetic(spirv.OpFDiv, a.place, a.Splat(q, axes))
+		if a.Dref != 0 {
+			a.Dref = a.Arithmetic(spirv.OpFDiv, a.Dref, q)
+		}
+	}
+	if a.source.Dim == spirv.Dim1D {
+		a.place = a.Vector(a.place, a.M.ConstF32(0.5))
+	}
+	if a.source.Arrayed && a.Traits.Has(ir.ImageAccess) {
+		a.layer = a.nearestLayer(a.Lane(coordinate, axes))
+	}
+}
+
+// simplifyLod leaves at most one of Bias, Lod and the gradients, as F32, and drops what has no effect.
+func (a *imageAccess) simplifyLod() {
+	m := a.M
+	a.Bias, a.Lod, a.MinLod = a.Float32(a.Bias), a.Float32(a.Lod), a.Float32(a.MinLod)
+	if lanes.IsZero(m, a.Bias) {
+		a.Bias = 0
+	}
+	if lanes.ConstantFloat(m, a.MinLod) <= 0 {
+		a.MinLod = 0
+	}
+	switch {
+	case lanes.IsZero(m, a.GradX) && lanes.IsZero(m, a.GradY):
+		a.setLod(m.ConstF32(0))
+	case a.GradX != 0:
+		a.GradX, a.GradY = a.widen(a.Float32(a.GradX)), a.widen(a.Float32(a.GradY))
+	}
+	if a.Lod != 0 && a.MinLod != 0 {
+		a.setLod(a.Arithmetic(spirv.OpGLFMax, a.Lod, a.MinLod))
+		a.MinLod = 0
+	}
+}
+
+func (a *imageAccess) setLod(lod ir.Value) { a.Lod, a.Bias, a.GradX, a.GradY = lod, 0, 0, 0 }
+
+// computeLod replaces the other ways to choose a level by Lod. It follows Vulkan's
+// "Scale Factor Operation" for a sampler without anisotropy, as every non-filtering one is.
+func (a *imageAccess) computeLod() {
+	if a.Lod != 0 {
+		return
+	}
+	if a.GradX == 0 {
+		a.GradX, a.GradY = a.Derivatives(a.place)
+	}
+	function, direction := builtin.Lod, ir.Value(0)
+	if a.target.Dim == spirv.DimCube {
+		function, direction = builtin.CubeLod, a.place
+	}
+	lod := a.call(function, ir.F32, a.size(0), direction, a.GradX, a.GradY)
+	if a.Bias != 0 {
+		lod = a.Arithmetic(spirv.OpFAdd, lod, a.Bias)
+	}
+	if a.MinLod != 0 {
+		lod, a.MinLod = a.Arithmetic(spirv.OpGLFMax, lod, a.MinLod), 0
+	}
+	a.setLod(lod)
+}
+
+// existingLevel returns the level nearest to Lod that the texture has.
+func (a *imageAccess) existingLevel() ir.Value {
+	level := a.nearestLevel(a.Lod)
+	if lanes.IsZero(a.M, level) {
+		return level
+	}
+	last := a.Arithmetic(spirv.OpISub, a.Signed(a.count(builtin.TextureNumLevels)), a.M.ConstS32(1))
+	return a.Arithmetic(spirv.OpGLSMin, level, last)
+}
+
+// constantOffset returns offset as a constant if WGSL takes it as it is, and otherwise zero.
+func (a *imageAccess) constantOffset(offset ir.Value) ir.Value {
+	const least, most = -8, 7
+	values, ok := lanes.Constants(a.M, offset)
+	if !ok {
+		return 0
+	}
+	var parts [len(values)]ir.Value
+	count := a.M.Lanes(a.M.Type(offset))
+	for i, bits := range values[:count] {
+		if int32(bits) < least || int32(bits) > most {
+			return 0
+		}
+		parts[i] = a.M.ConstS32(int32(bits))
+	}
+	return a.Vector(parts[:count]...)
+}
+
+// shifted returns place, moved by a number of texels of a level.
+func (a *imageAccess) shifted(offset, level ir.Value) ir.Value {
+	return a.Arithmetic(spirv.OpFAdd, a.place, a.Arithmetic(spirv.OpFDiv, a.ToFloat(offset), a.ToFloat(a.size(level))))
+}
+
+const farOffset = "WGSL samples only at constant offsets from -8 to 7"
+
+func (a *imageAccess) sample() ir.Value {
+	a.locateSample()
+	a.simplifyLod()
+	switch {
+	case a.Dref != 0:
+		return a.sampleCompare()
+	case a.scalar != ir.F32:
+		return a.sampleInteger()
+	}
+	filterable := a.binding.IsFilterable()
+	if a.MinLod != 0 && filterable {
+		a.u.Approximate(a.op, "WGSL has no least level of detail (MinLod)", "computes the level itself, without anisotropic filtering")
+	}
+	if a.MinLod != 0 || a.isDepth() && (a.Bias != 0 || a.GradX != 0) {
+		a.computeLod()
+	}
+	given := a.offset()
+	offset := a.constantOffset(given)
+	if given != 0 && offset == 0 {
+		// A shift of the coordinate is the same number of texels in one level only.
+		if lod := lanes.ConstantFloat(a.M, a.Lod); filterable && max(lod, 0) != math.Trunc(max(lod, 0)) {
+			a.u.Approximate(a.op, farOffset, "moves the coordinate by texels of the nearest level, without anisotropic filtering")
+		}
+		a.computeLod()
+		a.place = a.shifted(given, a.existingLevel())
+	}
+
+	function := builtin.TextureSample
+	switch {
+	case a.Bias != 0:
+		function = builtin.TextureSampleBias
+	case a.GradX != 0:
+		function = builtin.TextureSampleGrad
+	case a.Lod != 0:
+		function = builtin.TextureSampleLevel
+		if a.isDepth() {
+			a.Lod = a.nearestLevel(a.Lod)
+		}
+	}
+	return a.rgba(a.call(function, a.texelType(), a.texture.global, a.sampler, a.place, a.layer, a.Bias, a.Lod, a.GradX, a.GradY, offset))
+}
+
+func (a *imageAccess) sampleCompare() ir.Value {
+	explicit := a.Lod != 0 || a.GradX != 0
+	switch {
+	case explicit && !(lanes.ConstantFloat(a.M, a.Lod) <= 0):
+		a.u.Approximate(a.op, "WGSL compares depths only at the first level or at an implicit one", "compares at the first level")
+	case a.Bias != 0 || a.MinLod != 0:
+		a.u.Approximate(a.op, "WGSL has no depth comparison with a bias or a least level of detail", "leaves that out")
+	}
+	given := a.offset()
+	offset := a.constantOffset(given)
+	if given != 0 && offset == 0 {
+		if !explicit {
+			a.u.Approximate(a.op, farOffset, "moves the coordinate by texels of the first level")
+		}
+		a.place = a.shifted(given, 0)
+	}
+	function := builtin.TextureSampleCompare
+	if explicit {
+		function = builtin.TextureSampleCompareLevel
+	}
+	return a.call(function, ir.F32, a.texture.global, a.sampler, a.place, a.layer, a.Dref, offset)
+}
+
+// sampleInteger picks the nearest texel, which is all that Vulkan does with integers.
+// Only a gather applies the sampler's address modes, and only to the first level.
+func (a *imageAccess) sampleInteger() ir.Value {
+	a.computeLod()
+	firstLevel := lanes.ConstantFloat(a.M, a.Lod) <= 0.5
+	if a.target.Dim == spirv.DimCube {
+		if !firstLevel {
+			a.u.Approximate(a.op, "WGSL can read only the first level of an integer cube texture", "samples that level")
+		}
+		return a.call(builtin.NearestCube, a.texelType(), a.texture.global, a.sampler, a.place, a.layer)
+	}
+	function, sampler := builtin.Nearest, a.sampler
+	if a.target.Dim == spirv.Dim3D {
+		function, sampler = builtin.Nearest3D, 0
+	}
+	if (sampler == 0 || !firstLevel) && !a.texture.warned {
+		a.texture.warned = true
+		a.u.Warn(a.op, "WGSL cannot sample integers, so a 3D texture or a level after the first is clamped to its edge, whatever the sampler's address modes; keep coordinates between 0 and 1 there")
+	}
+	offset := a.offset()
+	if offset == 0 {
+		offset = a.M.Null(a.M.WithScalar(a.M.Type(a.place), ir.S32))
+	}
+	return a.call(function, a.texelType(), a.texture.global, sampler, a.place, a.layer, a.existingLevel(), offset)
+}
+
+func (a *imageAccess) queryLod() ir.Value {
+	m := a.M
+	a.u.Approximate(a.op, "WGSL cannot ask for the level of detail", "computes it for a trilinear sampler without anisotropy or limits")
+	a.Coordinate = m.Arg(a.op, 1)
+	a.locateSample()
+	a.computeLod()
+	last := a.Arithmetic(spirv.OpFSub, a.ToFloat(a.count(builtin.TextureNumLevels)), m.ConstF32(1))
+	return a.Vector(a.Arithmetic(spirv.OpGLFClamp, a.Lod, m.ConstF32(0), last), a.Lod)
+}
+
+func (a *imageAccess) gather() ir.Value {
+	m := a.M
+	a.locateSample()
+	if _, ok := m.ScalarBits(a.Component); ok || a.Component == 0 {
+		return a.gatherComponent(a.Component)
+	}
+	// WGSL needs a constant component, so gather each and select one.
+	result := a.gatherComponent(m.ConstS32(0))
+	for i := range int32(3) {
+		component := m.ConstS32(i + 1)
+		chosen := a.Op(spirv.OpIEqual, ir.Bool, a.Signed(a.Component), component)
+		result = a.Op(spirv.OpSelect, m.Type(result), chosen, a.gatherComponent(component), result)
+	}
+	return result
+}
+
+// gatherComponent gathers a constant component, or comparisons if that is zero.
+func (a *imageAccess) gatherComponent(component ir.Value) ir.Value {
+	m := a.M
+	const alpha = 3
+	index, _ := m.ScalarBits(component)
+	switch index = min(index, alpha); {
+	case !a.isDepth():
+		component = m.ConstS32(int32(index))
+	case index == alpha:
+		return a.Splat(m.ConstF32(1), 4)
+	case index > 0:
+		return m.Null(m.Vector(ir.F32, 4))
+	default:
+		component = 0
+	}
+	offsets := a.ConstOffsets
+	if offsets == 0 {
+		offsets = a.Offsets
+	}
+	if offsets == 0 {
+		return a.gatherAt(component, a.offset())
+	}
+	// Each offset gives the first texel of its own footprint, which a gather returns last.
+	var texels [4]ir.Value
+	for i := range texels {
+		offset := m.ConstantPart(offsets, i)
+		if offset == 0 {
+			offset = a.Extract(offsets, uint32(i))
+		}
+		texels[i] = a.Extract(a.gatherAt(component, a.Signed(offset)), 3)
+	}
+	return a.Vector(texels[:]...)
+}
+
+func (a *imageAccess) gatherAt(component, given ir.Value) ir.Value {
+	place, offset := a.place, a.constantOffset(given)
+	if given != 0 && offset == 0 {
+		place = a.shifted(given, 0)
+	}
+	function := builtin.TextureGather
+	if a.Dref != 0 {
+		function = builtin.TextureGatherCompare
+	}
+	return a.call(function, a.M.Vector(a.scalar, 4), component, a.texture.global, a.sampler, place, a.layer, a.Dref, offset)
+}
+
+// maxIndex is beyond every texture's layers and levels, and well within an S32.
+const maxIndex = 1 << 16
+
+// nearestLayer rounds an array layer as Vulkan does, to even. WGSL clamps it.
+func (a *imageAccess) nearestLayer(layer ir.Value) ir.Value {
+	if known := lanes.ConstantFloat(a.M, layer); !math.IsNaN(known) {
+		return a.M.ConstS32(int32(min(max(math.RoundToEven(known), 0), maxIndex)))
+	}
+	return a.Op(spirv.OpConvertFToS, ir.S32, a.Arithmetic(spirv.OpGLRoundEven, layer))
+}
+
+// nearestLevel gives the level that a sampler without mipmap filtering picks. It may be past the last.
+func (a *imageAccess) nearestLevel(lod ir.Value) ir.Value {
+	m := a.M
+	if known := lanes.ConstantFloat(m, lod); !math.IsNaN(known) {
+		return m.ConstS32(int32(min(max(math.Ceil(known-0.5), 0), maxIndex)))
+	}
+	lod = a.Arithmetic(spirv.OpFSub, a.Arithmetic(spirv.OpGLFMax, lod, m.ConstF32(0)), m.ConstF32(0.5))
+	return a.Op(spirv.OpConvertFToS, ir.S32, a.Arithmetic(spirv.OpGLCeil, lod))
+}

@@ -1,0 +1,49 @@
+package normalize
+
+import (
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+)
+
+// refuseImages refuses the kinds of image and of access that WebGPU lacks,
+// before any pass has to handle them.
+func refuseImages(u *unit.Unit) {
+	m := u.M
+	for _, v := range u.Globals {
+		if t := m.ImageType(m.Innermost(m.Pointee(v))); t != 0 {
+			if problem := unsupportedImage(m, t); problem != "" {
+				u.Refuse(v, "%s", problem)
+			}
+		}
+	}
+	for op := range m.Each(spirv.OpImageTexelPointer) {
+		u.Refuse(op, "WGSL has no atomic operations on images; keep the values in a storage buffer")
+	}
+	for _, code := range m.Codes() {
+		if code >= spirv.OpImageSparseSampleImplicitLod && ir.TraitsOf(code).Has(ir.Sparse) {
+			for op := range m.Each(code) {
+				u.Refuse(op, "WebGPU has no sparse textures; use the form that gives no residency code")
+			}
+		}
+	}
+}
+
+// unsupportedImage says why WebGPU has no texture for an image type, or returns "".
+func unsupportedImage(m *ir.Module, t ir.Type) string {
+	switch image, scalar := m.Info(t).Image, m.Elem(t); {
+	case image.Dim == spirv.DimBuffer:
+		return "WebGPU has no texel buffers; use a storage buffer"
+	case image.Dim == spirv.DimRect:
+		return "WebGPU has no rectangle textures; use a 2D image with coordinates from 0 to 1"
+	case image.Dim > spirv.DimSubpassData:
+		return "WebGPU has no images of the dimension " + image.Dim.String() + "; use a subpass input or a 2D image"
+	case image.Arrayed && (image.Dim == spirv.Dim3D || image.Dim == spirv.DimSubpassData):
+		return "WebGPU has no arrays of 3D images or of subpass inputs; use a 2D array"
+	case image.Multisampled && (image.Arrayed || image.Dim != spirv.Dim2D && image.Dim != spirv.DimSubpassData):
+		return "WebGPU's multisampled textures are 2D and have one layer; bind each layer as an image of its own"
+	case scalar != ir.F32 && scalar != ir.F16 && scalar != ir.S32 && scalar != ir.U32:
+		return "WebGPU has no textures of " + m.TypeString(scalar) + "; use 32-bit components"
+	}
+	return ""
+}

@@ -1,0 +1,199 @@
+package stageio
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/builtin"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
+)
+
+// hostBuiltIns become overrides, which the host sets for a whole pipeline.
+var hostBuiltIns = [...]struct {
+	builtIn spirv.BuiltIn
+	name    string
+}{
+	{spirv.BuiltInBaseVertex, "base_vertex"},
+	{spirv.BuiltInBaseInstance, "base_instance"},
+	{spirv.BuiltInDrawIndex, "draw_index"},
+	{spirv.BuiltInViewIndex, "view_index"},
+}
+
+// builtInSlot returns the slot of a built-in that WGSL has, adding it if need be.
+func (io *Lowering) builtInSlot(builtIn spirv.BuiltIn) *ioSlot {
+	i := slices.IndexFunc(io.slots, func(s ioSlot) bool { return s.isBuiltIn && s.builtIn == builtIn })
+	if i < 0 {
+		row := builtin.ValueOf(builtIn)
+		io.u.Features |= row.Feature
+		i, io.slots = len(io.slots), append(io.slots, ioSlot{ioPlace: ioPlace{builtIn: builtIn, isBuiltIn: true}, name: row.Alias, typ: io.m.Vector(row.Scalar, row.Lanes)})
+	}
+	return &io.slots[i]
+}
+
+// fits reports whether a leaf's type is, signedness aside, the given number of
+// lanes of a scalar, and refuses it if not. SampleMask and ClipDistance are arrays of that.
+func (io *Lowering) fits(leaf *ioLeaf, scalar ir.Type, count int) bool {
+	m, t := io.m, leaf.typ
+	isArray := leaf.builtIn == spirv.BuiltInSampleMask || leaf.builtIn == spirv.BuiltInClipDistance
+	if isArray && m.Kind(t) == ir.KindArray {
+		t, isArray = m.Elem(t), false
+	}
+	if !isArray && (t == m.Vector(scalar, count) || scalar == ir.U32 && t == m.Vector(ir.S32, count)) {
+		return true
+	}
+	io.u.Refuse(leaf.variable.global, "the built-in %s cannot be of type %s; declare it as Vulkan does", leaf.builtIn, m.TypeString(leaf.typ))
+	return false
+}
+
+// builtInInput returns the value of a built-in, or zero if the variable needs none or is refused.
+func (io *Lowering) builtInInput(b ir.Builder, leaf *ioLeaf) ir.Value {
+	m, global := io.m, leaf.variable.global
+	row := builtin.ValueOf(leaf.builtIn)
+	if row.In&io.entry.Stage == 0 {
+		return io.emulatedInput(b, leaf)
+	}
+	if !io.fits(leaf, row.Scalar, row.Lanes) {
+		return 0
+	}
+	slot := io.builtInSlot(leaf.builtIn)
+	if slot.qualifiers |= leaf.qualifiers; len(leaf.path) == 0 {
+		slot.name = cmp.Or(m.Name(global), slot.name)
+	}
+	value := io.parameter(slot)
+	if leaf.builtIn == spirv.BuiltInSampleMask {
+		b.Store(b.Access(b.Access(global, leaf.path...), m.ConstU32(0)), b.Bitcast(m.Elem(leaf.typ), value))
+		return 0
+	}
+	return value
+}
+
+func (io *Lowering) emulatedInput(b ir.Builder, leaf *ioLeaf) ir.Value {
+	m, u, global := io.m, io.u, leaf.variable.global
+	for i, host := range hostBuiltIns {
+		if host.builtIn == leaf.builtIn && io.fits(leaf, ir.U32, 1) {
+			if io.overrides[i] == 0 {
+				io.overrides[i] = m.Before(global).OpLits(spirv.OpSpecConstant, leaf.typ, nil, 0)
+				m.SetName(io.overrides[i], host.name)
+				u.Overrides = append(u.Overrides, unit.Override{Value: io.overrides[i], BuiltIn: host.builtIn.String()})
+				u.Warn(global, "WGSL has no %s; it is the override %s, which holds for the whole pipeline", host.builtIn, host.name)
+			}
+			return io.overrides[i]
+		}
+	}
+	switch stage := io.entry.Stage; leaf.builtIn {
+	case spirv.BuiltInDeviceIndex, spirv.BuiltInLayer, spirv.BuiltInViewportIndex:
+		return m.Null(leaf.typ) // WebGPU has one of each
+	case spirv.BuiltInPointCoord:
+		if io.fits(leaf, ir.F32, 2) && u.Approximate(global, "WebGPU has no point coordinate", "uses the centre of the point") {
+			return m.Composite(leaf.typ, m.ConstF32(0.5), m.ConstF32(0.5))
+		}
+		return 0
+	case spirv.BuiltInWorkgroupSize:
+		if stage == webgpu.Compute && io.fits(leaf, ir.U32, 3) {
+			size := io.entry.WorkgroupSize
+			return b.Construct(m.Vector(ir.U32, 3), b.Bitcast(ir.U32, size[0]), b.Bitcast(ir.U32, size[1]), b.Bitcast(ir.U32, size[2]))
+		}
+	case spirv.BuiltInSubgroupEqMask, spirv.BuiltInSubgroupLtMask, spirv.BuiltInSubgroupLeMask, spirv.BuiltInSubgroupGtMask, spirv.BuiltInSubgroupGeMask:
+		if stage != webgpu.Vertex && io.fits(leaf, ir.U32, 4) {
+			return io.subgroupMask(b, leaf.builtIn)
+		}
+	case spirv.BuiltInSubgroupId, spirv.BuiltInNumSubgroups:
+		if stage == webgpu.Compute && io.fits(leaf, ir.U32, 1) {
+			return io.subgroupCount(b, leaf)
+		}
+	}
+	u.Refuse(global, "WebGPU has no input like the built-in %s in this stage; pass the value in a location or a buffer", leaf.builtIn)
+	return 0
+}
+
+func (io *Lowering) subgroupMask(b ir.Builder, mask spirv.BuiltIn) ir.Value {
+	m, u := io.m, io.u
+	lane := io.parameter(io.builtInSlot(spirv.BuiltInSubgroupLocalInvocationId))
+	first, end := lane, b.Op(spirv.OpIAdd, ir.U32, lane, m.ConstU32(1))
+	switch mask {
+	case spirv.BuiltInSubgroupLtMask:
+		first, end = m.ConstU32(0), lane
+	case spirv.BuiltInSubgroupLeMask:
+		first = m.ConstU32(0)
+	case spirv.BuiltInSubgroupGtMask:
+		first, end = end, io.parameter(io.builtInSlot(spirv.BuiltInSubgroupSize))
+	case spirv.BuiltInSubgroupGeMask:
+		end = io.parameter(io.builtInSlot(spirv.BuiltInSubgroupSize))
+	}
+	return u.Call(b, builtin.LanesBetween, m.Vector(ir.U32, 4), first, end)
+}
+
+// subgroupCount approximates SubgroupId and NumSubgroups, which WGSL has only as a language extension.
+func (io *Lowering) subgroupCount(b ir.Builder, leaf *ioLeaf) ir.Value {
+	m := io.m
+	if !io.u.Approximate(leaf.variable.global, "core WGSL has no "+leaf.builtIn.String(), "takes subgroups to be full and in the order of the local index") {
+		return 0
+	}
+	size := io.parameter(io.builtInSlot(spirv.BuiltInSubgroupSize))
+	if leaf.builtIn == spirv.BuiltInSubgroupId {
+		return b.Op(spirv.OpUDiv, ir.U32, io.parameter(io.builtInSlot(spirv.BuiltInLocalInvocationIndex)), size)
+	}
+	total := m.ConstU32(1)
+	for _, side := range io.entry.WorkgroupSize {
+		total = b.Op(spirv.OpIMul, ir.U32, total, b.Bitcast(ir.U32, side))
+	}
+	return b.Op(spirv.OpUDiv, ir.U32, b.Op(spirv.OpISub, ir.U32, b.Op(spirv.OpIAdd, ir.U32, total, size), m.ConstU32(1)), size)
+}
+
+func isAllZero(m *ir.Module, constant ir.Value) bool {
+	if m.Kind(m.Type(constant)) != ir.KindArray {
+		return lanes.IsZero(m, constant)
+	}
+	return !slices.ContainsFunc(m.Args(constant), func(part ir.Value) bool { return !lanes.IsZero(m, part) })
+}
+
+// builtInOutput adds the slot of a built-in that the shader writes.
+func (io *Lowering) builtInOutput(b ir.Builder, leaf *ioLeaf) {
+	m, u, v := io.m, io.u, leaf.variable
+	row := builtin.ValueOf(leaf.builtIn)
+	initial := m.Arg(v.global, 0)
+	for _, index := range leaf.path {
+		initial = m.ConstantPart(initial, int(m.Bits(index)))
+	}
+	// Compilers give a whole block a zero initializer, which sets nothing that matters.
+	if v.used&leaf.member == 0 && (initial == 0 || len(leaf.path) > 0 && isAllZero(m, initial)) {
+		return
+	}
+	switch {
+	case leaf.builtIn == spirv.BuiltInPointSize:
+		// A size of zero is undefined, like one that is never set.
+		startsOtherwise := initial != 0 && m.Code(initial) != spirv.OpUndef && !lanes.IsZero(m, initial) && lanes.ConstantFloat(m, initial) != 1
+		if v.notOne&leaf.member != 0 || startsOtherwise {
+			u.Approximate(v.global, "WebGPU has no point size", "draws points of one pixel")
+		}
+		return
+	case row.Out&io.entry.Stage == 0:
+		u.Refuse(v.global, "WebGPU has no output like the built-in %s in this stage; write the shader without it", leaf.builtIn)
+		return
+	case !io.fits(leaf, row.Scalar, row.Lanes):
+		return
+	case leaf.builtIn == spirv.BuiltInClipDistance && m.NumParts(leaf.typ) > 8:
+		u.Refuse(v.global, "it has %d clip distances, and WebGPU has 8; use fewer", m.NumParts(leaf.typ))
+		return
+	}
+
+	slot, pointer := io.builtInSlot(leaf.builtIn), b.Access(v.global, leaf.path...)
+	if slot.value != 0 {
+		u.Refuse(v.global, "another variable is the built-in %s too; keep one", leaf.builtIn)
+	}
+	switch leaf.builtIn {
+	case spirv.BuiltInClipDistance:
+		slot.typ = leaf.typ
+	case spirv.BuiltInSampleMask:
+		pointer = b.Access(pointer, m.ConstU32(0))
+	}
+	slot.qualifiers, slot.value = leaf.qualifiers, b.Bitcast(slot.typ, b.Load(pointer))
+	if leaf.builtIn == spirv.BuiltInPosition && u.Options.FlipY {
+		flipped := b.Op(spirv.OpFNegate, ir.F32, b.Extract(slot.value, 1))
+		slot.value = b.Construct(slot.typ, b.Extract(slot.value, 0), flipped, b.Swizzle(slot.value, 2, 3))
+	}
+}

@@ -1,0 +1,153 @@
+package uniformity
+
+import (
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/builtin"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
+)
+
+// This file rewrites what decides a barrier into forms that WGSL's analysis can see through.
+
+// localizePrivate turns a Private variable into a variable of each entry
+// function. A function that writes it is passed a pointer, and one that only
+// reads it a value, since a call in non-uniform flow taints what it could write.
+// It reports false, and leaves the module unfit for use, if a function has no room for a parameter.
+//
+//	var<private> id: vec3u;              fn f(id: vec3u) { ... id.x ... }
+//	fn f() { ... id.x ... }
+func localizePrivate(u *unit.Unit, global ir.Value) bool {
+	m := u.M
+	locals := map[ir.Op]ir.Value{} // by function
+	for _, function := range u.Functions {
+		used, written := usesPrivate(m, function, global, locals)
+		if !used {
+			continue
+		}
+		if len(m.Params(function)) >= webgpu.MaxParameters {
+			return false
+		}
+		locals[function] = declareLocal(u, function, global, written)
+		for op := range m.Walk(function) {
+			if len(m.Args(op)) > 0 {
+				redirectToLocal(m, op, global, locals[function], locals)
+			}
+		}
+	}
+	return true
+}
+
+// usesPrivate reports what a function does with a global, given the locals of its callees.
+func usesPrivate(m *ir.Module, function ir.Op, global ir.Value, locals map[ir.Op]ir.Value) (used, written bool) {
+	for op := range m.Walk(function) {
+		switch m.Code(op) {
+		case spirv.OpLoad, spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
+			used = used || m.Arg(op, 0) == global
+		case spirv.OpStore:
+			written = written || m.RootOf(m.Arg(op, 0)) == global
+		case spirv.OpFunctionCall:
+			local := locals[m.Arg(op, 0)]
+			used, written = used || local != 0, written || m.Code(local) == spirv.OpArgument
+		}
+	}
+	return used || written, written
+}
+
+// declareLocal returns what stands for a global in a function: a pointer parameter or a variable.
+func declareLocal(u *unit.Unit, function ir.Op, global ir.Value, written bool) ir.Value {
+	m, t := u.M, u.M.Pointee(global)
+	b := m.AtStart(m.FirstBlock(function), global)
+	if slices.ContainsFunc(u.Entries, func(entry unit.Entry) bool { return entry.Function == function }) {
+		local := b.Variable(m.Name(global), t, spirv.StorageClassFunction)
+		m.SetArgs(local, m.Args(global)...)
+		return local
+	}
+	if written {
+		t = m.Pointer(t, spirv.StorageClassFunction)
+	}
+	local := m.AddParam(function, t)
+	m.SetName(local, m.Name(global))
+	m.RetypeFunction(function, m.ReturnType(function))
+	if !written {
+		param := local
+		local = b.Variable(m.Name(global), t, spirv.StorageClassFunction)
+		b.Store(local, param)
+	}
+	return local
+}
+
+func redirectToLocal(m *ir.Module, op ir.Op, global, local ir.Value, locals map[ir.Op]ir.Value) {
+	if m.Arg(op, 0) == global {
+		m.SetArg(op, 0, local)
+	}
+	switch callee := locals[m.Arg(op, 0)]; {
+	case ir.IsAccessChain(m.Code(op)) && m.RootOf(op) == local:
+		m.SetType(op, m.Pointer(m.Pointee(op), spirv.StorageClassFunction))
+	case m.Code(op) == spirv.OpFunctionCall && callee != 0:
+		if m.Code(callee) != spirv.OpArgument {
+			local = m.Before(op).Load(local)
+		}
+		m.SetArgs(op, append(slices.Clone(m.Args(op)), local)...)
+	}
+}
+
+// maxBroadcastSize bounds the workgroup memory that is added for one type.
+const maxBroadcastSize = 64
+
+// makeLoadsUniform rewrites loads that all invocations make together, from one
+// address. Without a data race they all get one value, so one may load for all.
+//
+//	n = count;                      n = workgroupUniformLoad(&count);
+//	n = buffer.count;               if local_index == 0 { broadcast = buffer.count; }
+//	                                n = workgroupUniformLoad(&broadcast);
+func makeLoadsUniform(u *unit.Unit, loads []ir.Op) (addedVariables bool) {
+	m := u.M
+	var index ir.Value
+	broadcasts := map[ir.Type]ir.Value{}
+	for _, load := range loads {
+		b, t, pointer := m.Before(load), m.Type(load), m.Arg(load, 0)
+		if m.Code(load) != spirv.OpLoad || m.Storage(pointer) != spirv.StorageClassWorkgroup || pointsToLane(m, pointer) {
+			globals := m.Before(m.RootOf(pointer))
+			if index == 0 {
+				index = globals.Variable("local_index", ir.U32, spirv.StorageClassPrivate)
+			}
+			if broadcasts[t] == 0 {
+				broadcasts[t] = globals.Variable("broadcast", t, spirv.StorageClassWorkgroup)
+			}
+			c, first, others := b.If(b.Op(spirv.OpIEqual, ir.Bool, b.Load(index), m.ConstU32(0)))
+			first.Store(broadcasts[t], first.OpLits(m.Code(load), t, m.Args(load), m.Lits(load)...))
+			first.Branch(c.Merge)
+			others.Branch(c.Merge)
+			pointer = broadcasts[t]
+		}
+		uniform := u.Call(b, builtin.WorkgroupUniformLoad, t, pointer)
+		m.CopyNotes(uniform, load)
+		m.Replace(load, uniform)
+	}
+	if index == 0 {
+		return false
+	}
+	for i := range u.Entries {
+		if function := u.Entries[i].Function; u.Entries[i].Stage == webgpu.Compute {
+			m.AtStart(m.FirstBlock(function), function).Store(index, unit.BuiltInParameter(m, function, spirv.BuiltInLocalInvocationIndex, "local_invocation_index"))
+		}
+	}
+	return true
+}
+
+// pointsToLane reports whether a pointer is to a component of a vector, which has no address in WGSL.
+func pointsToLane(m *ir.Module, pointer ir.Value) bool {
+	if !ir.IsAccessChain(m.Code(pointer)) {
+		return false
+	}
+	args := m.Args(pointer)
+	t := m.Pointee(args[0])
+	for _, index := range args[1 : len(args)-1] {
+		member, _ := m.ScalarBits(index)
+		t = m.Part(t, uint32(member))
+	}
+	return m.Kind(t) == ir.KindVector
+}

@@ -1,0 +1,104 @@
+package wgsl
+
+import (
+	"github.com/spvkit/spvkit/internal/wgsl/check"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/binding"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/flow"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/image"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/memory"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/normalize"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/number"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/stageio"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/subgroup"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/uniformity"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+)
+
+type pass struct {
+	name string
+	run  func(*unit.Unit) unit.Preserved
+	// ensures is the rules of the lowered form that hold from this pass on.
+	ensures check.Rules
+	// gate says that the passes which must follow it cannot run once it has refused something.
+	// All others still do, to find the module's other causes.
+	gate bool
+}
+
+// preserving makes a pass of a function that changes nothing about what is reached.
+func preserving(run func(*unit.Unit)) func(*unit.Unit) unit.Preserved {
+	return func(u *unit.Unit) unit.Preserved {
+		run(u)
+		return unit.PreservedReachability
+	}
+}
+
+// newPasses returns the passes in the order in which they run, each with scratch memory of its own.
+func (t *Translator) newPasses() []pass {
+	usage, screen := &t.usage, new(uniformity.Screen)
+	return []pass{
+		// Normalize.
+		{name: "note-declarations", run: preserving(usage.NoteDeclarations)},
+		{name: "drop-debug-info", run: preserving(normalize.DropDebugInfo)},
+		{name: "select-entry-points", run: new(normalize.EntrySelector).Run, gate: true},
+		{name: "refuse-instructions", run: preserving(normalize.RefuseInstructions)},
+		{name: "refuse-types-and-stages", run: preserving(normalize.RefuseTypesAndStages), ensures: check.WellFormed, gate: true},
+		{name: "fix-spec-constants", run: new(normalize.SpecFixer).Run, ensures: check.Overrides, gate: true},
+		{name: "specialize-calls", run: normalize.SpecializeCalls, ensures: check.References, gate: true},
+		{name: "locate-subpass-reads", run: normalize.LocateSubpassReads},
+		{name: "split-resource-arrays", run: new(normalize.ArraySplitter).Run, ensures: check.SingleResources, gate: true},
+		// Analyze and merge.
+		{name: "analyze-usage", run: preserving(usage.Analyze), gate: true},
+		{name: "plan-resources", run: preserving(func(u *unit.Unit) { t.plan.Merge(u.Options, usage) }), gate: true},
+		{name: "plan-bindings", run: preserving(func(*unit.Unit) { t.plan.AssignSlots() })},
+		// Lower.
+		{name: "lower-stage-io", run: new(stageio.Lowering).Run, ensures: check.StageIO},
+		{name: "lower-images", run: (&image.Lowering{Usage: usage}).Run, ensures: check.Textures, gate: true},
+		{name: "lower-memory", run: (&memory.Lowering{Usage: usage}).Run, ensures: check.Layout | check.Atomics, gate: true},
+		{name: "lower-barriers", run: preserving(memory.LowerBarriers), ensures: check.Barriers},
+		{name: "lower-arithmetic", run: preserving(number.LowerArithmetic), ensures: check.Arithmetic, gate: true},
+		{name: "lower-subgroups", run: subgroup.Lower, ensures: check.Subgroups, gate: true},
+		{name: "store-initializers", run: preserving(memory.StoreInitializers), ensures: check.Initializers},
+		{name: "lower-kills", run: flow.LowerKills, ensures: check.Kills},
+		{name: "lower-control-flow", run: new(flow.Lowering).Run, ensures: check.Flow, gate: true},
+		{name: "filter-derivatives", run: preserving(screen.FilterDerivatives)},
+		{name: "repair-barriers", run: screen.RepairBarriers},
+		{name: "bind-resources", run: (&binding.Binder{Usage: usage}).Run, ensures: check.Bindings},
+	}
+}
+
+// order says which passes must run before which, and why. The tests hold the list of passes to it.
+var order = [...]struct{ first, then, because string }{
+	{"note-declarations", "select-entry-points", "resources that nothing uses are erased, and still decide where a sampler goes"},
+	{"drop-debug-info", "select-entry-points", "debug information would keep variables alive"},
+	{"select-entry-points", "refuse-instructions", "only what an entry point reaches is a cause"},
+	{"select-entry-points", "refuse-types-and-stages", "only what an entry point reaches is a cause"},
+	{"refuse-instructions", "fix-spec-constants", "an instruction that has no counterpart must not fix the constants that it uses"},
+	{"refuse-types-and-stages", "fix-spec-constants", "an override must have a type that WGSL has"},
+	{"fix-spec-constants", "specialize-calls", "a callee is copied for each constant index of a resource, and a fixed constant is one"},
+	{"specialize-calls", "locate-subpass-reads", "a copy of a callee may be for one stage alone"},
+	{"specialize-calls", "split-resource-arrays", "an element must be picked in the function that uses it"},
+	{"locate-subpass-reads", "split-resource-arrays", "the position is worked out once, and not in each case of a switch"},
+	{"locate-subpass-reads", "lower-stage-io", "it may add an input"},
+	{"split-resource-arrays", "analyze-usage", "each element is a resource of its own"},
+	{"analyze-usage", "plan-resources", "the plan follows from the usage"},
+	{"plan-resources", "plan-bindings", "the plan says which bindings there are"},
+	{"plan-resources", "lower-images", "the plan gives each texture its type"},
+	{"plan-resources", "lower-memory", "the plan says which buffers are writable"},
+	{"lower-stage-io", "lower-memory", "a copy to an output is still one instruction, which says how the output is used"},
+	{"lower-stage-io", "lower-subgroups", "the lane and the size become parameters of the entry function"},
+	{"lower-stage-io", "store-initializers", "outputs have become private variables, whose initializers WGSL must be able to spell"},
+	{"lower-images", "lower-barriers", "images need a barrier only if one has become read_write"},
+	{"lower-images", "lower-arithmetic", "it leaves copies of values, and a handle must not pass through one"},
+	{"lower-memory", "lower-barriers", "buffers need a barrier only if one has become writable"},
+	{"lower-memory", "lower-arithmetic", "atomics on floats use NMin and NMax, which WGSL lacks"},
+	{"lower-barriers", "lower-control-flow", "a row of barriers is what the shader has in one block"},
+	{"lower-arithmetic", "lower-subgroups", "a lane that is computed from constants must have become one"},
+	{"lower-arithmetic", "lower-control-flow", "selecting or copying a composite takes a selection or a loop"},
+	{"lower-subgroups", "lower-kills", "an invocation that is killed must return if it could meet a subgroup operation"},
+	{"lower-kills", "lower-control-flow", "a kill ends a block, and a discard does not"},
+	{"lower-control-flow", "filter-derivatives", "WGSL judges uniformity by the statements that are written"},
+	{"lower-control-flow", "repair-barriers", "WGSL judges uniformity by the statements that are written"},
+	{"store-initializers", "repair-barriers", "a private variable that becomes a local one takes its stores along"},
+	{"plan-bindings", "bind-resources", "the plan gives the slots"},
+	{"repair-barriers", "bind-resources", "it may add variables, and binding puts them all in order"},
+}

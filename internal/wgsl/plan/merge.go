@@ -1,0 +1,189 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
+)
+
+// A Binding is how WGSL holds a resource, in every stage that uses it.
+type Binding struct {
+	Kind      Kind
+	Source    unit.Source
+	IsElement bool
+	// Slot is the group and the binding. Push constants that are immediates have none.
+	Slot unit.Slot
+
+	Writable bool // a storage buffer
+
+	Texture    ir.TypeInfo // its type in WGSL, whose Elem is one that every module has
+	Comparison bool        // a sampler
+	// Unfiltered says that a texture of floats cannot be filtered, or that a sampler must not filter.
+	Unfiltered bool
+	Features   webgpu.Features
+
+	// use is the usage of all stages in one. Its Global and usage are those of the first, for messages.
+	use     Resource
+	last    *Usage   // that was merged into it
+	twin    *Binding // of a sampler, the one for its comparisons; of a texture, the one that has replaced it
+	filters bool     // a sampler serves a texture that can be filtered
+	rank    claimRank
+	moved   bool // an option chose its group
+}
+
+// A Plan is the bindings of a pipeline. The zero Plan is ready, and keeps its memory between pipelines.
+type Plan struct {
+	options   *unit.Options
+	usages    []*Usage
+	resources []*Resource
+	pool      []Binding  // it does not grow once there are pointers into it
+	bindings  []*Binding // in the order of their sources
+
+	taken map[unit.Slot]*Binding
+	tried map[uint32]uint32 // how many bindings of a group are known not to be free, from the top
+}
+
+// Merge decides how the resources of some stages are held, and gives each Resource its Binding.
+// A refusal or a warning goes to the unit that it is about.
+func (p *Plan) Merge(options *unit.Options, usages ...*Usage) {
+	p.options, p.usages, p.resources = options, append(p.usages[:0], usages...), p.resources[:0]
+	for _, g := range usages {
+		for i := range g.Resources[1:] {
+			if r := &g.Resources[1+i]; r.Stages|r.ComparingStages != 0 {
+				p.resources = append(p.resources, r)
+			}
+		}
+	}
+	slices.SortFunc(p.resources, func(a, b *Resource) int {
+		return cmp.Or(compareSources(a, b), slices.Index(usages, a.usage)-slices.Index(usages, b.usage), cmp.Compare(a.Global, b.Global))
+	})
+	p.pool, p.bindings = ir.Grow(p.pool[:0], 2*len(p.resources)), p.bindings[:0]
+	for rest := p.resources; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && compareSources(rest[0], rest[n]) == 0 {
+			n++
+		}
+		p.mergeSource(rest[:n])
+		rest = rest[n:]
+	}
+	for _, g := range usages {
+		g.pairSamplers()
+	}
+}
+
+// compareSources orders resources by slot, with push constants last. In a slot, samplers come last.
+func compareSources(a, b *Resource) int {
+	rank := func(r *Resource, last Kind) int {
+		if r.Kind == last {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(rank(a, PushConstants)-rank(b, PushConstants), a.Source.Slot.Compare(b.Source.Slot),
+		rank(a, Sampler)-rank(b, Sampler), cmp.Compare(a.Source.Element, b.Source.Element))
+}
+
+// searched is how many bindings of one source are tried for a resource. It keeps the search linear.
+const searched = 16
+
+// mergeSource makes the bindings of resources that have the same source.
+func (p *Plan) mergeSource(resources []*Resource) {
+	start := len(p.bindings)
+	find := func(end int, fits func(*Binding) bool) *Binding {
+		candidates := p.bindings[max(start, end-searched):end]
+		if i := slices.IndexFunc(candidates, fits); i >= 0 {
+			return candidates[i]
+		}
+		return nil
+	}
+	for _, r := range resources {
+		if r.Binding = find(len(p.bindings), r.mayShare); r.Binding == nil {
+			r.Binding = p.add(r)
+		}
+		r.Binding.absorb(r)
+	}
+	for _, b := range p.bindings[start:] {
+		p.decide(b)
+	}
+	// Textures that the shader declares differently may have come to the same type.
+	kept := start
+	for _, b := range p.bindings[start:] {
+		if same := find(kept, b.isSameTexture); same != nil {
+			b.twin, same.Unfiltered = same, same.Unfiltered && b.Unfiltered
+		} else {
+			p.bindings[kept], kept = b, kept+1
+		}
+	}
+	p.bindings = p.bindings[:kept]
+	for _, r := range resources {
+		switch b := r.Binding; {
+		case r.Kind == Sampler && b.Comparison:
+			r.Binding, r.Comparing = nil, b
+		case r.Kind == Sampler:
+			r.Comparing = b.twin
+		case b.twin != nil:
+			r.Binding = b.twin
+		}
+	}
+}
+
+func (p *Plan) add(r *Resource) *Binding {
+	p.pool = append(p.pool, Binding{Kind: r.Kind, Source: r.Source, IsElement: r.IsElement, use: *r})
+	b := &p.pool[len(p.pool)-1]
+	p.bindings = append(p.bindings, b)
+	return b
+}
+
+// mayShare reports whether a binding for the same source can serve r too. Buffers and textures
+// that one module keeps apart stay so, but an entry point has only one block of push constants.
+func (r *Resource) mayShare(b *Binding) bool {
+	return b.Kind == r.Kind && (r.Kind == PushConstants || r.Kind == Sampler || b.last != r.usage && b.use.Image == r.Image && b.use.Scalar == r.Scalar)
+}
+
+func (b *Binding) isSameTexture(other *Binding) bool {
+	return b.Kind == Texture && other.Kind == Texture && b.Texture == other.Texture
+}
+
+func (b *Binding) absorb(r *Resource) {
+	use := &b.use
+	use.Stages, use.ComparingStages, use.Traits, use.Operands = use.Stages|r.Stages, use.ComparingStages|r.ComparingStages, use.Traits|r.Traits, use.Operands|r.Operands
+	if use.Write == 0 && r.Write != 0 {
+		use.Write, use.Global, use.usage = r.Write, r.Global, r.usage
+	}
+	b.last = r.usage
+}
+
+func (b *Binding) refuse(format string, args ...any) {
+	b.use.usage.u.Refuse(b.use.Global, format, args...)
+}
+
+func (p *Plan) decide(b *Binding) {
+	switch b.Kind {
+	case StorageBuffer:
+		p.decideAccess(b)
+	case Texture:
+		p.decideTexture(b)
+	case Sampler:
+		if b.Comparison = b.use.Stages == 0; !b.Comparison && b.use.ComparingStages != 0 {
+			b.twin = p.add(&b.use)
+			b.twin.Comparison, b.twin.Source.Role = true, unit.RoleComparison
+		}
+	}
+}
+
+// decideAccess makes a storage buffer writable if need be, and refuses what WebGPU does not allow of one.
+func (p *Plan) decideAccess(b *Binding) {
+	u, write := b.use.usage.u, b.use.Write
+	switch b.Writable = write != 0 || p.options.ReadWrite[b.Source.Slot]; {
+	case !b.Writable || b.use.Stages&webgpu.Vertex == 0:
+	case write == 0:
+		b.refuse("WebGPU has no writable buffers in vertex shaders; leave out --read-write %s", b.Source.Slot)
+	case u.Stages(u.M.Function(write))&webgpu.Vertex == 0:
+		u.Refuse(write, "a vertex shader uses this buffer too, and WebGPU has no writable buffers there; translate each entry point alone with --entry")
+	default:
+		u.Refuse(write, "WebGPU has no writable buffers in vertex shaders; write it in a compute or fragment shader")
+	}
+}

@@ -1,0 +1,114 @@
+package plan
+
+import (
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/builtin"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
+)
+
+// decideTexture gives a texture its type, in which WGSL has what SPIR-V leaves to the instructions.
+func (p *Plan) decideTexture(b *Binding) {
+	use, source, t := &b.use, b.use.Image, &b.Texture
+	*t = ir.TypeInfo{Kind: ir.KindImage, Elem: use.componentType(), Image: ir.ImageInfo{
+		Dim: spirv.Dim2D, Usage: ir.NeedSampler, Arrayed: source.Arrayed, Multisampled: source.Multisampled,
+	}}
+	if source.Dim == spirv.Dim3D || source.Dim == spirv.DimCube {
+		t.Image.Dim = source.Dim
+	}
+	storage := source.Dim != spirv.DimSubpassData && (source.Usage == ir.NoSampler || use.Traits.Has(ir.StorageRead|ir.StorageWrite))
+	switch {
+	case storage:
+		p.makeStorage(b)
+	case !use.Traits.Has(ir.Dref) && !p.options.DepthTextures[b.Source.Slot]:
+	case t.Elem != ir.F32 || source.Dim == spirv.Dim3D:
+		b.refuse("a depth texture must hold floats and cannot be 3D; do not compare with this one, nor give it --depth-texture")
+	default:
+		t.Image.Depth = ir.IsDepth
+	}
+	neverSampled := storage || source.Multisampled || source.Dim == spirv.DimSubpassData
+	b.Unfiltered = t.Elem == ir.F32 && t.Image.Usage == ir.NeedSampler && t.Image.Depth == ir.NoDepth &&
+		(neverSampled || p.options.Unfilterable[b.Source.Slot])
+}
+
+// componentType returns what a texture holds in WGSL. SignExtend and ZeroExtend overrule the image's type.
+func (r *Resource) componentType() ir.Type {
+	switch {
+	case r.Scalar == ir.F32 || r.Scalar == ir.F16:
+		return ir.F32
+	case r.Operands&spirv.ImageOperandsSignExtend != 0:
+		return ir.S32
+	case r.Operands&spirv.ImageOperandsZeroExtend != 0:
+		return ir.U32
+	}
+	return r.Scalar
+}
+
+// makeStorage gives a texture the shape, format and access of a storage image. One that
+// is only read stays a sampled texture if it has no format or is multisampled:
+// textureLoad gives the same texels.
+func (p *Plan) makeStorage(b *Binding) {
+	t, slot := &b.Texture, b.Source.Slot
+	if t.Image.Dim == spirv.DimCube {
+		t.Image.Dim, t.Image.Arrayed = spirv.Dim2D, true
+	}
+	declared := b.use.Image.Format
+	if declared == spirv.ImageFormatUnknown {
+		declared = p.options.StorageFormats[slot]
+	}
+	if (declared == spirv.ImageFormatUnknown || t.Image.Multisampled) && !b.use.Traits.Has(ir.StorageWrite) {
+		return
+	}
+	format, access := webgpu.FormatOf(declared), p.storageAccess(b)
+	switch features, possible := format.Needs(access); {
+	case t.Image.Multisampled:
+		b.refuse("WebGPU cannot write to a multisampled image; render to it instead")
+	case declared == spirv.ImageFormatUnknown:
+		b.refuse("WebGPU must know the format of a storage image that is written; declare one, or give --storage-format %s=FORMAT", slot)
+	case format.Name == "":
+		b.refuse("WebGPU has no storage format %s; use one with 32-bit components", declared)
+	case (format.Scalar == ir.F32) != (t.Elem == ir.F32):
+		b.refuse("the format %s does not hold this image's %s components; choose one that does", format.Name, builtin.NumericTypeName(t.Elem))
+	case !possible:
+		b.refuse("WebGPU cannot both read and write an image in the format %s; use one image for each, or a format with one or four components", format.Name)
+	case access != webgpu.ReadOnly && b.use.Stages&webgpu.Vertex != 0:
+		b.refuse("WebGPU lets no vertex shader use a storage image that is written; write it from a compute shader")
+	default:
+		t.Elem, t.Image.Usage, t.Image.Format, t.Image.Access = format.Scalar, ir.NoSampler, declared, access
+		b.Features = features
+	}
+}
+
+func (p *Plan) storageAccess(b *Binding) uint32 {
+	use := &b.use
+	reads, writes := use.Traits.Has(ir.StorageRead), use.Traits.Has(ir.StorageWrite)
+	switch {
+	case reads && writes || p.options.ReadWrite[b.Source.Slot]:
+		return webgpu.ReadWrite
+	case writes || !reads && use.Stages&webgpu.Vertex == 0 && use.usage.u.M.Decorations(use.Global).Has(spirv.DecorationNonReadable):
+		return webgpu.WriteOnly
+	}
+	return webgpu.ReadOnly
+}
+
+// IsFilterable reports whether WebGPU can filter a texture without comparison.
+func (b *Binding) IsFilterable() bool {
+	return b.Texture.Elem == ir.F32 && b.Texture.Image.Depth != ir.IsDepth && !b.Unfiltered
+}
+
+// pairSamplers marks the samplers that serve a texture which WebGPU cannot filter: one
+// of integers, or of depths without comparison. It wants that said in the sampler's layout.
+func (g *Usage) pairSamplers() {
+	for _, access := range g.Accesses {
+		traits := g.u.M.Traits(access.Op)
+		if access.Sampler == 0 || traits.Has(ir.Dref) {
+			continue
+		}
+		sampler, filterable := g.Resources[access.Sampler].Binding, g.Resources[access.Resource].Binding.IsFilterable()
+		warned := sampler.filters && sampler.Unfiltered
+		sampler.filters, sampler.Unfiltered = sampler.filters || filterable && traits.Has(ir.Sampling), sampler.Unfiltered || !filterable
+		if sampler.filters && sampler.Unfiltered && !warned {
+			g.u.Warn(g.Resources[access.Sampler].Global, "this sampler also serves a texture that WebGPU cannot filter, so it is bound as non-filtering; use two samplers to filter the others")
+		}
+	}
+}

@@ -1,0 +1,123 @@
+// Package unit holds what the passes to WGSL share: the module that is being translated, its
+// entry points, what they reach, the options, and the way to refuse. It assumes a verified
+// module in the direct form.
+package unit
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
+)
+
+// Unit is one module on its way to WGSL, and what the passes have learnt about
+// it. The zero Unit is ready for Reset, and keeps its memory between modules.
+type Unit struct {
+	M       *ir.Module
+	Options *Options
+
+	Entries []Entry
+	Reachability
+
+	Helpers   []Helper
+	Overrides []Override
+	Features  webgpu.Features
+	// FilterDerivatives says that a derivative is in control flow that WGSL cannot prove uniform.
+	FilterDerivatives bool
+
+	Diagnostics diag.List
+	// Refused says that the pass which is running has refused something.
+	Refused bool
+}
+
+// Reset starts on another module.
+func (u *Unit) Reset(m *ir.Module, options *Options) {
+	u.M, u.Options, u.Features, u.FilterDerivatives, u.Diagnostics, u.Refused = m, options, 0, false, nil, false
+	u.Entries, u.Functions, u.Globals, u.Overrides, u.Helpers = u.Entries[:0], u.Functions[:0], u.Globals[:0], u.Overrides[:0], u.Helpers[:0]
+}
+
+// Entry is an entry point that is being translated.
+type Entry struct {
+	ir.EntryPoint
+	Stage webgpu.Stages
+	// Modes is its OpExecutionMode and OpExecutionModeId ops.
+	Modes []ir.Op
+	// WorkgroupSize is constants, or specialization constants that stay overrides.
+	WorkgroupSize [3]ir.Value
+}
+
+// Override is an OpSpecConstant that is written as an override. It has a SpecId
+// decoration, unless it stands for a built-in.
+type Override struct {
+	Value   ir.Value
+	BuiltIn string // "BaseVertex" or the like
+}
+
+// Aliases splits variables that name the same memory into those that must be held as one:
+// all of them if some stage uses two, and otherwise each alone.
+func (u *Unit) Aliases(variables []ir.Value) iter.Seq[[]ir.Value] {
+	var stages webgpu.Stages
+	size := 1
+	for _, v := range variables {
+		if stages&u.Stages(v) != 0 {
+			size = len(variables)
+		}
+		stages |= u.Stages(v)
+	}
+	return slices.Chunk(variables, size)
+}
+
+// Untraceable is the refusal of a pointer or a handle that cannot be followed back to its variable.
+const Untraceable = "WGSL cannot keep or choose a pointer, an image or a sampler in this way; use the variable or resource itself, or legalize the shader with spirv-opt --legalize-hlsl"
+
+// maxDiagnostics bounds the report on one module.
+const maxDiagnostics = 100
+
+func (u *Unit) report(severity diag.Severity, cause diag.Cause, op ir.Op, format string, args []any) {
+	u.Refused = u.Refused || severity == diag.Error
+	if len(u.Diagnostics) < maxDiagnostics || severity == diag.Error && u.Diagnostics.Err() == nil {
+		u.Diagnostics = append(u.Diagnostics, u.M.Diagnose(severity, cause, op, format, args...))
+	}
+}
+
+// Refuse records that WGSL cannot express op. The message gives the cause and
+// the way out. The pass goes on, so that it finds all its causes at once.
+func (u *Unit) Refuse(op ir.Op, format string, args ...any) {
+	u.report(diag.Error, diag.Unsupported, op, format, args)
+}
+
+// Warn records a warning about op.
+func (u *Unit) Warn(op ir.Op, format string, args ...any) {
+	u.report(diag.Warning, diag.Unsupported, op, format, args)
+}
+
+// Approximate reports whether the pass may go on with an approximation of op.
+// It warns if so, and refuses if not. The problem is a clause, such as "WebGPU
+// has no point size", and the effect a phrase, such as "draws points of size 1".
+func (u *Unit) Approximate(op ir.Op, problem, effect string) bool {
+	if u.Options.Lossy {
+		u.Warn(op, "%s; the translation %s", problem, effect)
+	} else {
+		u.Refuse(op, "%s; with --lossy the translation %s", problem, effect)
+	}
+	return u.Options.Lossy
+}
+
+// WithinLimit reports whether a pass may make this many more ops, and refuses
+// at op if not. A pass asks before it unrolls or copies anything whose size the input declares.
+func (u *Unit) WithinLimit(op ir.Op, more uint64) bool {
+	const bytesPerOp = 64
+	limit := uint64(diag.MaxOutput(u.M.InputSize) / bytesPerOp)
+	if more > limit || uint64(u.M.NumOps())+more > limit {
+		u.Exceed(op, "the translation would need more than %d operations; make the shader's arrays or call graph smaller", limit)
+		return false
+	}
+	return true
+}
+
+// Exceed records that op is beyond a stated limit.
+func (u *Unit) Exceed(op ir.Op, format string, args ...any) {
+	u.report(diag.Error, diag.Limit, op, format, args)
+}

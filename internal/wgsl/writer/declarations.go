@@ -1,0 +1,233 @@
+package writer
+
+import (
+	"math"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/builtin"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
+)
+
+func addressSpace(storage spirv.StorageClass) string {
+	switch storage {
+	case spirv.StorageClassFunction:
+		return "function"
+	case spirv.StorageClassPrivate:
+		return "private"
+	case spirv.StorageClassWorkgroup:
+		return "workgroup"
+	case spirv.StorageClassUniform:
+		return "uniform"
+	case spirv.StorageClassStorageBuffer:
+		return "storage"
+	case spirv.StorageClassPushConstant:
+		return "immediate"
+	}
+	return ""
+}
+
+// attribute writes an attribute with one number; start ends with its parenthesis.
+func (w *Writer) attribute(start string, n uint32) {
+	w.text(start)
+	w.number(n)
+	if n > math.MaxInt32 { // a plain number must fit i32
+		w.text("u")
+	}
+	w.text(") ")
+}
+
+func (w *Writer) globals() {
+	for _, v := range w.u.Globals {
+		w.at = v
+		w.global(v)
+	}
+}
+
+func (w *Writer) global(v ir.Value) {
+	m := w.m
+	storage, decorations := m.Storage(v), m.Decorations(v)
+	if storage != spirv.StorageClassStorageBuffer {
+		w.checkVariable(m.Pointee(v))
+	}
+	w.startLine()
+	switch storage {
+	case spirv.StorageClassUniform, spirv.StorageClassStorageBuffer, spirv.StorageClassUniformConstant:
+		group, _ := decorations.Word(spirv.DecorationDescriptorSet)
+		binding, _ := decorations.Word(spirv.DecorationBinding)
+		w.attribute("@group(", group)
+		w.attribute("@binding(", binding)
+	}
+	switch space := addressSpace(storage); {
+	case storage == spirv.StorageClassUniformConstant:
+		w.text("var ")
+	case storage == spirv.StorageClassStorageBuffer && decorations.Has(spirv.DecorationNonWritable):
+		w.text("var<storage, read> ")
+	case storage == spirv.StorageClassStorageBuffer:
+		w.text("var<storage, read_write> ")
+	case space != "":
+		w.text("var<")
+		w.text(space)
+		w.text("> ")
+	default:
+		w.fail(diag.Unsupported, "WGSL has no address space like %s", storage)
+	}
+	w.name(w.values[v].name)
+	w.text(": ")
+	w.typeName(m.Pointee(v))
+	if initial := m.Arg(v, 0); storage == spirv.StorageClassPrivate && !w.isZero(initial) {
+		w.text(" = ")
+		w.value(initial, anything)
+	}
+	w.text(";\n")
+}
+
+// isZero reports whether a variable that WGSL sets to zero needs nothing more to start as v.
+func (w *Writer) isZero(v ir.Value) bool {
+	code := w.m.Code(v)
+	return v == 0 || code == spirv.OpConstantNull || code == spirv.OpUndef
+}
+
+func (w *Writer) overrides() {
+	m := w.m
+	for _, o := range w.u.Overrides {
+		w.at = o.Value
+		w.startLine()
+		if id, ok := m.Decorations(o.Value).Word(spirv.DecorationSpecId); ok {
+			w.attribute("@id(", id)
+		}
+		w.text("override ")
+		w.name(w.values[o.Value].name)
+		w.text(": ")
+		w.typeName(m.Type(o.Value))
+		w.text(" = ")
+		w.literal(m.Type(o.Value), m.Bits(o.Value), false, anything)
+		w.text(";\n")
+	}
+}
+
+func (w *Writer) functions() {
+	for i, function := range w.u.Functions {
+		if i > 0 {
+			w.char('\n')
+		}
+		w.function(function)
+	}
+	w.clock.function = moduleScope
+}
+
+func (w *Writer) function(function ir.Op) {
+	m := w.m
+	w.scheduleFunction(function)
+	w.at, w.temporaries = function, 0
+	entry := w.entries.Get(function)
+	if entry != 0 {
+		w.entryAttributes(&w.u.Entries[entry-1])
+	}
+	w.line("fn ")
+	w.name(w.values[function].name)
+	w.parameters(m.Params(function), entry != 0)
+	if result := m.ReturnType(function); result != ir.Void {
+		w.text(" -> ")
+		w.typeName(result)
+		w.types[result].stageIO = w.types[result].stageIO || entry != 0
+	}
+	w.open(1)
+	w.tree(m.FirstBlock(function), region{})
+	w.close(1)
+	w.char('\n')
+}
+
+func (w *Writer) parameters(params []ir.Value, ofEntry bool) {
+	if len(params) > webgpu.MaxParameters {
+		w.fail(diag.Limit, "it needs %d parameters, and WGSL allows %d; put some in a struct", len(params), webgpu.MaxParameters)
+	}
+	tall := ofEntry && len(params) > 1
+	w.char('(')
+	for i, v := range params {
+		if tall {
+			w.text("\n  ")
+		} else {
+			w.comma(i)
+		}
+		if ofEntry {
+			w.stageAttributes(w.m.Decorations(v))
+			w.types[w.m.Type(v)].stageIO = true
+		}
+		w.declareLocal(v)
+		w.text(": ")
+		w.typeName(w.m.Type(v))
+		if tall {
+			w.char(',')
+		}
+	}
+	if tall {
+		w.char('\n')
+	}
+	w.char(')')
+}
+
+func (w *Writer) entryAttributes(entry *unit.Entry) {
+	switch entry.Stage {
+	case webgpu.Vertex:
+		w.text("@vertex\n")
+	case webgpu.Fragment:
+		w.text("@fragment\n")
+	default:
+		w.text("@compute @workgroup_size(")
+		for i, size := range entry.WorkgroupSize {
+			w.comma(i)
+			if bits, ok := w.m.ScalarBits(size); ok {
+				w.number(uint32(bits))
+			} else {
+				w.valueAs(size, ir.U32, anything)
+			}
+		}
+		w.text(")\n")
+	}
+}
+
+func (w *Writer) stageAttributes(decorations ir.Decorations) {
+	if builtIn, ok := decorations.BuiltIn(); ok {
+		w.text("@builtin(")
+		w.text(builtin.ValueOf(builtIn).Name)
+		w.text(") ")
+		if decorations.Has(spirv.DecorationInvariant) && (builtIn == spirv.BuiltInPosition || builtIn == spirv.BuiltInFragCoord) {
+			w.text("@invariant ")
+		}
+		return
+	}
+	location, ok := decorations.Word(spirv.DecorationLocation)
+	if !ok {
+		return
+	}
+	w.attribute("@location(", location)
+	if index, ok := decorations.Word(spirv.DecorationIndex); ok && w.u.Features&webgpu.DualSourceBlending != 0 {
+		w.attribute("@blend_src(", index)
+	}
+	w.interpolation(decorations)
+}
+
+func (w *Writer) interpolation(decorations ir.Decorations) {
+	kind, sampling := "perspective", ""
+	switch {
+	case decorations.Has(spirv.DecorationFlat):
+		w.text("@interpolate(flat) ")
+		return
+	case decorations.Has(spirv.DecorationSample):
+		sampling = ", sample"
+	case decorations.Has(spirv.DecorationCentroid):
+		sampling = ", centroid"
+	}
+	if decorations.Has(spirv.DecorationNoPerspective) {
+		kind = "linear"
+	} else if sampling == "" {
+		return
+	}
+	w.text("@interpolate(")
+	w.text(kind)
+	w.text(sampling)
+	w.text(") ")
+}

@@ -1,0 +1,226 @@
+package writer
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+)
+
+func (w *Writer) openIf(needed bool) bool {
+	if needed {
+		w.char('(')
+	}
+	return needed
+}
+
+func (w *Writer) closeIf(opened bool) {
+	if opened {
+		w.char(')')
+	}
+}
+
+// value writes a use of v in a context that binds as tightly as given.
+func (w *Writer) value(v ir.Value, context precedence) {
+	switch info := &w.values[v]; {
+	case info.form == inline:
+		w.expression(v, context)
+	case info.hasOwnName():
+		w.name(info.name)
+	default:
+		w.otherValue(v, context)
+	}
+}
+
+// otherValue writes a constant, or a value that shares the variable of another.
+func (w *Writer) otherValue(v ir.Value, context precedence) {
+	switch m := w.m; m.Code(v) {
+	case spirv.OpConstant:
+		bits, _ := m.ScalarBits(v)
+		w.literal(m.Type(v), bits, false, context)
+	case spirv.OpConstantNull, spirv.OpUndef:
+		w.zero(m.Type(v))
+	case spirv.OpConstantComposite, spirv.OpConstantCompositeReplicateEXT,
+		spirv.OpSpecConstantComposite, spirv.OpSpecConstantCompositeReplicateEXT:
+		w.composite(v, m.Type(v))
+	default:
+		name := w.values[w.variableOf(v)].name
+		if name == 0 {
+			w.fail(diag.Unsupported, "WGSL cannot use %s here", m.Describe(v))
+		}
+		w.name(name)
+	}
+}
+
+// variableOf returns the value whose name v goes by.
+func (w *Writer) variableOf(v ir.Value) ir.Value {
+	for w.values[v].link != 0 {
+		v = w.values[v].link
+	}
+	return v
+}
+
+func (w *Writer) zero(t ir.Type) {
+	if kind := w.m.Kind(t); kind == ir.KindBool || kind == ir.KindInt || kind == ir.KindFloat {
+		w.literal(t, 0, false, primary)
+		return
+	}
+	w.typeName(t)
+	w.text("()")
+}
+
+// valueAs writes v as type t, which differs from its own at most in signedness.
+func (w *Writer) valueAs(v ir.Value, t ir.Type, context precedence) {
+	m := w.m
+	if m.Type(v) == t {
+		w.value(v, context)
+		return
+	}
+	switch isInline, o := w.values[v].form == inline, operatorOf(m.Code(v)); {
+	case m.Code(v) == spirv.OpConstant:
+		w.literal(t, m.Bits(v), false, context)
+	case m.Code(v) == spirv.OpConstantComposite:
+		w.composite(v, t)
+	case isInline && m.Code(v) == spirv.OpBitcast && w.isInteger(m.Type(m.Arg(v, 0))):
+		w.valueAs(m.Arg(v, 0), t, context)
+	case isInline && o.isOperation():
+		w.operation(v, o, t, context)
+	default:
+		w.typeName(t)
+		w.char('(')
+		w.value(v, anything)
+		w.char(')')
+	}
+}
+
+// expression writes what op computes.
+func (w *Writer) expression(op ir.Op, context precedence) {
+	m := w.m
+	switch code, first := m.Code(op), m.Arg(op, 0); {
+	case code == spirv.OpLoad && w.values[first].hasOwnName() && m.Code(first) != spirv.OpArgument:
+		w.name(w.values[first].name)
+	case code == spirv.OpLoad:
+		w.place(first, context)
+	case operatorOf(code).isOperation():
+		w.operation(op, operatorOf(code), m.Type(op), context)
+	case code == spirv.OpCopyObject:
+		w.value(first, context)
+	case code == spirv.OpVectorShuffle:
+		w.shuffle(op, context)
+	case code == spirv.OpCompositeExtract:
+		w.value(first, primary)
+		w.path(m.Type(first), m.Lits(op))
+	default:
+		w.specialExpression(op, context)
+	}
+}
+
+func (w *Writer) specialExpression(op ir.Op, context precedence) {
+	m := w.m
+	switch code, args := m.Code(op), m.Args(op); code {
+	case spirv.OpFunctionCall:
+		w.name(w.values[args[0]].name)
+		w.arguments(args[1:], false)
+	case spirv.OpWGSLCall:
+		w.text(w.u.CalleeName(op))
+		w.arguments(args, len(args) > 0 && w.allFold(args) && !unit.Callee(m, op).IsHelper())
+	case spirv.OpCompositeConstruct:
+		w.typeName(m.Type(op))
+		if w.isSplatConstructor(op) {
+			args = args[:1]
+		}
+		w.arguments(args, false)
+	case spirv.OpVectorExtractDynamic:
+		w.value(args[0], primary)
+		w.index(m.Type(args[0]), args[1])
+	case spirv.OpSelect:
+		w.text("select")
+		w.arguments([]ir.Value{args[2], args[1], args[0]}, false)
+	case spirv.OpBitcast:
+		w.bitcast(m.Type(op), args[0], context)
+	case spirv.OpArrayLength:
+		w.text("arrayLength(&")
+		w.place(args[0], primary)
+		w.step(m.Pointee(args[0]), m.Lit(op, 0))
+		w.char(')')
+	default:
+		w.operation(op, operatorOf(code), m.Type(op), context)
+	}
+}
+
+// arguments writes a list in parentheses. It can keep the first from being folded.
+func (w *Writer) arguments(args []ir.Value, atRuntime bool) {
+	w.char('(')
+	for i, v := range args {
+		w.comma(i)
+		switch t := w.m.Type(v); {
+		case t >= ir.FirstDeclared && w.m.Kind(t) == ir.KindPointer:
+			w.pointer(v)
+		case i == 0 && atRuntime:
+			w.operand(v, t, true, anything)
+		case i+1 < len(args) && t >= ir.Bool && t < ir.U32:
+			w.value(v, unary) // or "a < b, c > d" would read as a template list
+		default:
+			w.value(v, anything)
+		}
+	}
+	w.char(')')
+}
+
+// isSplatConstructor reports whether an OpCompositeConstruct has one value in every lane of a vector.
+func (w *Writer) isSplatConstructor(op ir.Op) bool {
+	args := w.m.Args(op)
+	return len(args) > 1 && len(args) == w.m.Lanes(w.m.Type(op)) && isSplat(args)
+}
+
+func (w *Writer) bitcast(t ir.Type, v ir.Value, context precedence) {
+	m := w.m
+	if from := m.Type(v); from == t || w.isInteger(from) && w.isInteger(t) {
+		w.valueAs(v, t, context)
+		return
+	}
+	w.text("bitcast<")
+	w.typeName(t)
+	w.text(">(")
+	w.operand(v, m.Type(v), w.folds(v), anything)
+	w.char(')')
+}
+
+func (w *Writer) isInteger(t ir.Type) bool { return t >= ir.U32 && t < ir.F32 }
+
+// withSign returns the integer type t with the signedness of another, and any other t as it is.
+func (w *Writer) withSign(t, like ir.Type) ir.Type {
+	if !w.isInteger(t) || !w.isInteger(like) {
+		return t
+	}
+	return like&^3 | t&3 // each scalar is followed by its three vectors
+}
+
+// opposites pairs the comparisons of which exactly one holds.
+var opposites = [...][2]spirv.Op{
+	{spirv.OpIEqual, spirv.OpINotEqual},
+	{spirv.OpSLessThan, spirv.OpSGreaterThanEqual}, {spirv.OpSGreaterThan, spirv.OpSLessThanEqual},
+	{spirv.OpULessThan, spirv.OpUGreaterThanEqual}, {spirv.OpUGreaterThan, spirv.OpULessThanEqual},
+}
+
+// condition writes a scalar boolean, or its negation.
+func (w *Writer) condition(v ir.Value, holds bool) {
+	if holds {
+		w.value(v, anything)
+		return
+	}
+	if code := w.m.Code(v); w.values[v].form == inline {
+		if code == spirv.OpLogicalNot {
+			w.value(w.m.Arg(v, 0), anything)
+			return
+		}
+		for _, pair := range opposites {
+			if code == pair[0] || code == pair[1] {
+				w.operation(v, operatorOf(pair[0]+pair[1]-code), ir.Bool, anything)
+				return
+			}
+		}
+	}
+	w.char('!')
+	w.value(v, primary)
+}

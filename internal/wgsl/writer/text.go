@@ -1,0 +1,79 @@
+package writer
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
+)
+
+func (w *Writer) text(s string)   { w.out = append(w.out, s...) }
+func (w *Writer) char(c byte)     { w.out = append(w.out, c) }
+func (w *Writer) number(n uint32) { w.out = appendNumber(w.out, n) }
+
+func appendNumber(out []byte, n uint32) []byte {
+	switch {
+	case n < 10:
+		return append(out, '0'+byte(n))
+	case n >= 100:
+		out = appendNumber(out, n/100)
+	}
+	return append(out, '0'+byte(n/10%10), '0'+byte(n%10))
+}
+
+// A chunk is copied whole, and then cut to size. For short text that is much quicker than append.
+type chunk [32]byte
+
+// short writes the first bytes of a chunk, for all of which the output must have room.
+func (w *Writer) short(c *chunk, size int) {
+	at := len(w.out)
+	room := w.out[at : at+len(c)]
+	*(*half)(room) = half(c[:])
+	*(*half)(room[len(half{}):]) = half(c[len(half{}):])
+	w.out = w.out[:at+size]
+}
+
+// A half of a chunk moves through a register.
+type half [len(chunk{}) / 2]byte
+
+func (w *Writer) fits(size int) bool {
+	return size <= len(chunk{}) && len(w.out)+len(chunk{}) <= cap(w.out)
+}
+
+func (w *Writer) name(n name) {
+	if text := w.names.text[n : int(n)+1+len(chunk{})]; w.fits(int(text[0])) {
+		w.short((*chunk)(text[1:]), int(text[0]))
+	} else {
+		w.out = append(w.out, w.names.bytes(n)...)
+	}
+}
+
+// comma separates the item at index i of a list from the one before.
+func (w *Writer) comma(i int) {
+	if i > 0 {
+		w.out = append(w.out, ',', ' ')
+	}
+}
+
+// line starts a line with s.
+func (w *Writer) line(s string) {
+	w.startLine()
+	w.text(s)
+}
+
+func (w *Writer) startLine() {
+	w.checkSize()
+	w.out = ir.AppendSpaces(w.out, 2*w.indent)
+}
+
+// endParagraph ends the text so far with exactly one empty line.
+func (w *Writer) endParagraph() {
+	for w.out[len(w.out)-1] == '\n' {
+		w.out = w.out[:len(w.out)-1]
+	}
+	w.text("\n\n")
+}
+
+func (w *Writer) checkSize() {
+	if len(w.out) > w.limit {
+		w.fail(diag.Limit, "the WGSL would be longer than %d bytes; make the shader's constants smaller", w.limit)
+	}
+}

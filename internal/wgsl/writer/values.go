@@ -1,0 +1,84 @@
+package writer
+
+import "github.com/spvkit/spvkit/internal/ir"
+
+// form is how an op is written.
+type form uint8
+
+const (
+	dropped     form = iota // not at its own place, if at all
+	inline                  // as part of the expression that uses it
+	statement               // at its own place; a value gets a name
+	declaration             // a store that declares its variable
+	loopInit                // such a store, whose variable only the loop after it uses
+)
+
+// answer is a fact that is worked out when first asked for.
+type answer uint8
+
+const (
+	unknown answer = iota
+	no
+	yes
+)
+
+func answerOf(b bool) answer {
+	if b {
+		return yes
+	}
+	return no
+}
+
+type valueInfo struct {
+	// The site of its use, if there is one. Of a variable, stamp is the time of its last use.
+	stamp    uint32
+	depth    uint8
+	optional bool
+
+	form form
+	uses uint8 // 0, 1 or many
+	name name
+	// link is, of a block argument or a result, the value whose variable it shares;
+	// of a variable that is being scheduled, the store that declares it.
+	link ir.Value
+	// stored is, of a function or private variable, when the schedule last passed a store to it.
+	stored uint32
+	// next is the first op, from this one on, that is written at its own place.
+	next ir.Op
+
+	folds      answer // see Writer.folds
+	declarable answer // see Writer.isConstExpression
+	is         marks
+}
+
+// marks is a set of facts about a value.
+type marks uint8
+
+const (
+	localVariable   marks = 1 << iota
+	writingFunction       // a call of it may change memory
+	namedConstant
+	spelledConstant // it has been written out as part of another
+)
+
+func (info *valueInfo) isVariable() bool { return info.is&localVariable != 0 }
+
+// hasOwnName reports whether a use of the value is nothing but its name.
+func (info *valueInfo) hasOwnName() bool {
+	return info.name != 0 && info.link == 0 && info.is&namedConstant == 0
+}
+
+const many = 2
+
+// mentions reports whether the text for v has a name in it for which is returns true.
+func (w *Writer) mentions(v ir.Value, is func(ir.Value) bool) bool {
+	if w.values[v].form != inline {
+		return is(v)
+	}
+	for _, arg := range w.m.Args(v) {
+		if w.mentions(arg, is) {
+			return true
+		}
+	}
+	return false
+}
