@@ -25,8 +25,18 @@ const (
 	AttrEnum                // #spirv.scope<...>: Text ("spirv.scope"), Bits (the value)
 	AttrRecord              // #spirv.vce<...> and the like: Text ("spirv.vce"), Elems
 	AttrFileLoc             // Text (the file), Bits (line<<32 | column)
-	AttrLoc                 // any other location: Text, Bits and Elems as package mlir sets them
+	AttrLoc                 // any other location: Bits (LocUnknown and so on), Text, Elems
 	AttrForeign             // any other attribute of MLIR: Text
+)
+
+// The kinds of AttrLoc, which are its Bits.
+const (
+	LocUnknown   = iota //
+	LocName             // Text; Elems: the location, if it is known
+	LocCallSite         // Elems: callee, caller
+	LocFused            // Elems
+	LocFusedWith        // Elems: any attribute, then the locations
+	LocRange            // Text (the file); Elems: the line and column of its start and of its end
 )
 
 // AttrInfo is the content of an attribute.
@@ -76,6 +86,9 @@ func (m *Module) UnitAttr() Attr { return m.InternAttr(AttrInfo{Kind: AttrUnit})
 func (m *Module) IntAttr(t Type, bits uint64) Attr {
 	return m.InternAttr(AttrInfo{Kind: AttrInt, Type: t, Bits: m.truncate(t, bits)})
 }
+
+// WordAttr returns a number that has no type.
+func (m *Module) WordAttr(n uint64) Attr { return m.InternAttr(AttrInfo{Kind: AttrInt, Bits: n}) }
 
 // ScalarAttr returns the boolean, integer or float of type t that has the given bits.
 func (m *Module) ScalarAttr(t Type, bits uint64) Attr {

@@ -170,3 +170,13 @@ func (m *Module) CopyNotes(to, from Op) {
 		*m.extraOf(to) = e
 	}
 }
+
+// TakesWord reports whether the only operand of a decoration is one literal word.
+func TakesWord(kind spirv.Decoration) bool {
+	e := spirv.KindDecoration.Enumerant(uint32(kind))
+	if e == nil || len(e.Parameters) != 1 {
+		return false
+	}
+	operand := e.Parameters[0].Kind
+	return operand != spirv.KindLiteralString && operand.Info().Category != spirv.CategoryId
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -47,16 +48,16 @@ func partAt(m *ir.Module, t ir.Type, indices ir.Attr) (ir.Type, string) {
 	}
 	for _, a := range m.Elems(indices) {
 		if m.AttrInfo(a).Kind != ir.AttrInt {
-			return 0, fmt.Sprintf("expected an 32-bit integer for index, but found '%s'", m.AttrString(a))
+			return 0, fmt.Sprintf("expected an 32-bit integer for index, but found '%s'", spell.Attr(m, a))
 		}
 		index, info, size := int64(int32(m.AttrInfo(a).Bits)), m.Info(t), int64(m.NumParts(t))
 		switch {
 		case info.Kind == ir.KindRuntimeArray, info.LenValue != 0, info.Op == spirv.OpTypeCooperativeMatrixKHR,
 			info.Op == spirv.OpTypeCooperativeMatrixNV, info.Op == spirv.OpTypeTensorARM, info.Op == spirv.OpTypeVectorIdEXT:
 		case info.Kind != ir.KindStruct && info.Kind != ir.KindArray && info.Kind != ir.KindMatrix && !isVector(m, t):
-			return 0, fmt.Sprintf("cannot extract from non-composite type '%s' with index %d", m.TypeString(t), index)
+			return 0, fmt.Sprintf("cannot extract from non-composite type '%s' with index %d", spell.Type(m, t), index)
 		case index < 0 || index >= size:
-			return 0, fmt.Sprintf("index %d out of bounds for '%s'", index, m.TypeString(t))
+			return 0, fmt.Sprintf("index %d out of bounds for '%s'", index, spell.Type(m, t))
 		}
 		t = m.Part(t, uint32(index))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -175,7 +176,7 @@ func (d *directer) newConstant(value ir.Attr, t ir.Type) ir.Value {
 		}
 		return d.composite(t, parts)
 	}
-	d.failf("%s is no value of the type %s", m.AttrString(value), m.TypeString(t))
+	d.failf("%s is no value of the type %s", spell.Attr(m, value), spell.Type(m, t))
 	return 0
 }
 
@@ -205,7 +206,7 @@ func (d *directer) part(t ir.Type, i int) ir.Type {
 	}
 	part := m.Part(t, uint32(i))
 	if part == 0 {
-		d.failf("a constant has more parts than its type %s", m.TypeString(t))
+		d.failf("a constant has more parts than its type %s", spell.Type(m, t))
 	}
 	return part
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -98,7 +99,7 @@ func parseSwitch(p *parser, d *draft) {
 	at := p.start
 	t := p.typ()
 	if !isInteger(m, t) {
-		p.refuse(at, "invalid kind of type specified: expected builtin.integer, but found '%s'", m.TypeString(t))
+		p.refuse(at, "invalid kind of type specified: expected builtin.integer, but found '%s'", spell.Type(m, t))
 	}
 	p.expect(',')
 	p.expect('[')
@@ -196,7 +197,7 @@ func (p *parser) switchCases(d *draft, sizes []uint32) []uint32 {
 	case segments == 0:
 		p.reject(d, "requires attribute 'case_operand_segments'")
 	case literals != 0 && m.Elem(listed) != selector:
-		p.reject(d, "'selector' type ('%s') should match literals type ('%s')", m.TypeString(selector), m.TypeString(m.Elem(listed)))
+		p.reject(d, "'selector' type ('%s') should match literals type ('%s')", spell.Type(m, selector), spell.Type(m, m.Elem(listed)))
 	case count != int64(cases) || cases > 0 && m.AttrInfo(literals).Kind != ir.AttrDense:
 		p.reject(d, "number of literals (%d) should match number of targets (%d)", count, cases)
 	case len(each) != cases || sum(each) != int64(sizes[2]):
@@ -248,7 +249,7 @@ func parseConstruct(p *parser, d *draft) {
 		}
 		p.expect(')')
 	}
-	d.attrs.add(control.name, p.m.EnumAttr(control.enum, mask))
+	d.attrs.add(control.name, EnumAttr(p.m, control.enum, mask))
 	if parameters != nil {
 		d.attrs.add("parameters", wordsAttr(p.m, parameters))
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -229,10 +230,10 @@ func printInstruction(w *printer, v *view) bool {
 func (w *printer) idOperand(kind spirv.Kind, v ir.Value) {
 	m, enum := w.m, enumBehind(kind)
 	switch {
-	case m.IsOperand(v):
+	case IsOperand(m, v):
 		w.value(v)
 	case m.Name(v) != "":
-		w.out = ir.AppendSymbol(w.out, m.Name(v))
+		w.out = spell.AppendSymbol(w.out, m.Name(v))
 	case enum != spirv.KindNone && m.Code(v) == spirv.OpConstant && m.Type(v) == ir.U32 && isKnown(enum, m.Bits(v)):
 		w.shortEnum(enum, uint32(m.Bits(v)))
 	default:
@@ -252,7 +253,7 @@ func (w *printer) literalOperand(kind spirv.Kind, lits []uint32, first ir.Value)
 	switch {
 	case kind == spirv.KindLiteralString:
 		text, _ := spirv.DecodeString(lits)
-		w.out = ir.AppendQuoted(w.out, text)
+		w.out = spell.AppendQuoted(w.out, text)
 	case isEnum(kind):
 		w.shortEnum(kind, lits[0])
 	case named.Info().Set == spirv.SetCore && named != spirv.OpNone:

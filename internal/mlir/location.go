@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 )
 
 // locations is the parser's state for locations.
@@ -77,7 +78,7 @@ func (p *parser) resolveLocations() {
 
 func (p *parser) asLocation(a ir.Attr, at int) ir.Attr {
 	if kind := p.m.AttrInfo(a).Kind; kind != ir.AttrLoc && kind != ir.AttrFileLoc {
-		p.failAt(at, "expected location, but found '%s'", p.m.AttrString(a))
+		p.failAt(at, "expected location, but found '%s'", spell.Attr(p.m, a))
 	}
 	return a
 }
@@ -265,7 +266,7 @@ func (w *printer) defineAliases(early bool) {
 	for _, alias := range w.aliases {
 		if alias.early == early {
 			w.text(alias.name + " = loc(")
-			w.out = append(w.m.AppendLoc(w.out, alias.loc, w.aliasName), ")\n"...)
+			w.out = append(w.speller.AppendLoc(w.out, alias.loc, w.aliasName), ")\n"...)
 			w.checkSize()
 		}
 	}
@@ -281,7 +282,7 @@ func (w *printer) location(v ir.Value, mayAlias bool) {
 	if name := w.aliasName(loc); mayAlias && name != "" {
 		w.text(name)
 	} else {
-		w.out = w.m.AppendLoc(w.out, loc, w.aliasName)
+		w.out = w.speller.AppendLoc(w.out, loc, w.aliasName)
 	}
 	w.text(")")
 }

@@ -26,7 +26,7 @@ func (p *parser) memoryAccess(d *draft, prefix string) {
 		return
 	}
 	access := p.quotedValue(spirv.KindMemoryAccess, "memory_access")
-	d.attrs.add(prefix+"memory_access", p.m.EnumAttr(spirv.KindMemoryAccess, access))
+	d.attrs.add(prefix+"memory_access", EnumAttr(p.m, spirv.KindMemoryAccess, access))
 	if spirv.MemoryAccess(access)&spirv.MemoryAccessAligned != 0 {
 		p.expect(',')
 		d.attrs.add(prefix+"alignment", p.attr(ir.U32))
@@ -227,7 +227,7 @@ func parseVariable(p *parser, d *draft) {
 	if d.results = append(d.results, t); initializer.name != "" {
 		d.operands = append(d.operands, p.resolve(initializer, p.m.Elem(t)))
 	}
-	d.attrs.set("storage_class", p.m.EnumAttr(spirv.KindStorageClass, uint32(p.m.Info(t).Storage)))
+	d.attrs.set("storage_class", EnumAttr(p.m, spirv.KindStorageClass, uint32(p.m.Info(t).Storage)))
 }
 
 func printVariable(w *printer, v *view) bool {

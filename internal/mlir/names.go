@@ -97,7 +97,7 @@ func (w *printer) nameResults(op ir.Op) {
 	switch code := m.Code(op); {
 	case resultCountOf(m, op) == 0:
 	case code == spirv.OpInlineConstant && !w.Generic:
-		w.spellings = appendConstantName(w.spellings, m, op)
+		w.spellings = w.appendConstantName(w.spellings, op)
 		w.claim(op, start)
 	case code == spirv.OpAddressOf && !w.Generic:
 		w.spellings = append(appendSanitized(w.spellings, m.Name(m.Arg(op, 0))), "_addr"...)
@@ -135,7 +135,8 @@ func (w *printer) claimAt(start int) uint32 {
 	return i
 }
 
-func appendConstantName(dst []byte, m *ir.Module, op ir.Op) []byte {
+func (w *printer) appendConstantName(dst []byte, op ir.Op) []byte {
+	m := w.m
 	t, value := m.Type(op), m.AttrInfo(m.Attr(op, "value"))
 	info, isInt := m.Info(t), value.Kind == ir.AttrInt && isInteger(m, t)
 	if isInt && (t == ir.Bool || info.Width == 1) {
@@ -149,10 +150,10 @@ func appendConstantName(dst []byte, m *ir.Module, op ir.Op) []byte {
 	}
 	switch {
 	case isInteger(m, t) || isFloat(m, t):
-		dst = m.AppendType(append(dst, '_'), t)
+		dst = w.speller.AppendType(append(dst, '_'), t)
 	case info.Kind == ir.KindVector:
 		dst = strconv.AppendUint(append(dst, "_vec_"...), uint64(info.Len), 10)
-		dst = m.AppendType(append(dst, 'x'), info.Elem)
+		dst = w.speller.AppendType(append(dst, 'x'), info.Elem)
 	}
 	return dst
 }

@@ -72,7 +72,7 @@ func (t *texter) parameterNotes(v ir.Value) (list attrList) {
 		spirv.DecorationAliased, spirv.DecorationRestrict, spirv.DecorationAliasedPointer, spirv.DecorationRestrictPointer, spirv.DecorationRelaxedPrecision,
 	} {
 		if decorations.Has(kind) {
-			list.add(argumentDecoration, m.EnumAttr(spirv.KindDecoration, uint32(kind)))
+			list.add(argumentDecoration, EnumAttr(m, spirv.KindDecoration, uint32(kind)))
 			m.SetDecorations(v, decorations.Without(kind))
 			break
 		}
@@ -160,7 +160,7 @@ func (t *texter) decorationValue(d ir.Decoration) ir.Attr {
 	case len(parameters) == 0:
 		return m.UnitAttr()
 	case d.Kind == spirv.DecorationFPFastMathMode || d.Kind == spirv.DecorationFPRoundingMode:
-		return m.EnumAttr(parameters[0].Kind, d.Word)
+		return EnumAttr(m, parameters[0].Kind, d.Word)
 	case d.Operands == 0 && isEnum(parameters[0].Kind):
 		return m.StringAttr(string(opname.EnumOf(parameters[0].Kind).Append(nil, d.Word)))
 	case d.Kind == spirv.DecorationSpecId && d.Word > math.MaxInt32: // MLIR would take an i32 for negative
@@ -173,7 +173,7 @@ func (t *texter) decorationValue(d ir.Decoration) ir.Attr {
 		if isCacheControl(d.Kind) {
 			operands[0] = m.WordAttr(m.AttrInfo(operands[0]).Bits)
 		}
-		return recordAttr(m, "spirv."+opname.Decoration(d.Kind), operands[0], m.EnumAttr(parameters[1].Kind, uint32(m.AttrInfo(operands[1]).Bits)))
+		return recordAttr(m, "spirv."+opname.Decoration(d.Kind), operands[0], EnumAttr(m, parameters[1].Kind, uint32(m.AttrInfo(operands[1]).Bits)))
 	}
 	return m.ArrayAttr(operands...)
 }

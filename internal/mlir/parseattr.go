@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/floatlit"
 )
 
 // attr parses an attribute. A number or a string has the given type, or if that is zero, may state one.
@@ -231,7 +232,7 @@ func (p *parser) floatOf(l literal, t ir.Type) ir.Attr {
 		}
 		return m.InternAttr(ir.AttrInfo{Kind: ir.AttrForeign, Type: t, Text: l.text})
 	case l.tok == tokFloat:
-		bits = m.RoundFloat(t, x)
+		bits = floatlit.Round(m.Info(t), x)
 	default:
 		n, ok := magnitude(l.text)
 		if _, fits := fit(n, false, m.Info(t).Width, false); !ok || !fits {

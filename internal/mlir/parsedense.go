@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 )
 
 func (p *parser) denseArrayAttr() ir.Attr {
@@ -15,7 +16,7 @@ func (p *parser) denseArrayAttr() ir.Attr {
 	at := p.start
 	t := p.typ()
 	if !isInteger(m, t) && !isFloat(m, t) {
-		p.failAt(at, "expected integer or float type, got: '%s'", m.TypeString(t))
+		p.failAt(at, "expected integer or float type, got: '%s'", spell.Type(m, t))
 	}
 	var elems []ir.Attr
 	if p.tok != '>' {
@@ -44,7 +45,7 @@ func (p *parser) elementOf(l literal, t ir.Type) ir.Attr {
 	case isFloat(m, t):
 		return p.floatOf(l, t)
 	case !isInteger(m, t) && !isIndex(m, t):
-		p.failAt(l.at, "expected integer or floating-point elements, but the type's are '%s'", m.TypeString(t))
+		p.failAt(l.at, "expected integer or floating-point elements, but the type's are '%s'", spell.Type(m, t))
 	case l.negative && m.Info(t).Sign == ir.Unsigned:
 		p.failAt(l.at, "expected unsigned integer elements, but parsed negative value")
 	case l.tok == tokFloat:
@@ -100,9 +101,9 @@ func (p *parser) denseAttr(t ir.Type) ir.Attr {
 	case !ranked || slices.Contains(sizes, ir.Dynamic):
 		p.failAt(at, "elements literal type must have static shape")
 	case written != nil && !slices.Equal(written, sizes):
-		p.failAt(at, "inferred shape of elements literal (%s) does not match type (%s)", m.AttrString(shapeAttr(m, written)), m.AttrString(shapeAttr(m, sizes)))
+		p.failAt(at, "inferred shape of elements literal (%s) does not match type (%s)", spell.Attr(m, shapeAttr(m, written)), spell.Attr(m, shapeAttr(m, sizes)))
 	case len(list) == 0 && product(sizes) != 0:
-		p.failAt(at, "parsed zero elements, but type ('%s') expected at least 1", m.TypeString(t))
+		p.failAt(at, "parsed zero elements, but type ('%s') expected at least 1", spell.Type(m, t))
 	case written == nil && len(list) == 1 && list[0].tok == tokString:
 		return denseAttr(m, t, p.hexElements(list[0], at, t, product(sizes)))
 	}
@@ -159,7 +160,7 @@ func (p *parser) hexElements(l literal, at int, t ir.Type, count int64) (elems [
 			elems = append(elems, m.ScalarAttr(elem, bits))
 		}
 	default:
-		p.failAt(at, "elements hex data size is invalid for provided type: '%s'", m.TypeString(t))
+		p.failAt(at, "elements hex data size is invalid for provided type: '%s'", spell.Type(m, t))
 	}
 	return elems
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -109,7 +110,7 @@ func (f *format) parseType(p *parser, d *draft, r *reading, piece *piece) {
 	switch at := p.start; {
 	case piece.value == wholeSignature:
 		if p.tok != '(' {
-			p.refuse(at, "invalid kind of type specified: expected builtin.function, but found '%s'", p.m.TypeString(p.typ()))
+			p.refuse(at, "invalid kind of type specified: expected builtin.function, but found '%s'", spell.Type(p.m, p.typ()))
 		}
 		d.types, d.results = p.signature(d.types, d.results)
 	case f.isList(piece.value):
@@ -122,7 +123,7 @@ func (f *format) parseType(p *parser, d *draft, r *reading, piece *piece) {
 		if piece.class == 'f' {
 			p.refuse(at, "invalid kind of type specified")
 		}
-		p.refuse(at, "invalid kind of type specified: expected builtin.%s, but found '%s'", [...]string{"integer", "vector"}[bit(piece.class == 'v')], p.m.TypeString(t))
+		p.refuse(at, "invalid kind of type specified: expected builtin.%s, but found '%s'", [...]string{"integer", "vector"}[bit(piece.class == 'v')], spell.Type(p.m, t))
 	}
 }
 
@@ -173,7 +174,7 @@ func (p *parser) property(prop *property) ir.Attr {
 
 // quotedEnum parses an enumerant in a string.
 func (p *parser) quotedEnum(kind spirv.Kind, name string) ir.Attr {
-	return p.m.EnumAttr(kind, p.quotedValue(kind, name))
+	return EnumAttr(p.m, kind, p.quotedValue(kind, name))
 }
 
 func (p *parser) quotedValue(kind spirv.Kind, name string) uint32 {
@@ -185,7 +186,7 @@ func (p *parser) quotedValue(kind spirv.Kind, name string) uint32 {
 	text := unquote(p.take())
 	value, ok := opname.EnumOf(kind).Parse(text)
 	if !ok {
-		p.refuse(at, "invalid %s attribute specification: %s", name, ir.AppendQuoted(nil, text))
+		p.refuse(at, "invalid %s attribute specification: %s", name, spell.AppendQuoted(nil, text))
 	}
 	return value
 }

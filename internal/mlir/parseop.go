@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -155,15 +156,9 @@ func (p *parser) unknownOp(written, tried string) {
 // checkDialect fails if an op's name is of a dialect that spvkit lacks.
 func (p *parser) checkDialect(name string) {
 	if dialect, _, ok := strings.Cut(name, "."); ok && dialect != "spirv" {
-		p.failAt(p.start, "the op %s is of the dialect %s; spvkit reads only the spirv dialect, builtin.module, func.func, func.call and func.return",
-			quoted(name), quoted(dialect))
+		p.failAt(p.start, "the op '%s' is of the dialect '%s'; spvkit reads only the spirv dialect, builtin.module, func.func, func.call and func.return",
+			spell.Escape(name), spell.Escape(dialect))
 	}
-}
-
-// quoted puts a name from the input in single quotes, with the escapes of a string.
-func quoted(name string) string {
-	text := ir.AppendQuoted(nil, name)
-	return "'" + string(text[1:len(text)-1]) + "'"
 }
 
 func (p *parser) genericOp(d *draft) {
@@ -173,7 +168,7 @@ func (p *parser) genericOp(d *draft) {
 	}
 	if !d.setCode(opname.Op(name)) {
 		p.checkDialect(name)
-		p.failAt(p.start, "the op %s is unknown", quoted(name))
+		p.failAt(p.start, "the op '%s' is unknown", spell.Escape(name))
 	}
 	p.next()
 	p.expectAs('(', "expected '(' to start operand list")
@@ -218,7 +213,7 @@ func (p *parser) genericOp(d *draft) {
 func (p *parser) setProperties(d *draft, properties ir.Attr) {
 	m := p.m
 	fail := func(why string) {
-		p.failAt(d.at, "invalid properties %s for op %s: %s", m.AttrString(properties), opname.Of(d.code), why)
+		p.failAt(d.at, "invalid properties %s for op %s: %s", spell.Attr(m, properties), opname.Of(d.code), why)
 	}
 	list := entries(m, properties)
 	switch {
@@ -230,7 +225,7 @@ func (p *parser) setProperties(d *draft, properties ir.Attr) {
 	for _, entry := range list {
 		prop := d.syntax.property(entry.Name)
 		if prop != nil && !prop.isOfClass(m, entry.Value) {
-			fail(fmt.Sprintf("Invalid attribute `%s` in property conversion: %s", entry.Name, m.AttrString(entry.Value)))
+			fail(fmt.Sprintf("Invalid attribute `%s` in property conversion: %s", entry.Name, spell.Attr(m, entry.Value)))
 		}
 		if prop != nil || entry.Name == idsName || entry.Name == wordsName {
 			d.attrs.set(entry.Name, entry.Value)

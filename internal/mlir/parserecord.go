@@ -213,7 +213,7 @@ func (p *parser) interfaceABI() []ir.Attr {
 	p.expect(')')
 	var storage ir.Attr
 	if p.accept(',') {
-		storage = p.m.EnumAttr(spirv.KindStorageClass, p.enumerant(opname.EnumOf(spirv.KindStorageClass), "unknown storage class: %s"))
+		storage = EnumAttr(p.m, spirv.KindStorageClass, p.enumerant(opname.EnumOf(spirv.KindStorageClass), "unknown storage class: %s"))
 	}
 	return []ir.Attr{set, binding, storage}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -82,11 +83,11 @@ func (p *parser) partType() ir.Type {
 	switch info := m.Info(t); info.Kind {
 	case ir.KindInt:
 		if !slices.Contains([]uint32{1, 8, 16, 32, 64}, info.Width) {
-			p.failAt(at, "only 1/8/16/32/64-bit integer type allowed but found '%s'", m.TypeString(t))
+			p.failAt(at, "only 1/8/16/32/64-bit integer type allowed but found '%s'", spell.Type(m, t))
 		}
 	case ir.KindVector:
 		if info.Len == 0 {
-			p.failAt(at, "only 1-D vector allowed but found '%s'", m.TypeString(t))
+			p.failAt(at, "only 1-D vector allowed but found '%s'", spell.Type(m, t))
 		}
 		// MLIR refuses the lengths 8 and 16 too, which the capability Vector16 allows.
 		if info.Len > 4 && info.Len != 8 && info.Len != 16 {
@@ -94,7 +95,7 @@ func (p *parser) partType() ir.Type {
 		}
 	case ir.KindVoid, ir.KindFunction, ir.KindTensor, ir.KindForeign:
 		if !isFloat(m, t) {
-			p.failAt(at, "cannot use '%s' to compose SPIR-V types", m.TypeString(t))
+			p.failAt(at, "cannot use '%s' to compose SPIR-V types", spell.Type(m, t))
 		}
 	}
 	return t
@@ -199,13 +200,13 @@ func (p *parser) matrixType() ir.Type {
 	column := p.typ()
 	switch info := m.Info(column); {
 	case info.Kind != ir.KindVector:
-		p.failAt(at, "matrix must be composed using vector type, got '%s'", m.TypeString(column))
+		p.failAt(at, "matrix must be composed using vector type, got '%s'", spell.Type(m, column))
 	case info.Len == 0:
-		p.failAt(at, "only 1-D vector allowed but found '%s'", m.TypeString(column))
+		p.failAt(at, "only 1-D vector allowed but found '%s'", spell.Type(m, column))
 	case info.Len < 2 || info.Len > 4:
 		p.failAt(at, "matrix columns size has to be less than or equal to 4 and greater than or equal 2, but found %d", info.Len)
 	case !isFloat(m, info.Elem):
-		p.failAt(at, "matrix columns' elements must be of Float type, got '%s'", m.TypeString(info.Elem))
+		p.failAt(at, "matrix columns' elements must be of Float type, got '%s'", spell.Type(m, info.Elem))
 	}
 	return m.Matrix(column, int(sizes[0]))
 }
@@ -235,7 +236,7 @@ func (p *parser) sampledImageType() ir.Type {
 	image := p.typ()
 	info := p.m.Info(image)
 	if info.Kind != ir.KindImage {
-		p.failAt(at, "sampled image must be composed using image type, got '%s'", p.m.TypeString(image))
+		p.failAt(at, "sampled image must be composed using image type, got '%s'", spell.Type(p.m, image))
 	}
 	// MLIR refuses Buffer too, which the specification allows before version 1.6.
 	if info.Image.Dim == spirv.DimSubpassData {

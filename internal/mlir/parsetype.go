@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 )
 
 func (p *parser) typ() ir.Type {
@@ -286,7 +287,7 @@ func (p *parser) vectorType() ir.Type {
 	case !isInteger(m, elem) && !isFloat(m, elem) && !isIndex(m, elem):
 		p.failAt(at, "failed to verify 'elementType': VectorElementTypeInterface instance")
 	case empty:
-		p.failAt(at, "vector types must have positive constant sizes but got %s", strings.Trim(m.AttrString(m.ArrayAttr(sizes...)), "[]"))
+		p.failAt(at, "vector types must have positive constant sizes but got %s", strings.Trim(spell.Attr(m, m.ArrayAttr(sizes...)), "[]"))
 	case len(sizes) == 1 && last > 0 && last <= math.MaxUint32:
 		return m.Intern(ir.TypeInfo{Kind: ir.KindVector, Elem: elem, Len: uint32(last)})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -37,6 +38,7 @@ type printer struct {
 	flushed           int // bytes
 
 	names
+	speller  *spell.Speller
 	texts    []byte // each type and attribute, spelled once
 	typeText ir.Table[ir.Type, textSpan]
 	attrText ir.Table[ir.Attr, textSpan]
@@ -51,6 +53,7 @@ type textSpan struct{ start, end int }
 
 func newPrinter(dst []byte, m *ir.Module, root ir.Op, o PrintOptions) *printer {
 	w := &printer{PrintOptions: o, m: m, out: dst, limit: diag.MaxOutput(m.InputSize)}
+	w.speller = spell.New(m, w.limit)
 	named := m.Count(spirv.OpAddressOf) + m.Count(spirv.OpInlineConstant)
 	w.start, w.claims, w.spellings = len(dst), make([]claim, 1, 1+named), make([]byte, 0, usualName*named)
 	w.valueNames.Reset(m.NumOps())
@@ -143,20 +146,20 @@ func (w *printer) newline() {
 func (w *printer) typ(t ir.Type) {
 	text := w.typeText.At(t)
 	if text.end == 0 {
-		*text = w.keep(w.m.AppendType(ir.Grow(w.texts, usualLine), t))
+		*text = w.keep(w.speller.AppendType(ir.Grow(w.texts, usualLine), t))
 	}
 	w.repeat(*text)
 }
 
 func (w *printer) attr(a ir.Attr) {
 	if kind := w.m.AttrInfo(a).Kind; kind == ir.AttrValue || kind == ir.AttrSymbol || kind == ir.AttrFileLoc {
-		w.out = w.m.AppendAttr(w.out, a) // these are many, and quick to spell
+		w.out = w.speller.AppendAttr(w.out, a) // these are many, and quick to spell
 		w.checkSize()
 		return
 	}
 	text := w.attrText.At(a)
 	if text.end == 0 {
-		*text = w.keep(w.m.AppendAttr(ir.Grow(w.texts, usualLine), a))
+		*text = w.keep(w.speller.AppendAttr(ir.Grow(w.texts, usualLine), a))
 	}
 	w.repeat(*text)
 }
@@ -219,7 +222,7 @@ func (w *printer) signed(a ir.Attr) {
 }
 
 // symbol writes a string as "@name".
-func (w *printer) symbol(name ir.Attr) { w.out = ir.AppendSymbol(w.out, w.m.AttrInfo(name).Text) }
+func (w *printer) symbol(name ir.Attr) { w.out = spell.AppendSymbol(w.out, w.m.AttrInfo(name).Text) }
 
 func (w *printer) enum(kind spirv.Kind, value uint32) {
 	w.out = opname.EnumOf(kind).Append(w.out, value)
@@ -231,7 +234,7 @@ func (w *printer) shortEnum(kind spirv.Kind, value uint32) {
 	w.enum(kind, value)
 	for name := range bytes.SplitSeq(w.out[start:], []byte("|")) {
 		if classes[name[0]]&isDigit != 0 { // as in "2x2"
-			w.out = ir.AppendQuoted(w.out[:start], string(w.out[start:]))
+			w.out = spell.AppendQuoted(w.out[:start], string(w.out[start:]))
 			break
 		}
 	}
@@ -257,7 +260,7 @@ func (w *printer) braces(list attrList) {
 	w.text("{")
 	for i, entry := range list {
 		w.comma(i)
-		if w.out = ir.AppendName(w.out, entry.Name); w.m.AttrInfo(entry.Value).Kind != ir.AttrUnit {
+		if w.out = spell.AppendName(w.out, entry.Name); w.m.AttrInfo(entry.Value).Kind != ir.AttrUnit {
 			w.text(" = ")
 			w.attr(entry.Value)
 		}

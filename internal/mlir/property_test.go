@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -159,8 +160,8 @@ func plainInstructions() (codes []spirv.Op) {
 	return codes
 }
 
-// spell lists all that the direct form says about a function, without regard to handles.
-func spell(m *ir.Module, function ir.Op) (text string) {
+// summary lists all that the direct form says about a function, without regard to handles.
+func summary(m *ir.Module, function ir.Op) (text string) {
 	var typ func(t ir.Type) string
 	typ = func(t ir.Type) string {
 		info, s := m.Info(t), m.Struct(t)
@@ -204,21 +205,21 @@ func TestRandomModulesSurviveText(t *testing.T) {
 		b := m.AtEnd(m.AddBlock(function), function)
 		g.body(b, codes, 2)
 		b.Op(spirv.OpReturn, 0)
-		name, want := m.Name(function), spell(m, function)
+		name, want := m.Name(function), summary(m, function)
 
 		check(t, ToText(m, true))
 		back := parse(t, survives(t, m), ParseOptions{})
 		check(t, ToDirect(back))
 		function = back.LastOp(back.Body())
 		same(t, name, back.Name(function))
-		same(t, want, spell(back, function))
+		same(t, want, summary(back, function))
 	})
 }
 
 func TestHalfFloatsReadBack(t *testing.T) {
 	m, p := ir.NewModule(), ir.NewModule()
 	for bits := uint64(0); bits < 1<<16; bits += 13 {
-		text := "module attributes {x = " + m.AttrString(m.ScalarAttr(ir.F16, bits)) + "} {}"
+		text := "module attributes {x = " + spell.Attr(m, m.ScalarAttr(ir.F16, bits)) + "} {}"
 		check(t, Parse(p, []byte(text), ParseOptions{}))
 		if got := p.AttrInfo(p.Attr(p.Root, "x")).Bits; got != bits {
 			t.Fatalf("%#x is %s, which reads as %#x", bits, text, got)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -165,7 +166,7 @@ func (p *parser) resolve(u use, t ir.Type) ir.Value {
 	name, _, numbered := strings.Cut(u.name, "#")
 	if known {
 		p.failNoting(u.at, fmt.Sprintf("use of value '%s' expects different type than prior uses: '%s' vs '%s'",
-			name, m.TypeString(t), m.TypeString(m.Type(d.value))), int(d.at), "prior use here")
+			name, spell.Type(m, t), spell.Type(m, m.Type(d.value))), int(d.at), "prior use here")
 	}
 	if first := p.lookUp(name).value; numbered && first != 0 && m.Code(first) != spirv.OpUnresolved {
 		p.failAt(u.at, "reference to invalid result number")
@@ -204,8 +205,8 @@ func (p *parser) define(u use, v ir.Value) {
 			if !strings.Contains(name, "#") {
 				name += "#0"
 			}
-			p.failNoting(u.at, fmt.Sprintf("definition of SSA value '%s' has type '%s'", name, m.TypeString(m.Type(v))),
-				int(old.at), "previously used here with type '"+m.TypeString(m.Type(old.value))+"'")
+			p.failNoting(u.at, fmt.Sprintf("definition of SSA value '%s' has type '%s'", name, spell.Type(m, m.Type(v))),
+				int(old.at), "previously used here with type '"+spell.Type(m, m.Type(old.value))+"'")
 		}
 		p.standsAs.Set(old.value, v)
 	}

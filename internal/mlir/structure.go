@@ -33,7 +33,7 @@ func parseModule(p *parser, d *draft) {
 	if d.code == spirv.OpModule {
 		for _, model := range d.syntax.properties[:2] {
 			value := p.enumerant(opname.EnumOf(model.enum), "invalid "+model.name+" attribute specification: %s")
-			d.attrs.add(model.name, m.EnumAttr(model.enum, value))
+			d.attrs.add(model.name, EnumAttr(m, model.enum, value))
 		}
 		if p.acceptWord("requires") {
 			d.attrs.add("vce_triple", p.namedAttr(ir.AttrRecord, "spirv.vce"))

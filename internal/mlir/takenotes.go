@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -21,7 +22,7 @@ func (d *directer) annotate(v ir.Value, attrs attrList, strict bool) {
 		case isDecoration:
 			d.decorate(v, kind, entry.Value)
 		case strict && !strings.HasPrefix(entry.Name, notePrefix) && entry.Name != "sym_visibility":
-			d.failf("non-argument attributes expected to have snake-case-ified decoration name, unhandled attribute with name : %s", strings.Trim(quoted(entry.Name), "'"))
+			d.failf("non-argument attributes expected to have snake-case-ified decoration name, unhandled attribute with name : %s", spell.Escape(entry.Name))
 		}
 	}
 }
@@ -30,7 +31,7 @@ func (d *directer) annotate(v ir.Value, attrs attrList, strict bool) {
 func (d *directer) text(a ir.Attr) string {
 	info := d.m.AttrInfo(a)
 	if info.Kind != ir.AttrString || !isLiteralString(d.m, a) {
-		d.failf("expected a string without a zero byte, but found %s", d.m.AttrString(a))
+		d.failf("expected a string without a zero byte, but found %s", spell.Attr(d.m, a))
 	}
 	return info.Text
 }
@@ -106,7 +107,7 @@ func (d *directer) literal(kind spirv.Kind, a ir.Attr, owner string) uint32 {
 	}
 	value, ok := enum.Parse(info.Text)
 	if !ok {
-		d.failf("invalid %s decoration attribute %s", owner, strings.Trim(quoted(info.Text), "'"))
+		d.failf("invalid %s decoration attribute %s", owner, spell.Escape(info.Text))
 	}
 	return value
 }
@@ -128,7 +129,7 @@ func (d *directer) operand(a ir.Attr) ir.Value {
 	}
 	value, t := typedConstant(m, a)
 	if t == 0 {
-		d.failf("%s is neither a constant nor a symbol of the module", m.AttrString(a))
+		d.failf("%s is neither a constant nor a symbol of the module", spell.Attr(m, a))
 	}
 	return d.constant(value, d.types.Convert(t))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -302,7 +303,7 @@ func (d *directer) inPlace(v ir.Value) ir.Value {
 	if d.becomes.Get(v) == 0 {
 		switch m.Code(v) {
 		case spirv.OpUnresolved:
-			d.failf("the symbol %s is not defined", ir.AppendSymbol(nil, m.Name(v)))
+			d.failf("the symbol %s is not defined", spell.AppendSymbol(nil, m.Name(v)))
 		case spirv.OpInlineConstant:
 			d.replace(v, d.constant(m.Attr(v, "value"), m.Type(v)), nil)
 		case spirv.OpString:

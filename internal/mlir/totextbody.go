@@ -129,7 +129,7 @@ func (t *texter) memoryOperands(op ir.Op) int {
 			break
 		}
 		access := spirv.MemoryAccess(lits[0])
-		attrs.add(prefix+name, m.EnumAttr(spirv.KindMemoryAccess, lits[0]))
+		attrs.add(prefix+name, EnumAttr(m, spirv.KindMemoryAccess, lits[0]))
 		if lits = lits[1:]; access&spirv.MemoryAccessAligned != 0 && len(lits) > 0 {
 			attrs.add(prefix+"alignment", m.IntAttr(ir.U32, uint64(lits[0])))
 			lits = lits[1:]
@@ -142,7 +142,7 @@ func (t *texter) memoryOperands(op ir.Op) int {
 			if !ok || m.Kind(m.Type(scopes[0])) != ir.KindInt || !isKnown(spirv.KindScope, bits) || attrs.get(scope.name) != 0 {
 				return fixed
 			}
-			attrs.add(scope.name, m.EnumAttr(spirv.KindScope, uint32(bits)))
+			attrs.add(scope.name, EnumAttr(m, spirv.KindScope, uint32(bits)))
 			scopes = scopes[1:]
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 )
 
 // valueTypes is the types of an op, by valueIndex.
@@ -61,7 +62,7 @@ func (r *typeRule) apply(m *ir.Module, types *valueTypes) string {
 		types[r.to] = r.derive(m, types[r.from])
 	case r.holds(m, types[r.to]):
 	case strings.Contains(r.fault, "%s"):
-		return fmt.Sprintf(r.fault, m.TypeString(types[r.to]))
+		return fmt.Sprintf(r.fault, spell.Type(m, types[r.to]))
 	default:
 		return r.fault
 	}

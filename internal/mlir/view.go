@@ -141,7 +141,7 @@ func (w *printer) raise(v *view, op ir.Op) {
 		v.results = append(v.results, m.Type(result))
 	}
 	for _, arg := range m.Args(op) {
-		if m.IsOperand(arg) {
+		if IsOperand(m, arg) {
 			v.operands = append(v.operands, arg)
 		}
 	}
@@ -172,7 +172,7 @@ type remains struct {
 }
 
 func (r *remains) skipOperand() {
-	if len(r.args) > 0 && r.m.IsOperand(r.args[0]) && !r.short {
+	if len(r.args) > 0 && IsOperand(r.m, r.args[0]) && !r.short {
 		r.args = r.args[1:]
 	} else {
 		r.short = true
@@ -187,7 +187,7 @@ func (r *remains) property(op ir.Op, prop *property) ir.Attr {
 		return r.arg(prop)
 	case inArgList:
 		var list []ir.Attr
-		for ; len(r.args) > 0 && !m.IsOperand(r.args[0]); r.args = r.args[1:] {
+		for ; len(r.args) > 0 && !IsOperand(m, r.args[0]); r.args = r.args[1:] {
 			list = append(list, inPlaceAttr(m, r.args[0]))
 		}
 		if a := m.ArrayAttr(list...); prop.accepts(m, a) {
@@ -218,12 +218,12 @@ func (r *remains) property(op ir.Op, prop *property) ir.Attr {
 func (r *remains) arg(prop *property) (a ir.Attr) {
 	m := r.m
 	switch {
-	case len(r.args) == 0 || m.IsOperand(r.args[0]):
+	case len(r.args) == 0 || IsOperand(m, r.args[0]):
 		return 0
 	case prop.class != ir.AttrEnum:
 		a = inPlaceAttr(m, r.args[0])
 	case m.Code(r.args[0]) == spirv.OpConstant && m.Type(r.args[0]) == ir.U32 && isKnown(prop.enum, m.Bits(r.args[0])):
-		a = m.EnumAttr(prop.enum, uint32(m.Bits(r.args[0])))
+		a = EnumAttr(m, prop.enum, uint32(m.Bits(r.args[0])))
 	}
 	if !prop.accepts(m, a) {
 		return 0
@@ -256,7 +256,7 @@ func (r *remains) literal(prop *property) (a ir.Attr) {
 		text, rest := spirv.DecodeString(r.lits)
 		a, size = m.StringAttr(text), len(r.lits)-len(rest)
 	case prop.class == ir.AttrEnum:
-		a = m.EnumAttr(prop.enum, r.lits[0])
+		a = EnumAttr(m, prop.enum, r.lits[0])
 	default:
 		a = m.IntAttr(ir.U32, uint64(r.lits[0]))
 	}
@@ -275,7 +275,7 @@ func (w *printer) spellRaw(v *view) {
 	if args := m.Args(v.op); len(args) > len(v.operands) {
 		ids := make([]ir.Attr, len(args))
 		for i, arg := range args {
-			if ids[i] = m.UnitAttr(); !m.IsOperand(arg) {
+			if ids[i] = m.UnitAttr(); !IsOperand(m, arg) {
 				ids[i] = inPlaceAttr(m, arg)
 			}
 		}

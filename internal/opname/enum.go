@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/typename"
 )
 
 // Enum is an enum of the dialect.
@@ -47,13 +48,13 @@ var enums = sync.OnceValue(func() []Enum {
 		}},
 		{"spirv.client_api", "ClientAPI", 0, append(counted("Metal", "OpenCL", "Vulkan", "WebGPU"), unknown)},
 		{"spirv.coop_matrix_layout_khr", "CooperativeMatrixLayoutKHR", spirv.KindCooperativeMatrixLayout, counted("RowMajor", "ColumnMajor")},
-		{"spirv.coop_matrix_use_khr", "CooperativeMatrixUseKHR", spirv.KindCooperativeMatrixUse, counted("MatrixA", "MatrixB", "MatrixAcc")},
+		{"spirv.coop_matrix_use_khr", "CooperativeMatrixUseKHR", spirv.KindCooperativeMatrixUse, counted(typename.MatrixUses...)},
 		{"spirv.cooperative_matrix_operands_khr", "CooperativeMatrixOperandsKHR", spirv.KindCooperativeMatrixOperands, []Enumerant{
 			{0, "None"}, {1, "ASigned"}, {2, "BSigned"}, {4, "CSigned"}, {8, "ResultSigned"}, {16, "AccSat"},
 		}},
 		{"spirv.decoration", "", spirv.KindDecoration, nil},
 		{"spirv.device_type", "DeviceType", 0, append(counted("CPU", "DiscreteGPU", "IntegratedGPU", "Other"), unknown)},
-		{"spirv.dim", "", spirv.KindDim, counted("Dim1D", "Dim2D", "Dim3D")},
+		{"spirv.dim", "", spirv.KindDim, counted(typename.Dims...)},
 		{"spirv.execution_mode", "", spirv.KindExecutionMode, []Enumerant{{5289, "DerivativeGroupQuadsNV"}, {5290, "DerivativeGroupLinearNV"}}},
 		{"spirv.execution_model", "", spirv.KindExecutionModel, nil},
 		{"spirv.f_p_encoding", "", spirv.KindFPEncoding, nil},
@@ -63,12 +64,12 @@ var enums = sync.OnceValue(func() []Enum {
 		{"spirv.group_operation", "", spirv.KindGroupOperation, []Enumerant{
 			{6, "PartitionedReduceNV"}, {7, "PartitionedInclusiveScanNV"}, {8, "PartitionedExclusiveScanNV"},
 		}},
-		{"spirv.image_arrayed_info", "ImageArrayedInfo", 0, counted("NonArrayed", "Arrayed")},
-		{"spirv.image_depth_info", "ImageDepthInfo", 0, counted("NoDepth", "IsDepth", "DepthUnknown")},
+		{"spirv.image_arrayed_info", "ImageArrayedInfo", 0, counted(typename.Arrayed...)},
+		{"spirv.image_depth_info", "ImageDepthInfo", 0, counted(typename.Depth...)},
 		{"spirv.image_format", "", spirv.KindImageFormat, nil},
 		{"spirv.image_operands", "", spirv.KindImageOperands, nil},
-		{"spirv.image_sampler_use_info", "ImageSamplerUseInfo", 0, counted("SamplerUnknown", "NeedSampler", "NoSampler")},
-		{"spirv.image_sampling_info", "ImageSamplingInfo", 0, counted("SingleSampled", "MultiSampled")},
+		{"spirv.image_sampler_use_info", "ImageSamplerUseInfo", 0, counted(typename.Sampled...)},
+		{"spirv.image_sampling_info", "ImageSamplingInfo", 0, counted(typename.Multisampled...)},
 		{"spirv.linkage_type", "", spirv.KindLinkageType, nil},
 		{"spirv.load_cache_control", "", spirv.KindLoadCacheControl, counted("Uncached", "Cached", "Streaming", "InvalidateAfterR", "ConstCached")},
 		{"spirv.loop_control", "", spirv.KindLoopControl, nil},
@@ -126,14 +127,7 @@ func (e *Enum) Name(value uint32) string {
 			return own.Name
 		}
 	}
-	found := e.Kind.Enumerant(value)
-	switch {
-	case found == nil:
-		return ""
-	case strings.HasSuffix(found.Name, "ALTERA") && len(found.Aliases) > 0:
-		return found.Aliases[0] // MLIR knows these by their older names.
-	}
-	return found.Name
+	return typename.Enumerant(e.Kind, value)
 }
 
 // Append spells a value: "Uniform", "Lod|ConstOffset", or a number if it has no name.
@@ -209,7 +203,7 @@ type decorationTable struct {
 var decorations = sync.OnceValue(func() decorationTable {
 	t := decorationTable{map[spirv.Decoration]string{}, map[string]spirv.Decoration{}}
 	for _, e := range spirv.KindDecoration.Info().Enumerants {
-		d, name := spirv.Decoration(e.Value), snakeCase(EnumOf(spirv.KindDecoration).Name(e.Value))
+		d, name := spirv.Decoration(e.Value), typename.SnakeCase(EnumOf(spirv.KindDecoration).Name(e.Value))
 		t.names[d], t.kinds[name] = name, d
 	}
 	return t

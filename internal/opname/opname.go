@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/typename"
 )
 
 // Of returns the dialect's name for an op, such as "spirv.GL.Sin",
@@ -96,11 +97,7 @@ func isOp(code spirv.Op) bool {
 	return info.Class != spirv.ClassAnnotation && !strings.HasPrefix(info.Name, "OpType")
 }
 
-// OfType returns the name of a type that has no syntax of its own,
-// such as "ray_query_khr".
-func OfType(code spirv.Op) string { return snakeCase(strings.TrimPrefix(code.Info().Name, "OpType")) }
-
-// Type returns the instruction that OfType gives the name, or spirv.OpNone.
+// Type returns the instruction to which typename.Of gives the name, or spirv.OpNone.
 func Type(name string) spirv.Op { return types()[name] }
 
 var types = sync.OnceValue(func() map[string]spirv.Op {
@@ -109,22 +106,8 @@ var types = sync.OnceValue(func() map[string]spirv.Op {
 		info := code.Info()
 		own := code >= spirv.OpTypeVoid && code <= spirv.OpTypeFunction && code != spirv.OpTypeOpaque || code == spirv.OpTypeUntypedPointerKHR
 		if info.Set == spirv.SetCore && info.HasResult && strings.HasPrefix(info.Name, "OpType") && !own {
-			codes[OfType(code)] = code
+			codes[typename.Of(code)] = code
 		}
 	}
 	return codes
 })
-
-// snakeCase turns "FPFastMathMode" into "fp_fast_math_mode".
-func snakeCase(name string) string {
-	upper := func(i int) bool { return i < len(name) && name[i] >= 'A' && name[i] <= 'Z' }
-	lower := func(i int) bool { return i < len(name) && name[i] >= 'a' && name[i] <= 'z' }
-	text := make([]byte, 0, len(name)+4)
-	for i := range len(name) {
-		if upper(i) && i > 0 && (!upper(i-1) || lower(i+1)) {
-			text = append(text, '_')
-		}
-		text = append(text, name[i])
-	}
-	return strings.ToLower(string(text))
-}

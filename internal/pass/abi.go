@@ -6,6 +6,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -21,11 +22,11 @@ const (
 //	                                                          EntryPoint "GLCompute" @k
 //	                                                          ExecutionMode @k "LocalSize", 8, 1, 1
 func lowerABI(m *ir.Module, module ir.Op) error {
-	env := m.TargetEnv(module)
+	env := mlir.TargetEnv(m, module)
 	if env == 0 {
 		return diag.Errorf(diag.Invalid, m.Pos(module), "'spirv.module' op missing SPIR-V target env attribute")
 	}
-	l := abiLowering{m: m, layouter: newLayouter(m), triple: m.Field(env, "triple")}
+	l := abiLowering{m: m, layouter: newLayouter(m), triple: mlir.Field(m, env, "triple")}
 	for _, op := range slices.Collect(bodies(m, module)) {
 		lower := l.kernel
 		if m.Code(op) == spirv.OpGraphARM {
@@ -63,7 +64,7 @@ func (l abiLowering) bindings(function ir.Op, list string) (bindings []ir.Attr) 
 }
 
 func (l abiLowering) number(record ir.Attr, field string) uint32 {
-	return uint32(l.m.AttrInfo(l.m.Field(record, field)).Bits)
+	return uint32(l.m.AttrInfo(mlir.Field(l.m, record, field)).Bits)
 }
 
 func (l abiLowering) global(function ir.Op, role string, index int, binding ir.Attr, pointee ir.Type, storage spirv.StorageClass) ir.Op {
@@ -113,7 +114,7 @@ func (l abiLowering) argument(b ir.Builder, function ir.Op, param ir.Value, bind
 	switch i := m.Index(param); {
 	case binding == 0:
 		return cannotLegalize(m, function, "argument %d has no %s", i, variableABI)
-	case byValue && (!isScalarOrVector(m, t) || m.Field(binding, "storage_class") == 0):
+	case byValue && (!isScalarOrVector(m, t) || mlir.Field(m, binding, "storage_class") == 0):
 		return cannotLegalize(m, function, "argument %d must be a pointer, or a scalar whose %s has a storage class", i, variableABI)
 	case pointee == 0 || storage == spirv.StorageClassFunction:
 		return cannotLegalize(m, function, "no buffer can hold what argument %d points to", i)
@@ -167,7 +168,7 @@ func (l abiLowering) declare(function ir.Op, abi ir.Attr) error {
 }
 
 func (l abiLowering) capabilities() (list []spirv.Capability) {
-	for _, c := range l.m.Elems(l.m.Field(l.triple, "capabilities")) {
+	for _, c := range l.m.Elems(mlir.Field(l.m, l.triple, "capabilities")) {
 		list = append(list, spirv.Capability(l.m.AttrInfo(c).Bits))
 	}
 	return list

@@ -6,6 +6,7 @@ import (
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -21,7 +22,7 @@ func decorateLayouts(m *ir.Module, root ir.Op) error {
 		t := l.place(m.Pointee(global))
 		if t == 0 {
 			return slices.Concat(
-				diag.Errorf(diag.Unsupported, m.Pos(global), "failed to decorate (unsuported pointee type: '%s')", m.TypeString(m.Pointee(global))), //nolint:misspell // MLIR's spelling.
+				diag.Errorf(diag.Unsupported, m.Pos(global), "failed to decorate (unsuported pointee type: '%s')", spell.Type(m, m.Pointee(global))), //nolint:misspell // MLIR's spelling.
 				diag.Errorf(diag.Unsupported, m.Pos(global), "failed to legalize operation 'spirv.GlobalVariable'"))
 		}
 		if err := retype(m, global, t); err != nil {

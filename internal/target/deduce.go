@@ -6,6 +6,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -17,7 +18,7 @@ import (
 // It then adds what MLIR overlooks (decorations, built-ins, optional operands)
 // as far as the environment allows.
 func Deduce(m *ir.Module, module ir.Op) (found ir.Header, err error) {
-	env := m.TargetEnv(module)
+	env := mlir.TargetEnv(m, module)
 	if env == 0 {
 		return found, diag.Errorf(diag.Invalid, m.Pos(module), "missing 'spirv.target_env' attribute")
 	}
@@ -69,7 +70,7 @@ func (d *deduction) walk(op ir.Op) {
 	d.require(op)
 
 	for _, v := range m.Operands(op) {
-		if m.IsOperand(v) {
+		if mlir.IsOperand(m, v) {
 			d.requireType(op, m.Type(v))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -134,13 +135,13 @@ var incorporated = [...]string{
 
 // allowedBy returns what a spirv.target_env attribute allows, with all that this implies.
 func allowedBy(m *ir.Module, env ir.Attr) (h ir.Header) {
-	triple := m.Field(env, "triple")
-	h.Version = spirv.Version(m.AttrInfo(m.Field(triple, "version")).Bits)
-	for _, c := range m.Elems(m.Field(triple, "capabilities")) {
+	triple := mlir.Field(m, env, "triple")
+	h.Version = spirv.Version(m.AttrInfo(mlir.Field(m, triple, "version")).Bits)
+	for _, c := range m.Elems(mlir.Field(m, triple, "capabilities")) {
 		h.Capabilities = append(h.Capabilities, spirv.Capability(m.AttrInfo(c).Bits))
 	}
 	h.Capabilities = withImplied(h.Capabilities, mlirImplied)
-	for _, name := range m.Elems(m.Field(triple, "extensions")) {
+	for _, name := range m.Elems(mlir.Field(m, triple, "extensions")) {
 		h.Extensions = append(h.Extensions, m.AttrInfo(name).Text)
 	}
 	for _, names := range incorporated[:min(h.Version.Minor()+1, len(incorporated))] {

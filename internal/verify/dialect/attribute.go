@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -70,7 +72,7 @@ func (c *checker) interfaceAttribute(name string, value ir.Attr, t ir.Type) {
 		if !c.isOwn(value, name) {
 			c.errorf("'%v' must be a spirv::InterfaceVarABIAttr", name)
 		}
-		if c.m.Field(value, "storage_class") != 0 && !c.isIntOrFloat(t) && c.m.TypeString(t) != "index" {
+		if mlir.Field(c.m, value, "storage_class") != 0 && !c.isIntOrFloat(t) && spell.Type(c.m, t) != "index" {
 			c.errorf("'%v' attribute cannot specify storage class when attaching to a non-scalar value", name)
 		}
 	case "spirv.decoration":

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -204,7 +205,7 @@ func (c *checker) arguments(inputs []ir.Type) {
 func (c *checker) typeList(types []ir.Type, separator string) string {
 	texts := make([]string, len(types))
 	for i, t := range types {
-		texts[i] = "'" + c.m.TypeString(t) + "'"
+		texts[i] = "'" + spell.Type(c.m, t) + "'"
 	}
 	return strings.Join(texts, separator)
 }

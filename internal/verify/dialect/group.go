@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -49,7 +50,7 @@ func (c *checker) version() spirv.Version {
 	if module == 0 {
 		return spirv.Version1_0
 	}
-	allowed := m.Field(m.Field(m.TargetEnv(module), "triple"), "version")
+	allowed := mlir.Field(m, mlir.Field(m, mlir.TargetEnv(m, module), "triple"), "version")
 	return max(m.Header(module).Version, spirv.Version(m.AttrInfo(allowed).Bits))
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -122,7 +123,7 @@ func (c *checker) entryPoint(e ir.EntryPoint) {
 
 func (c *checker) moduleFunction() {
 	m := c.m
-	linkage := m.Field(m.Attr(c.op, "linkage_attributes"), "linkage_type")
+	linkage := mlir.Field(m, m.Attr(c.op, "linkage_attributes"), "linkage_type")
 	if m.FirstBlock(c.op) == 0 && spirv.LinkageType(m.AttrInfo(linkage).Bits) != spirv.LinkageTypeImport {
 		c.errorf("'spirv.module' cannot contain external functions without 'Import' linkage_attributes (LinkageAttributes)")
 	}

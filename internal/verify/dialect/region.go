@@ -3,6 +3,7 @@ package dialect
 import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -126,7 +127,7 @@ func (c *checker) uses(root ir.Op) {
 func (c *checker) hasOperands(b ir.Block) bool {
 	for op := range c.m.Ops(b) {
 		for _, v := range c.m.Args(op) {
-			if c.m.IsOperand(v) {
+			if mlir.IsOperand(c.m, v) {
 				return true
 			}
 		}

@@ -12,6 +12,8 @@ import (
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -99,7 +101,7 @@ func (c *checker) focus(op ir.Op) {
 	m := c.m
 	c.op, c.out, c.operands = op, m.Type(op), c.operands[:0]
 	for _, v := range m.Args(op) {
-		if m.IsOperand(v) || m.Code(v) == spirv.OpInlineConstant {
+		if mlir.IsOperand(m, v) || m.Code(v) == spirv.OpInlineConstant {
 			c.operands = append(c.operands, v)
 		}
 	}
@@ -159,9 +161,9 @@ func (c *checker) message(at ir.Op, format string, args ...any) diag.Diagnostic 
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case ir.Type:
-			args[i] = "'" + c.m.TypeString(arg) + "'"
+			args[i] = "'" + spell.Type(c.m, arg) + "'"
 		case ir.Attr:
-			args[i] = c.m.AttrString(arg)
+			args[i] = spell.Attr(c.m, arg)
 		}
 	}
 	return diag.Diagnostic{Pos: c.m.Pos(at), Message: fmt.Sprintf(format, args...)}

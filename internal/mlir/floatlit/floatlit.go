@@ -1,4 +1,6 @@
-package ir
+// Package floatlit converts between the bits of a float and its literal in MLIR text. It writes
+// exactly the digits that MLIR does. It assumes a float type of at most 64 bits.
+package floatlit
 
 import (
 	"fmt"
@@ -6,34 +8,36 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/spvkit/spvkit/internal/ir"
 )
 
-// floatFormat is the layout of a floating-point type.
-type floatFormat struct {
+// format is the layout of a floating-point type.
+type format struct {
 	exponent, fraction int  // in bits
 	finite             bool // it has no infinity, and only all ones is a NaN
 }
 
-func formatOf(info *TypeInfo) floatFormat {
+func formatOf(info *ir.TypeInfo) format {
 	switch {
-	case info.Encoding == BFloat:
-		return floatFormat{8, 7, false}
-	case info.Encoding == Float8E4M3:
-		return floatFormat{4, 3, true}
-	case info.Encoding == Float8E5M2:
-		return floatFormat{5, 2, false}
+	case info.Encoding == ir.BFloat:
+		return format{8, 7, false}
+	case info.Encoding == ir.Float8E4M3:
+		return format{4, 3, true}
+	case info.Encoding == ir.Float8E5M2:
+		return format{5, 2, false}
 	case info.Width == 16:
-		return floatFormat{5, 10, false}
+		return format{5, 10, false}
 	case info.Width == 32:
-		return floatFormat{8, 23, false}
+		return format{8, 23, false}
 	}
-	return floatFormat{11, 52, false}
+	return format{11, 52, false}
 }
 
-func (f floatFormat) signBit() uint64 { return 1 << (f.exponent + f.fraction) }
+func (f format) signBit() uint64 { return 1 << (f.exponent + f.fraction) }
 
 // beyond is the least magnitude that is no finite number.
-func (f floatFormat) beyond() uint64 {
+func (f format) beyond() uint64 {
 	if f.finite {
 		return f.signBit() - 1
 	}
@@ -41,10 +45,10 @@ func (f floatFormat) beyond() uint64 {
 }
 
 // leastExponent is the power of two of the least step.
-func (f floatFormat) leastExponent() int { return 2 - 1<<(f.exponent-1) - f.fraction }
+func (f format) leastExponent() int { return 2 - 1<<(f.exponent-1) - f.fraction }
 
 // round returns the bits of the nearest value to x, which is no NaN.
-func (f floatFormat) round(x float64) uint64 {
+func (f format) round(x float64) uint64 {
 	var bits uint64
 	if math.IsInf(x, 0) {
 		bits = f.beyond()
@@ -61,11 +65,18 @@ func (f floatFormat) round(x float64) uint64 {
 	return bits
 }
 
-// RoundFloat returns the bits of the value of type t that is nearest to x, which is no NaN.
-func (m *Module) RoundFloat(t Type, x float64) uint64 { return formatOf(m.Info(t)).round(x) }
+// Round returns the bits of the value of a type that is nearest to x, which must not be a NaN.
+func Round(typ *ir.TypeInfo, x float64) uint64 { return formatOf(typ).round(x) }
 
-func appendFloat(dst []byte, f floatFormat, bits uint64) []byte {
-	if text, ok := decimalText(f, bits); ok {
+// IsDecimal reports whether Append writes a value in decimal, and not as its bits in hexadecimal.
+func IsDecimal(typ *ir.TypeInfo, bits uint64) bool {
+	_, ok := decimalText(formatOf(typ), bits)
+	return ok
+}
+
+// Append appends the literal for a value of a type.
+func Append(dst []byte, typ *ir.TypeInfo, bits uint64) []byte {
+	if text, ok := decimalText(formatOf(typ), bits); ok {
 		return append(dst, text...)
 	}
 	return fmt.Appendf(dst, "0x%X", bits)
@@ -74,7 +85,7 @@ func appendFloat(dst []byte, f floatFormat, bits uint64) []byte {
 // decimalText spells a float as MLIR does: with six digits if they read back
 // exactly, and else with all that the format may need. It fails for what MLIR
 // writes in hexadecimal: infinities, NaNs and text without a point.
-func decimalText(f floatFormat, bits uint64) (string, bool) {
+func decimalText(f format, bits uint64) (string, bool) {
 	sign, magnitude := "", bits&(f.signBit()-1)
 	if bits != magnitude {
 		sign = "-"
@@ -113,7 +124,7 @@ func decimalText(f floatFormat, bits uint64) (string, bool) {
 // digits returns at most precision digits, without trailing zeros, and the power of ten
 // of the last. To match MLIR it first cuts the number to about that many digits, by an
 // estimate from its bits, and only rounds what is left: 0.7 has the six digits 699999.
-func (f floatFormat) digits(magnitude uint64, precision int) (string, int) {
+func (f format) digits(magnitude uint64, precision int) (string, int) {
 	significand, power := magnitude&(1<<f.fraction-1), f.leastExponent()
 	if biased := int(magnitude >> f.fraction); biased > 0 {
 		significand, power = significand|1<<f.fraction, power+biased-1

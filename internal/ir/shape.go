@@ -1,33 +1,8 @@
 package ir
 
 import (
-	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
-
-// IsOperand reports whether an Arg of the text form is an SSA operand, and not
-// written in place as a symbol, a scope or a type is.
-func (m *Module) IsOperand(v Value) bool { return m.BlockOf(v) != 0 && m.Name(v) == "" }
-
-// Field returns the field of an AttrRecord with the given name, or zero.
-func (m *Module) Field(record Attr, name string) Attr {
-	if info := m.AttrInfo(record); info.Kind == AttrRecord {
-		for i, field := range opname.RecordNamed(info.Text).Fields {
-			if field.Name == name {
-				return m.Elems(record)[i]
-			}
-		}
-	}
-	return 0
-}
-
-// WordAttr returns a number that has no type.
-func (m *Module) WordAttr(n uint64) Attr { return m.InternAttr(AttrInfo{Kind: AttrInt, Bits: n}) }
-
-// EnumAttr returns an enumerant of a kind for which the dialect has an attribute.
-func (m *Module) EnumAttr(kind spirv.Kind, value uint32) Attr {
-	return m.InternAttr(AttrInfo{Kind: AttrEnum, Text: opname.EnumOf(kind).Attr, Bits: uint64(value)})
-}
 
 // Dynamic is the size of a dimension that is not known.
 const Dynamic = -1
@@ -73,7 +48,7 @@ func (m *Module) isCooperativeMatrix(info *TypeInfo) bool {
 			return false
 		}
 	}
-	return opname.EnumOf(spirv.KindScope).Name(uint32(m.AttrInfo(params[1]).Bits)) != "" && m.AttrInfo(params[4]).Bits < 3
+	return spirv.KindScope.Enumerant(uint32(m.AttrInfo(params[1]).Bits)) != nil && m.AttrInfo(params[4]).Bits < 3
 }
 
 // isTensorARM reports whether MLIR's !spirv.arm.tensor can spell a type.

@@ -1,0 +1,48 @@
+package spell
+
+const hexDigits = "0123456789ABCDEF"
+
+// AppendQuoted appends a string literal in which all but printable ASCII is escaped.
+func AppendQuoted(dst []byte, text string) []byte {
+	dst = append(dst, '"')
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '\\':
+			dst = append(dst, c, c)
+		case c < ' ' || c > '~' || c == '"':
+			dst = append(dst, '\\', hexDigits[c>>4], hexDigits[c&15])
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return append(dst, '"')
+}
+
+// isIdentifier reports whether MLIR reads name without quotes.
+func isIdentifier(name string) bool {
+	for i := range len(name) {
+		c := name[i]
+		letter := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_'
+		if inside := c >= '0' && c <= '9' || c == '$' || c == '.'; !letter && (i == 0 || !inside) {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// AppendName appends a name, in quotes if it needs them.
+func AppendName(dst []byte, name string) []byte {
+	if isIdentifier(name) {
+		return append(dst, name...)
+	}
+	return AppendQuoted(dst, name)
+}
+
+// AppendSymbol appends "@name".
+func AppendSymbol(dst []byte, name string) []byte { return AppendName(append(dst, '@'), name) }
+
+// Escape returns a name from the input with the escapes of a string literal, for a message.
+func Escape(name string) string {
+	quoted := AppendQuoted(nil, name)
+	return string(quoted[1 : len(quoted)-1])
+}
