@@ -16,7 +16,8 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/mlir"
+	mlirconvert "github.com/spvkit/spvkit/internal/mlir/convert"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/pass"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/verify/dialect"
@@ -72,7 +73,7 @@ func verifies(input []byte) bool {
 	return !errors.Is(spvkit.Verify(input, spvkit.Options{}), spvkit.ErrInvalid)
 }
 
-func parses(text []byte) bool { return parseMLIR(ir.NewModule(), text, mlir.ParseOptions{}) == nil }
+func parses(text []byte) bool { return parseMLIR(ir.NewModule(), text, syntax.ParseOptions{}) == nil }
 
 // hostChoices has the options that change the code, for the slots and ids that shaders use most.
 var hostChoices = spvkit.WGSLOptions{
@@ -111,10 +112,10 @@ func checkConvert(input []byte) error {
 // checkOpt takes the route of "spvkit opt", with no pass and with each.
 func checkOpt(text []byte) error {
 	m := ir.NewModule()
-	if err := parseMLIR(m, text, mlir.ParseOptions{}); err != nil {
+	if err := parseMLIR(m, text, syntax.ParseOptions{}); err != nil {
 		return internalOnly(err)
 	}
-	for _, form := range []mlir.PrintOptions{{}, {Generic: true}, {DebugInfo: true}} {
+	for _, form := range []syntax.PrintOptions{{}, {Generic: true}, {DebugInfo: true}} {
 		if err := checkPrinted(m, form); err != nil {
 			return err
 		}
@@ -126,7 +127,7 @@ func checkOpt(text []byte) error {
 		}
 		changed := m.Clone()
 		if err = pipeline.Run(changed, nil); err == nil {
-			err = checkPrinted(changed, mlir.PrintOptions{})
+			err = checkPrinted(changed, syntax.PrintOptions{})
 		} else {
 			err = internalOnly(err)
 		}
@@ -141,10 +142,10 @@ func checkOpt(text []byte) error {
 // which holds a module to the dialect's rules only.
 func checkSerialize(text []byte) error {
 	m := ir.NewModule()
-	if err := parseMLIR(m, text, mlir.ParseOptions{NoImplicitModule: true}); err != nil || m.Code(m.Root) != spirv.OpModule {
+	if err := parseMLIR(m, text, syntax.ParseOptions{NoImplicitModule: true}); err != nil || m.Code(m.Root) != spirv.OpModule {
 		return internalOnly(err)
 	}
-	if err := mlir.ToDirectAsMLIR(m); err != nil {
+	if err := mlirconvert.ToDirectAsMLIR(m); err != nil {
 		return internalOnly(err)
 	}
 	encoder := encode.Encoder{AsMLIR: true}
@@ -163,13 +164,13 @@ func checkDeserialize(binary []byte) error {
 		err = new(decode.Decoder).Decode(m, code)
 	}
 	if err == nil {
-		err = mlir.ToText(m, false)
+		err = mlirconvert.ToText(m, false)
 	}
 	if err == nil {
 		err = new(dialect.Verifier).Verify(m).Err()
 	}
 	if err == nil {
-		_, err = mlir.Print(nil, m, mlir.PrintOptions{})
+		_, err = syntax.Print(nil, m, syntax.PrintOptions{})
 	}
 	return internalOnly(err)
 }
@@ -187,23 +188,23 @@ func checkDisassemble(binary []byte) error {
 	return internalOnly(err)
 }
 
-func checkPrinted(m *ir.Module, form mlir.PrintOptions) error {
-	text, err := mlir.Print(nil, m, form)
+func checkPrinted(m *ir.Module, form syntax.PrintOptions) error {
+	text, err := syntax.Print(nil, m, form)
 	if err != nil {
 		return internalOnly(err)
 	}
 	again := ir.NewModule()
-	if err := parseMLIR(again, text, mlir.ParseOptions{}); err != nil {
+	if err := parseMLIR(again, text, syntax.ParseOptions{}); err != nil {
 		return fmt.Errorf("the printed text is refused: %w\n%s", err, text)
 	}
-	if second, err := mlir.Print(nil, again, form); err != nil || !bytes.Equal(text, second) {
+	if second, err := syntax.Print(nil, again, form); err != nil || !bytes.Equal(text, second) {
 		return fmt.Errorf("the printed text is read as something else (error: %w)\n%s\n%s", err, text, second)
 	}
 	return nil
 }
 
-func parseMLIR(m *ir.Module, text []byte, options mlir.ParseOptions) error {
-	if err := mlir.Parse(m, text, options); err != nil {
+func parseMLIR(m *ir.Module, text []byte, options syntax.ParseOptions) error {
+	if err := syntax.Parse(m, text, options); err != nil {
 		return err
 	}
 	return new(dialect.Verifier).Verify(m).Err()

@@ -12,7 +12,8 @@ import (
 	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/input"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/mlir"
+	mlirconvert "github.com/spvkit/spvkit/internal/mlir/convert"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/target"
 	"github.com/spvkit/spvkit/internal/verify"
@@ -88,7 +89,7 @@ func (w *worker) load(data []byte) error {
 		err = w.parse(data)
 	}
 	if err == nil && format != input.MLIR && len(w.passes) > 0 {
-		if err = mlir.ToText(&w.module, true); err == nil {
+		if err = mlirconvert.ToText(&w.module, true); err == nil {
 			err = w.transform()
 		}
 	}
@@ -142,7 +143,7 @@ func (w *worker) parse(text []byte) error {
 	w.source.Text = text
 	m := &w.module
 	m.Reset()
-	if err := mlir.Parse(m, text, mlir.ParseOptions{File: w.options.Name}); err != nil {
+	if err := syntax.Parse(m, text, syntax.ParseOptions{File: w.options.Name}); err != nil {
 		return err
 	}
 	if err := w.dialect.Verify(m).Err(); err != nil {
@@ -156,13 +157,13 @@ func (w *worker) transform() error {
 	var after func(string)
 	if w.options.AfterPass != nil {
 		after = func(name string) {
-			w.options.AfterPass(name, func() ([]byte, error) { return mlir.Print(nil, &w.module, mlir.PrintOptions{}) })
+			w.options.AfterPass(name, func() ([]byte, error) { return syntax.Print(nil, &w.module, syntax.PrintOptions{}) })
 		}
 	}
 	if err := w.passes.Run(&w.module, after); err != nil {
 		return err
 	}
-	if err := mlir.ToDirect(&w.module); err != nil {
+	if err := mlirconvert.ToDirect(&w.module); err != nil {
 		return err
 	}
 	return w.verifier.Verify(&w.module).Err()
@@ -220,10 +221,10 @@ func (w *worker) encode(out *sink) error {
 
 // printDirect prints a module in the direct form, which it leaves in the text form.
 func printDirect(m *ir.Module, flush func([]byte)) ([]byte, error) {
-	if err := mlir.ToText(m, true); err != nil {
+	if err := mlirconvert.ToText(m, true); err != nil {
 		return nil, err
 	}
-	return mlir.Print(nil, m, mlir.PrintOptions{Lines: true, Flush: flush})
+	return syntax.Print(nil, m, syntax.PrintOptions{Lines: true, Flush: flush})
 }
 
 func (w *worker) translate(out *sink) (Result, error) {

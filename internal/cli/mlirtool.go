@@ -12,7 +12,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag/expect"
 	"github.com/spvkit/spvkit/internal/input"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/verify/dialect"
 	"github.com/spvkit/spvkit/internal/words"
 )
@@ -24,8 +24,8 @@ const splitMarker = "// -----"
 type mlirTool struct {
 	split, expected optionalValue
 	outputMarker    string
-	parsing         mlir.ParseOptions
-	printing        mlir.PrintOptions
+	parsing         syntax.ParseOptions
+	printing        syntax.PrintOptions
 
 	readsBinary, writesBinary bool
 	// If savePrefix is set, each binary that is made goes to saved, and then to a file that starts with it.
@@ -89,7 +89,7 @@ func (t *mlirTool) run(command *cli.Command, work chunkWork) error {
 	if err := guard.claim(path, out); err != nil {
 		return err
 	}
-	t.source.Name, t.parsing.File, t.verifier.Spell = displayName(path), displayName(path), mlir.OpString
+	t.source.Name, t.parsing.File, t.verifier.Spell = displayName(path), displayName(path), syntax.OpString
 	t.parsing.Locations = t.parsing.Locations || t.printing.DebugInfo
 	content, err := t.read(path, maxInput(command))
 	if err != nil {
@@ -176,7 +176,7 @@ func guarded(work chunkWork, dst, chunk []byte) (result []byte, err error) {
 // parse reads and verifies a chunk, and leaves it in t.module.
 func (t *mlirTool) parse(chunk []byte) error {
 	t.module.Reset()
-	if err := mlir.Parse(&t.module, chunk, t.parsing); err != nil {
+	if err := syntax.Parse(&t.module, chunk, t.parsing); err != nil {
 		return err
 	}
 	return t.verifier.Verify(&t.module).Err()

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/pass"
 )
 
@@ -55,7 +55,7 @@ func (t *optTool) optimize(dst, chunk []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	dst, err = mlir.Print(dst, &t.module, t.printing)
+	dst, err = syntax.Print(dst, &t.module, t.printing)
 	return append(dst, '\n'), err
 }
 
@@ -64,7 +64,7 @@ func (t *optTool) transform() error {
 	var after func(string)
 	if t.watch != nil {
 		after = func(name string) {
-			t.watch.afterPass(name, func() ([]byte, error) { return mlir.Print(nil, m, t.printing) })
+			t.watch.afterPass(name, func() ([]byte, error) { return syntax.Print(nil, m, t.printing) })
 		}
 	}
 	if err := t.pipeline.Run(m, after); err != nil {
@@ -75,15 +75,15 @@ func (t *optTool) transform() error {
 
 // checkRoundTrip prints m in both forms, and checks that each is read back as what it says.
 func checkRoundTrip(m *ir.Module) error {
-	for _, form := range [...]mlir.PrintOptions{{}, {Generic: true}} {
-		first, err := mlir.Print(nil, m, form)
+	for _, form := range [...]syntax.PrintOptions{{}, {Generic: true}} {
+		first, err := syntax.Print(nil, m, form)
 		if err != nil {
 			return err
 		}
 		var second []byte
 		again := ir.NewModule()
-		if err = mlir.Parse(again, first, mlir.ParseOptions{NoImplicitModule: true}); err == nil {
-			second, err = mlir.Print(nil, again, form)
+		if err = syntax.Parse(again, first, syntax.ParseOptions{NoImplicitModule: true}); err == nil {
+			second, err = syntax.Print(nil, again, form)
 		}
 		if err != nil {
 			return diag.Errorf(diag.Internal, m.Pos(m.Root), "failed to parse the printed module back: %v", err)

@@ -8,7 +8,8 @@ import (
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/encode"
-	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/mlir/convert"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/words"
@@ -76,7 +77,7 @@ func (t *translateTool) encode(chunk []byte) ([]uint32, error) {
 		list[0].Notes = diag.List{{Severity: diag.Note, Message: "give a file with one spirv.module, and add --no-implicit-module"}}
 		return nil, list
 	}
-	if err := mlir.ToDirectAsMLIR(m); err != nil {
+	if err := convert.ToDirectAsMLIR(m); err != nil {
 		return nil, err
 	}
 	code, err := t.encoder.Encode(m, m.Root)
@@ -109,14 +110,14 @@ func (t *translateTool) deserialize(dst, binary []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mlir.Print(dst, &t.module, t.printing)
+	return syntax.Print(dst, &t.module, t.printing)
 }
 
 func (t *translateTool) decode(code []uint32) error {
 	if err := t.decoder.Decode(&t.module, code); err != nil {
 		return err
 	}
-	return mlir.ToText(&t.module, false)
+	return convert.ToText(&t.module, false)
 }
 
 func (t *translateTool) roundTrip(dst, chunk []byte) ([]byte, error) {
@@ -129,5 +130,5 @@ func (t *translateTool) roundTrip(dst, chunk []byte) ([]byte, error) {
 		// Its positions are in the binary, which nobody sees.
 		return nil, diag.Errorf(diag.Invalid, root, "the serialized module cannot be read back: %v", err)
 	}
-	return mlir.Print(dst, &t.module, t.printing)
+	return syntax.Print(dst, &t.module, t.printing)
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/mlir/convert"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/verify"
 	"github.com/spvkit/spvkit/internal/verify/dialect"
 )
@@ -82,22 +83,22 @@ func TestRandomModulesSurviveTheBinary(t *testing.T) {
 
 // throughText prints m, which it spoils, and returns the text and what reading it gives.
 func throughText(t *rapid.T, m *ir.Module, keepAll bool) (string, *ir.Module) {
-	if err := mlir.ToText(m, keepAll); err != nil {
+	if err := convert.ToText(m, keepAll); err != nil {
 		t.Fatal(err)
 	}
-	text, read := must(mlir.Print(nil, m, mlir.PrintOptions{Generic: rapid.Bool().Draw(t, "generic")})), ir.NewModule()
-	err := mlir.Parse(read, text, mlir.ParseOptions{NoImplicitModule: true})
+	text, read := must(syntax.Print(nil, m, syntax.PrintOptions{Generic: rapid.Bool().Draw(t, "generic")})), ir.NewModule()
+	err := syntax.Parse(read, text, syntax.ParseOptions{NoImplicitModule: true})
 	if err == nil {
 		err = new(dialect.Verifier).Verify(read).Err()
 	}
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
-	custom := string(must(mlir.Print(nil, m, mlir.PrintOptions{})))
-	if diff := cmp.Diff(custom, string(must(mlir.Print(nil, read, mlir.PrintOptions{})))); diff != "" {
+	custom := string(must(syntax.Print(nil, m, syntax.PrintOptions{})))
+	if diff := cmp.Diff(custom, string(must(syntax.Print(nil, read, syntax.PrintOptions{})))); diff != "" {
 		t.Fatalf("it is read as another module:\n%s", diff)
 	}
-	if err := mlir.ToDirect(read); err != nil {
+	if err := convert.ToDirect(read); err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
 	return custom, read

@@ -1,9 +1,13 @@
-// Package mlir reads and writes the text of MLIR's SPIR-V dialect, and turns
-// the IR's text form into its direct form and back.
+// Package mlir defines how the IR holds MLIR's SPIR-V dialect, which is the IR's text
+// form. It has the attributes, types and queries that all code on that form shares, and
+// assumes no more than that a module is in it. The packages below it do the work:
 //
-// Parse reports what the IR cannot hold: bad syntax, types and attributes, the
-// wrong number of results, regions or successors, and a property that is
-// missing or of the wrong kind. All else is left to the dialect's verifier.
+//	lexer      splits text into tokens, and reports errors as MLIR does
+//	attrparse  parses types, attributes and locations
+//	spell      writes them; floatlit has the digits of floats
+//	opdef      says which operands, properties and custom syntax each op has
+//	syntax     parses and prints whole modules
+//	convert    turns the text form into the direct form and back
 //
 // # The text form
 //
@@ -13,7 +17,7 @@
 // Lits; an optional one that is absent has no word.
 //
 // Some Args are written in place, and are no operands in MLIR's sense.
-// Module.IsOperand tells the two apart. In place are:
+// IsOperand tells the two apart. In place are:
 //
 //   - scopes, memory semantics and matrix_layout: a Module.ConstU32
 //   - cooperative_matrix_type: a Module.TypeValue
@@ -22,7 +26,7 @@
 //   - beyond MLIR: an OpInlineConstant or an OpString that is in no block
 //
 // Only symbols have a Name, and no op has Decorations. A decoration is a named
-// attribute (opname.Decoration), as are these properties, whose kinds Parse has
+// attribute (opname.Decoration), as are these properties, whose kinds the parser has
 // checked: memory_access, memory_operand and source_memory_access (AttrEnum),
 // alignment and source_alignment (i32), location, binding, descriptor_set,
 // built_in, linkage_attributes, arg_attrs and res_attrs (AttrArray of AttrDict),
@@ -65,7 +69,7 @@
 //
 // An AttrEnum holds the specification's number. The Elems of an AttrRecord are
 // its fields in the order of opname.Record, zero where one is absent or has its
-// default; Module.Field finds one by name.
+// default; Field finds one by name.
 //
 // # Beyond MLIR
 //

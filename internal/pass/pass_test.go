@@ -14,7 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/pass"
 	"github.com/spvkit/spvkit/internal/verify/dialect"
 )
@@ -29,7 +29,7 @@ func apply(t *testing.T, pipeline string, text []byte) ([]byte, error) {
 		return nil, err
 	}
 	m := ir.NewModule()
-	if err := mlir.Parse(m, text, mlir.ParseOptions{File: "in.mlir"}); err != nil {
+	if err := syntax.Parse(m, text, syntax.ParseOptions{File: "in.mlir"}); err != nil {
 		t.Fatal(err)
 	}
 	verify := func(after string) {
@@ -41,7 +41,7 @@ func apply(t *testing.T, pipeline string, text []byte) ([]byte, error) {
 	if err := passes.Run(m, verify); err != nil {
 		return nil, err
 	}
-	return mlir.Print(nil, m, mlir.PrintOptions{DebugInfo: bytes.Contains(text, []byte("loc(")), LocalScope: true})
+	return syntax.Print(nil, m, syntax.PrintOptions{DebugInfo: bytes.Contains(text, []byte("loc(")), LocalScope: true})
 }
 
 // An archive's comment is a pipeline. Each input is followed by its result,

@@ -8,7 +8,7 @@ import (
 	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -114,7 +114,7 @@ func TestDeduce(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			const module = "spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<%s>, #spirv.resource_limits<>>} {\n%s\n}"
 			m := ir.NewModule()
-			if err := mlir.Parse(m, fmt.Appendf(nil, module, c.allowed, c.body), mlir.ParseOptions{NoImplicitModule: true}); err != nil {
+			if err := syntax.Parse(m, fmt.Appendf(nil, module, c.allowed, c.body), syntax.ParseOptions{NoImplicitModule: true}); err != nil {
 				t.Fatal(err)
 			}
 			found, err := Deduce(m, m.Root)

@@ -10,7 +10,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/diag/expect"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/mlir"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -30,10 +30,10 @@ func TestFiles(t *testing.T) {
 			}
 			const marker = "// -----"
 			expected, faults := expect.Parse(text)
-			verifier, offset := Verifier{Spell: mlir.OpString}, 0
+			verifier, offset := Verifier{Spell: syntax.OpString}, 0
 			for chunk := range bytes.SplitSeq(text, []byte(marker)) {
 				m := ir.NewModule()
-				if err := mlir.Parse(m, chunk, mlir.ParseOptions{Offset: offset}); err != nil {
+				if err := syntax.Parse(m, chunk, syntax.ParseOptions{Offset: offset}); err != nil {
 					faults = append(faults, diag.ListOf(err)...)
 				} else {
 					faults = append(faults, expected.Match(verifier.Verify(m))...)
@@ -70,7 +70,7 @@ spirv.mlir.selection {
   spirv.mlir.merge
 }`, 1000) + "\nspirv.Return\n}\n}"
 	m := ir.NewModule()
-	if err := mlir.Parse(m, []byte(text), mlir.ParseOptions{}); err != nil {
+	if err := syntax.Parse(m, []byte(text), syntax.ParseOptions{}); err != nil {
 		tb.Fatal(err)
 	}
 	return m

@@ -1,0 +1,142 @@
+// Package opdef defines the ops of the text form, as TableGen does for MLIR: the operands,
+// properties and results of each, where the IR stores each property, and the format that
+// gives its custom syntax. To add an op that MLIR has, add it to a row in rows.go.
+//
+// It reads and writes no text. It assumes that its rows are well formed, and panics on first
+// use if one names an unknown property or constraint.
+package opdef
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/opname"
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// Def is how one op is written.
+type Def struct {
+	Name string
+	// Slots is its operands (nil) and properties, in the order of its Args and of its Lits.
+	Slots      []*Property
+	Properties []*Property
+	NumFixed   int              // how many operands it always has
+	rest       spirv.Quantifier // whether more may follow; One for no
+	Results    ResultCount
+	Successors int
+	HasRegion  bool
+	// IsInstruction marks an op that has no row, and is written as the grammar describes it.
+	IsInstruction bool
+	// Format is the op's custom syntax, or nil if package syntax has code for it.
+	Format *Format
+}
+
+type ResultCount uint8
+
+const (
+	NoResult ResultCount = iota
+	OneResult
+	OptionalResult
+	AnyResults
+)
+
+func (s *Def) Property(name string) *Property {
+	for _, prop := range s.Properties {
+		if prop.Name == name {
+			return prop
+		}
+	}
+	return nil
+}
+
+// row gives the syntax of some ops.
+type row struct {
+	// ops is their names without "spirv.".
+	ops string
+	// slots lists "%" for each operand and the name of each property.
+	// A "?" after one makes it optional, and "%*" is any number of operands.
+	slots string
+	// format and rules are those of newFormat. Without a format, the ops have code of their own.
+	format, rules string
+	// exact says that the rules hold for all valid input, so no function type may replace them.
+	exact bool
+}
+
+var (
+	defs     [spirv.NumOps]*Def
+	defsOnce sync.Once
+)
+
+// Of returns the syntax of an op, or nil if the text form has no such op.
+func Of(code spirv.Op) *Def {
+	defsOnce.Do(compileDefs)
+	return defs[code]
+}
+
+func compileDefs() {
+	for _, r := range rows() {
+		shared := r.compile()
+		for name := range strings.FieldsSeq(r.ops) {
+			code := opname.Op("spirv." + name)
+			if code == spirv.OpNone {
+				code = opname.Op(name)
+			}
+			defs[code] = shared.forOp(code)
+		}
+	}
+	instruction := Def{IsInstruction: true, rest: spirv.Variadic}
+	for code := range spirv.NumOps {
+		switch {
+		case ir.TraitsOf(code).Has(ir.ImageAccess):
+			defs[code] = imageRow(ir.TraitsOf(code)).compile().forOp(code)
+		case defs[code] == nil && opname.Of(code) != "":
+			defs[code] = instruction.forOp(code)
+		}
+	}
+}
+
+func (r row) compile() Def {
+	var s Def
+	for slot := range strings.FieldsSeq(r.slots) {
+		switch slot {
+		case "%":
+			s.Slots, s.NumFixed = append(s.Slots, nil), s.NumFixed+1
+		case "%?":
+			s.rest = spirv.Optional
+		case "%*":
+			s.rest = spirv.Variadic
+		default:
+			prop := newProperty(slot)
+			s.Slots, s.Properties = append(s.Slots, prop), append(s.Properties, prop)
+		}
+	}
+	if r.format != "" {
+		s.Format = newFormat(&s, r.format, r.rules)
+		if r.exact {
+			s.Format.Colon = -1
+		}
+	}
+	return s
+}
+
+// forOp returns a copy of s with what depends on the op.
+func (s Def) forOp(code spirv.Op) *Def {
+	s.Name = opname.Of(code)
+	s.HasRegion = ir.IsModule(code) || ir.IsFunction(code) || ir.IsConstruct(code) || code == spirv.OpSpecConstantOperation
+	switch info := code.Info(); {
+	case code == spirv.OpFunctionCall:
+		s.Results = OptionalResult
+	case code == spirv.OpFuncCall || ir.IsConstruct(code):
+		s.Results = AnyResults
+	case info.HasType && info.HasResult && s.Property("sym_name") == nil:
+		s.Results = OneResult
+	}
+	switch code {
+	case spirv.OpBranch:
+		s.Successors = 1
+	case spirv.OpBranchConditional:
+		s.Successors = 2
+	}
+	return &s
+}
