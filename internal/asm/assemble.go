@@ -26,19 +26,19 @@ type Result struct {
 	Words []uint32
 	// Unversioned says that nothing gave the version.
 	Unversioned bool
-	places      []place
+	sourceMap   []sourceMapping
 }
 
-// place is where an instruction starts in the binary and in the text.
-type place struct{ binary, text diag.Pos }
+// sourceMapping is where an instruction starts in the binary and in the text.
+type sourceMapping struct{ binary, text diag.Pos }
 
 // Pos returns the position in the text of the instruction at a position in the binary, or zero.
 func (r Result) Pos(binary diag.Pos) diag.Pos {
-	after := sort.Search(len(r.places), func(i int) bool { return r.places[i].binary > binary })
+	after := sort.Search(len(r.sourceMap), func(i int) bool { return r.sourceMap[i].binary > binary })
 	if after == 0 {
 		return 0
 	}
-	return r.places[after-1].text
+	return r.sourceMap[after-1].text
 }
 
 type assembler struct {
@@ -46,14 +46,14 @@ type assembler struct {
 	Result
 	ids       idNames
 	cursor    spirv.Cursor
-	recentOps [256]spirv.Op // by a hash of the name: a module uses few, and a search takes long
+	recentOps [256]spirv.Op // a cache indexed by a cheap hash of the name; a module uses few opcodes
 
 	// The current instruction.
-	op       spirv.Op
-	operands [3]idIndex // its first ids, in the order of the binary
-	numIDs   int
-	raw      bool // after a "!word", operands no longer follow the grammar
-	openSet  bool // it is non-semantic, and so may have more operands than the grammar knows
+	op          spirv.Op
+	operands    [3]idIndex // its first ids, in the order of the binary
+	numIDs      int
+	raw         bool // after a "!word", operands no longer follow the grammar
+	nonSemantic bool // its set is non-semantic, so it may have more operands than the grammar knows
 }
 
 // Assemble returns the module that text spells. It stops at the first error.
@@ -63,7 +63,7 @@ func Assemble(text []byte, o Options) (_ Result, err error) {
 	a := assembler{scanner: newScanner(source)}
 	const bytesPerWord, bytesPerLine = 10, 40 // of a typical disassembly
 	a.Words = make([]uint32, words.HeaderSize, words.HeaderSize+len(text)/bytesPerWord)
-	a.places = make([]place, 0, len(text)/bytesPerLine)
+	a.sourceMap = make([]sourceMapping, 0, len(text)/bytesPerLine)
 	a.ids = newIDNames(source, len(text)/bytesPerLine)
 	if o.PreserveNumericIDs {
 		a.ids.preserve()
@@ -94,8 +94,8 @@ func commentedVersion(comments string) spirv.Version {
 
 func (a *assembler) instruction() {
 	start, first := len(a.Words), a.next
-	a.places = append(a.places, place{words.Pos(start), first.pos()})
-	a.numIDs, a.raw, a.openSet = 0, false, false
+	a.sourceMap = append(a.sourceMap, sourceMapping{words.Pos(start), first.pos()})
+	a.numIDs, a.raw, a.nonSemantic = 0, false, false
 	if first.text[0] == '!' || first.text == "OpUnknown" {
 		a.rawInstruction()
 		return
@@ -130,7 +130,7 @@ func (a *assembler) opcode() (result token) {
 			if strings.Contains(result.text, "=") || strings.HasPrefix(a.next.text, "=") {
 				fail(result.pos(), `"=" needs a space on each side`)
 			}
-			a.stray(result)
+			a.failStray(result)
 		}
 		a.take()
 	}
@@ -162,14 +162,14 @@ func (a *assembler) coreOp(name, result token) spirv.Op {
 	case result.text != "":
 		fail(name.pos(), `expected an instruction after "=", found %s`, name)
 	default:
-		a.stray(name)
+		a.failStray(name)
 	}
 	return op
 }
 
-// stray reports a word that starts no instruction.
-func (a *assembler) stray(t token) {
-	if n := len(a.places); n > 1 && !strings.Contains(a.text[a.places[n-2].text.Offset():t.offset], "\n") {
+// failStray reports a word that starts no instruction.
+func (a *assembler) failStray(t token) {
+	if n := len(a.sourceMap); n > 1 && !strings.Contains(a.text[a.sourceMap[n-2].text.Offset():t.offset], "\n") {
 		fail(t.pos(), "%s takes no more operands, found %s", a.op, t)
 	}
 	fail(t.pos(), `expected an instruction, such as "OpReturn" or "%%void = OpTypeVoid", found %s`, t)
@@ -184,7 +184,7 @@ func (a *assembler) operandList(first token) {
 			a.rawOperand(a.take())
 		case kind != spirv.KindNone:
 			a.operand(kind, a.take())
-		case a.openSet:
+		case a.nonSemantic:
 			a.operand(spirv.KindIdRef, a.take())
 		default:
 			return

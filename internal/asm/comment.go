@@ -2,6 +2,8 @@ package asm
 
 import (
 	"bytes"
+	"fmt"
+	"strings"
 
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -40,15 +42,12 @@ func (p *printer) heading() {
 	}
 }
 
-// comment ends the current line with its offset and notes, if it has any.
+// comment ends the current line with a comment on its offset, id and decorations, if it needs one.
 func (p *printer) comment() {
 	var buffer [64]byte
 	note := buffer[:0]
 	if p.Offsets {
-		note = append(note, ", 0x"...)
-		for shift := 28; shift >= 0; shift -= 4 {
-			note = append(note, "0123456789abcdef"[p.pos.Offset()>>shift&15])
-		}
+		note = fmt.Appendf(note, ", 0x%08x", p.pos.Offset())
 	}
 	if p.Comments {
 		if p.op == spirv.OpName {
@@ -65,9 +64,7 @@ func (p *printer) comment() {
 	width := visibleWidth(p.out[p.line:], p.Color)
 	column := (max(width+2, p.comments.column, least) + 3) &^ 3
 	p.comments.column = min(column, mostKept)
-	for range column - width {
-		p.text(" ")
-	}
+	p.text(strings.Repeat(" ", column-width))
 	p.text("; ")
 	p.paint(grey)
 	p.out = append(p.out, note[len(", "):]...)

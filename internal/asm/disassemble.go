@@ -46,7 +46,7 @@ func Disassemble(dst []byte, module []uint32, o PrintOptions) (_ []byte, err err
 	const bytesPerWord = 12 // of a typical disassembly
 	p := printer{PrintOptions: o, out: slices.Grow(dst, bytesPerWord*len(module))}
 	p.limit = len(dst) + diag.MaxOutput(4*len(module))
-	p.survey(module)
+	p.prescan(module)
 	if !o.NoHeader {
 		p.header(module)
 	}
@@ -61,11 +61,11 @@ func Disassemble(dst []byte, module []uint32, o PrintOptions) (_ []byte, err err
 	return p.out, nil
 }
 
-// survey checks the shape of each instruction, and learns the types and names of ids.
-func (p *printer) survey(module []uint32) {
+// prescan checks the shape of each instruction, and learns the types and names of ids.
+func (p *printer) prescan(module []uint32) {
 	p.keepUnknown = p.KeepUnknown
 	p.ids = idTable{make([]idEntry, min(uint64(module[words.Bound]), uint64(len(module)))), map[uint32]*idEntry{}}
-	names := namer{ids: &p.ids, taken: map[string]int{}, budget: p.limit}
+	names := friendlyNamer{ids: &p.ids, taken: map[string]int{}, budget: p.limit}
 	for at := words.HeaderSize; at < len(module); at += len(p.words) {
 		p.parse(module, at)
 		p.define()
@@ -186,7 +186,7 @@ func (p *printer) string(literal []uint32) {
 	p.paint(green)
 	start := len(p.out)
 	if p.out = appendString(p.out, literal, true); p.Terminal {
-		p.out = appendHarmless(p.out[:start], string(p.out[start:]))
+		p.out = appendPrintable(p.out[:start], string(p.out[start:]))
 	}
 	p.paint(reset)
 	p.text(`"`)
@@ -209,8 +209,8 @@ func appendString(dst []byte, words []uint32, escape bool) []byte {
 	return dst
 }
 
-// appendHarmless appends text with nothing in it that a terminal would obey.
-func appendHarmless(dst []byte, text string) []byte {
+// appendPrintable appends text with nothing in it that a terminal would obey.
+func appendPrintable(dst []byte, text string) []byte {
 	for _, r := range text {
 		if r == '\n' || r == '\t' || strconv.IsGraphic(r) {
 			dst = append(dst, string(r)...)

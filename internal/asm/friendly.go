@@ -7,35 +7,35 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// namer gives ids the friendly names of spirv-dis: the first OpName, else a
+// friendlyNamer gives ids the friendly names of spirv-dis: the first OpName, else a
 // built-in's name, else a spelling of the type or constant, else the number.
-type namer struct {
+type friendlyNamer struct {
 	ids *idTable
 	// taken has each name that was given, with the next suffix to try for it.
 	// Ids that keep their own number are left out, as most do.
 	taken   map[string]int
 	numeric bool // taken has a name that starts with a digit
 	name    []byte
-	budget  int // nested types can spell names of exponential length
+	budget  int // the bytes left for names; those of nested types can grow exponentially
 }
 
 // visit names what an instruction defines or names. It must have all its operands.
-func (n *namer) visit(in *instruction) {
+func (n *friendlyNamer) visit(in *instruction) {
 	n.name = n.name[:0]
 	switch {
 	case in.op == spirv.OpName:
 		n.name = appendString(n.name, in.operands[1:], false)
-		n.give(in.operands[0])
+		n.assign(in.operands[0])
 	case in.op == spirv.OpDecorate && spirv.Decoration(in.operands[1]) == spirv.DecorationBuiltIn:
 		if n.add(builtInName(spirv.BuiltIn(in.operands[2]))); len(n.name) > 0 {
-			n.give(in.operands[0])
+			n.assign(in.operands[0])
 		}
 	case in.result == 0 || n.ids.at(in.result).named:
 	case n.spell(in):
-		n.give(in.result)
+		n.assign(in.result)
 	case n.numeric:
 		n.name = appendWord(n.name, in.result)
-		n.give(in.result)
+		n.assign(in.result)
 	default:
 		n.ids.at(in.result).named = true
 	}
@@ -45,7 +45,7 @@ func (n *namer) visit(in *instruction) {
 }
 
 // spell puts the name of a type or a constant in n.name, and reports whether it has one.
-func (n *namer) spell(in *instruction) bool {
+func (n *friendlyNamer) spell(in *instruction) bool {
 	switch operands := in.operands; in.op {
 	case spirv.OpTypeVoid:
 		n.add("void")
@@ -93,23 +93,23 @@ func (n *namer) spell(in *instruction) bool {
 	return true
 }
 
-func (n *namer) add(text string) *namer {
+func (n *friendlyNamer) add(text string) *friendlyNamer {
 	n.name = append(n.name, text...)
 	return n
 }
 
-func (n *namer) number(word uint32) *namer {
+func (n *friendlyNamer) number(word uint32) *friendlyNamer {
 	n.name = appendWord(n.name, word)
 	return n
 }
 
-func (n *namer) id(id uint32) *namer {
+func (n *friendlyNamer) id(id uint32) *friendlyNamer {
 	n.name = n.ids.appendName(n.name, id)
 	return n
 }
 
-// give makes n.name valid and unique, and names id with it unless it has a name.
-func (n *namer) give(id uint32) {
+// assign makes n.name valid and unique, and names id with it unless it has a name.
+func (n *friendlyNamer) assign(id uint32) {
 	if n.ids.at(id).named {
 		return
 	}
@@ -137,8 +137,8 @@ func (n *namer) give(id uint32) {
 	entry.name, entry.named = name, true
 }
 
-// isNumberOfID reports whether n.name is the number of an id that goes by it.
-func (n *namer) isNumberOfID() bool {
+// isNumberOfID reports whether n.name is the number of an id that is printed as that number.
+func (n *friendlyNamer) isNumberOfID() bool {
 	if n.name[0] < '1' || n.name[0] > '9' {
 		return false
 	}

@@ -5,18 +5,18 @@ import (
 	"math"
 )
 
-// idIndex tells the ids of a text apart. It is dense even if their numbers are not. Zero is none.
+// idIndex is a dense index for the ids of a text, whose own numbers may be sparse. Zero is none.
 type idIndex uint32
 
-// idFacts is what the operands of later instructions depend on.
-type idFacts struct {
-	number  numberType // that the id declares, or else that it is a value of
+// idInfo is what is needed to read later instructions that use an id.
+type idInfo struct {
+	number  numberType // the number type that the id declares, or else the type of its value
 	isType  bool
 	imports imported
 }
 
 // declares returns the number type that the id is, if it is one.
-func (f *idFacts) declares() numberType {
+func (f *idInfo) declares() numberType {
 	if !f.isType {
 		return numberType{}
 	}
@@ -24,7 +24,7 @@ func (f *idFacts) declares() numberType {
 }
 
 // valueOf returns the number type that the id has, if it has one.
-func (f *idFacts) valueOf() numberType {
+func (f *idInfo) valueOf() numberType {
 	if f.isType {
 		return numberType{}
 	}
@@ -32,7 +32,7 @@ func (f *idFacts) valueOf() numberType {
 }
 
 type namedID struct {
-	idFacts
+	idInfo
 	id         uint32
 	start, end uint32 // of its name in the text
 }
@@ -62,7 +62,7 @@ func newIDNames(text string, expected int) idNames {
 
 func (n *idNames) at(i idIndex) *namedID { return &n.all[i] }
 
-// preserve gives each id of the text that is spelled as a number that number.
+// preserve reserves, for each id of the text that is spelled as a number, that number.
 func (n *idNames) preserve() {
 	n.preserved = map[uint32]idIndex{}
 	for s := newScanner(n.text); s.next.text != ""; {
@@ -97,7 +97,7 @@ func (n *idNames) find(t token) idIndex {
 			return n.preserved[id]
 		}
 	}
-	place := n.placeOf(t.text)
+	place := n.slotFor(t.text)
 	if *place != 0 {
 		return *place
 	}
@@ -115,8 +115,8 @@ func (n *idNames) find(t token) idIndex {
 	return *place
 }
 
-// placeOf returns where the index of a name is kept. The caller fills it if it is zero.
-func (n *idNames) placeOf(word string) *idIndex {
+// slotFor returns where the index of a name is kept. The caller fills it if it is zero.
+func (n *idNames) slotFor(word string) *idIndex {
 	if number := smallNumber(word[1:], len(n.text)/4); number > 0 {
 		if number >= len(n.byNumber) {
 			n.byNumber = append(n.byNumber, make([]idIndex, number+1-len(n.byNumber))...)
@@ -153,7 +153,8 @@ func (n *idNames) grow() {
 	}
 }
 
-// smallNumber returns the number up to limit that digits is the plain spelling of, or 0.
+// smallNumber returns the value of a decimal number without leading zeros, or 0 if digits is not one or
+// exceeds limit.
 func smallNumber(digits string, limit int) (number int) {
 	if len(digits) > 9 {
 		return 0

@@ -11,13 +11,13 @@ import (
 // block is a block of a function, for PrintOptions.Nested and Reorder.
 type block struct {
 	start, end int // in words
-	// targets has where it branches to, then its continue target, then its merge block.
-	targets         []target
-	level           int
-	placed, visited bool
+	// targets lists its successors, then its continue target, then its merge block.
+	targets           []target
+	level             int
+	hasLevel, visited bool
 }
 
-// target is a label, and how many levels deeper than the block that names it it stands.
+// target is a label that a block refers to, and how many levels deeper than that block it is indented.
 type target struct {
 	label  uint32
 	deeper int
@@ -89,7 +89,7 @@ func structuredOrder(blocks []block, byLabel map[uint32]int) (order []int) {
 		block int
 		leave bool
 	}
-	blocks[0].placed = true
+	blocks[0].hasLevel = true
 	for stack := []step{{}}; len(stack) > 0; {
 		s := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
@@ -102,8 +102,8 @@ func structuredOrder(blocks []block, byLabel map[uint32]int) (order []int) {
 		}
 		b.visited, stack = true, append(stack, step{s.block, true})
 		for _, t := range slices.Backward(b.targets) {
-			if i, ok := byLabel[t.label]; ok && !blocks[i].placed {
-				blocks[i].placed, blocks[i].level = true, b.level+t.deeper
+			if i, ok := byLabel[t.label]; ok && !blocks[i].hasLevel {
+				blocks[i].hasLevel, blocks[i].level = true, b.level+t.deeper
 			}
 		}
 		for _, t := range b.targets {

@@ -71,12 +71,12 @@ func (t numberType) String() string {
 
 func (t numberType) words() int { return int((uint64(t.width) + 31) / 32) }
 
-// hasSyntax reports whether values of t can be written other than word by word.
+// hasSyntax reports whether values of t can be written as numbers, and not only as raw words.
 func (t numberType) hasSyntax() bool {
 	return t.width > 0 && t.width <= 64 && (t.kind != float || t.fraction > 0)
 }
 
-// bias is that of the exponent of a float.
+// bias returns the exponent bias of a float type.
 func (t numberType) bias() int { return 1<<(t.width-uint32(t.fraction)-2) - 1 }
 
 // infinity is the bits of a float whose exponent is all ones.

@@ -102,7 +102,7 @@ func (a *assembler) extendedOp(t token) {
 	if !from.exists() {
 		fail(t.pos(), "the set of %s must be an OpExtInstImport that comes before it", a.op)
 	}
-	a.openSet = from.nonSemantic
+	a.nonSemantic = from.nonSemantic
 	if op := from.set.OpNamed(t.text); op != spirv.OpNone {
 		a.Words = append(a.Words, uint32(op.Info().Code))
 		a.cursor.Start(op.Info().Operands)

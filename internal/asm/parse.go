@@ -10,7 +10,7 @@ import (
 
 // idEntry is what the disassembler knows about an id.
 type idEntry struct {
-	idFacts
+	idInfo
 	name    string // empty if it goes by its number
 	named   bool
 	defined bool
@@ -58,7 +58,7 @@ type instruction struct {
 // field is one operand.
 type field struct {
 	kind     spirv.Kind
-	extended spirv.Op // that an operand of KindLiteralExtInstInteger names
+	extended spirv.Op // the instruction that an operand of KindLiteralExtInstInteger names
 	size     uint16
 	number   numberType // of a literal number
 }
@@ -111,10 +111,10 @@ func (p *parser) leadingID(what string) uint32 {
 }
 
 func (p *parser) split() {
-	openSet := false
+	nonSemantic := false
 	for rest := p.operands; len(rest) > 0; {
 		f := field{kind: p.cursor.Next(), size: 1}
-		if f.kind == spirv.KindNone && openSet {
+		if f.kind == spirv.KindNone && nonSemantic {
 			f.kind = spirv.KindIdRef
 		}
 		switch category := f.kind.Info().Category; {
@@ -125,7 +125,7 @@ func (p *parser) split() {
 		case f.kind == spirv.KindNone:
 			fail(p.pos, "%s has %d words, but its operands end after %d", p.op, len(p.words), len(p.words)-len(rest))
 		case f.kind == spirv.KindLiteralExtInstInteger:
-			if f.extended, openSet = p.extendedOp(rest[0]); p.op == spirv.OpNone {
+			if f.extended, nonSemantic = p.extendedOp(rest[0]); p.op == spirv.OpNone {
 				return
 			}
 		case category == spirv.CategoryLiteral && f.kind != spirv.KindLiteralSpecConstantOpInteger:

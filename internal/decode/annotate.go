@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -9,11 +10,11 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// notesOf yields the notes of an id in the order of the input.
-func (d *Decoder) notesOf(e *idEntry) iter.Seq2[noteIndex, *note] {
-	return func(yield func(noteIndex, *note) bool) {
-		for i, last := e.notes, e.notes; i != 0; {
-			if i = d.notes.list[i].next; !yield(i, &d.notes.list[i]) || i == last {
+// annotationsOf yields the annotations of an id in the order of the input.
+func (d *Decoder) annotationsOf(e *idEntry) iter.Seq2[annotationIndex, *annotation] {
+	return func(yield func(annotationIndex, *annotation) bool) {
+		for i, last := e.lastAnnotation, e.lastAnnotation; i != 0; {
+			if i = d.annotations.list[i].next; !yield(i, &d.annotations.list[i]) || i == last {
 				return
 			}
 		}
@@ -22,9 +23,9 @@ func (d *Decoder) notesOf(e *idEntry) iter.Seq2[noteIndex, *note] {
 
 // nameOf returns the last name that an id was given.
 func (d *Decoder) nameOf(e *idEntry) (name string) {
-	for _, n := range d.notesOf(e) {
+	for _, n := range d.annotationsOf(e) {
 		if n.isName && n.member == 0 {
-			name = d.text(n)
+			name = d.nameText(n)
 		}
 	}
 	return name
@@ -32,77 +33,79 @@ func (d *Decoder) nameOf(e *idEntry) (name string) {
 
 // annotate gives v the name and decorations of an id.
 func (d *Decoder) annotate(v ir.Value, e *idEntry) {
-	name, decorations := "", d.notes.collected[:0]
-	for _, n := range d.notesOf(e) {
+	name, decorations := "", d.annotations.collected[:0]
+	for _, n := range d.annotationsOf(e) {
 		switch {
 		case n.member != 0:
-			d.noStruct(n)
+			d.failNotStruct(n)
 		case n.isName:
-			name = d.text(n)
+			name = d.nameText(n)
 		default:
 			decorations = append(decorations, n.decoration)
 		}
 	}
-	d.notes.collected = decorations
+	d.annotations.collected = decorations
 	d.m.Annotate(v, name, decorations)
 }
 
-func (d *Decoder) annotateWith(v ir.Value, n *note) {
+func (d *Decoder) annotateWith(v ir.Value, n *annotation) {
 	switch {
 	case n.member != 0:
-		d.noStruct(n)
+		d.failNotStruct(n)
 	case n.isName:
-		d.m.SetName(v, d.text(n))
+		d.m.SetName(v, d.nameText(n))
 	default:
 		d.m.Decorate(v, n.decoration)
 	}
 }
 
-func (d *Decoder) noStruct(n *note) {
+func (d *Decoder) failNotStruct(n *annotation) {
 	d.at = int(n.at)
-	d.failf("%s is no struct type", d.label(n.target))
+	d.failf("%s is no struct type", d.describeID(n.target))
 }
 
 // annotateStruct gives s the names and decorations of an id.
 func (d *Decoder) annotateStruct(s *ir.Struct, e *idEntry) {
-	decorations, latest, sorted := d.notes.ordered[:0], uint32(0), true
-	for i, n := range d.notesOf(e) {
+	decorations, latest, sorted := d.annotations.ordered[:0], uint32(0), true
+	for i, n := range d.annotationsOf(e) {
 		if int(n.member) > len(s.Members) {
 			d.at = int(n.at)
-			d.failf("the struct %s has no member %d", d.label(n.target), n.member-1)
+			d.failf("the struct %s has no member %d", d.describeID(n.target), n.member-1)
 		}
 		switch {
 		case n.isName && n.member == 0:
-			s.Name = d.text(n)
+			s.Name = d.nameText(n)
 		case n.isName:
-			s.Members[n.member-1].Name = d.text(n)
+			s.Members[n.member-1].Name = d.nameText(n)
 		case n.member != 0 && n.decoration.Kind == spirv.DecorationOffset:
 			member := &s.Members[n.member-1]
 			if member.HasOffset {
 				d.at = int(n.at)
-				d.failf("member %d of %s has two offsets", n.member-1, d.label(n.target))
+				d.failf("member %d of %s has two offsets", n.member-1, d.describeID(n.target))
 			}
 			member.Offset, member.HasOffset = n.decoration.Word, true
 		default:
-			// The struct's own may come first or last, so they count as last if others came before.
+			// Compilers put the struct's own decorations before or after its members'. Neither needs a sort.
 			member := n.member
-			if member == 0 && latest != 0 && d.notes.list[decorations[0]].member != 0 {
+			if member == 0 && latest != 0 && d.annotations.list[decorations[0]].member != 0 {
 				member = math.MaxUint32
 			}
 			decorations, latest, sorted = append(decorations, i), member, sorted && member >= latest
 		}
 	}
 	if !sorted { // each member's decorations must end up side by side
-		slices.SortStableFunc(decorations, func(a, b noteIndex) int { return int(d.notes.list[a].member) - int(d.notes.list[b].member) })
+		slices.SortStableFunc(decorations, func(a, b annotationIndex) int {
+			return cmp.Compare(d.annotations.list[a].member, d.annotations.list[b].member)
+		})
 	}
-	all := slices.Grow(d.notes.collected[:0], len(decorations))
+	all := slices.Grow(d.annotations.collected[:0], len(decorations))
 	for _, i := range decorations {
-		n, list := &d.notes.list[i], &s.Decorations
+		n, list := &d.annotations.list[i], &s.Decorations
 		if n.member != 0 {
 			list = &s.Members[n.member-1].Decorations
 		}
 		all = append(all, n.decoration)
 		*list = all[len(all)-len(*list)-1:]
 	}
-	d.notes.ordered, d.notes.collected = decorations, all
+	d.annotations.ordered, d.annotations.collected = decorations, all
 }

@@ -49,7 +49,7 @@ func (d *Decoder) switchOperands(labels, operands []uint32) []uint32 {
 	d.values(operands[:1])
 	selector, size := d.m.Info(d.m.Type(d.args[0])), 1
 	if selector.Kind != ir.KindInt {
-		d.failf("the selector %s is no integer", d.label(operands[0]))
+		d.failf("the selector %s is no integer", d.describeID(operands[0]))
 	}
 	if selector.Width > 32 {
 		size = 2
@@ -62,7 +62,8 @@ func (d *Decoder) switchOperands(labels, operands []uint32) []uint32 {
 	return labels
 }
 
-// offerPhiValues tells each phi that names a block which value it gets from it, and returns how many there are.
+// offerPhiValues gives each phi that lists a block as a predecessor its incoming value from that block, and
+// returns how many such phis there are.
 func (d *Decoder) offerPhiValues(from blockIndex) int {
 	b, count := &d.body, 0
 	for i := b.blocks[from].sources; i != 0; i = b.sources[i].next {
@@ -77,7 +78,8 @@ func (d *Decoder) offerPhiValues(from blockIndex) int {
 	return count
 }
 
-// successor adds the edge to a label, and returns how many phis it is the first to give a value.
+// successor adds the edge to a label. It returns how many phis take their offered value for the first time
+// on this edge.
 func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken int) {
 	m, b := d.m, &d.body
 	i := d.blockOf(label)
@@ -92,7 +94,7 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 		p := &b.phis[n]
 		if p.from != from+1 {
 			d.at = p.at
-			d.failf("it has no value for the branch from %s", d.label(d.words[b.blocks[from].label+1]))
+			d.failf("it has no value for the branch from %s", d.describeID(d.words[b.blocks[from].label+1]))
 		}
 		if !p.taken {
 			p.taken = true
@@ -114,7 +116,7 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 	case to.target == 0:
 		d.enqueue(i)
 	case !b.regions[to.region].isOpen():
-		d.failf("it enters a selection or a loop at %s, which is not its header", d.label(label))
+		d.failf("it enters a selection or a loop at %s, which is not its header", d.describeID(label))
 	}
 	current := &b.regions[b.region]
 	current.outermost = min(current.outermost, to.region)

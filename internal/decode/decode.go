@@ -19,24 +19,24 @@ import (
 type Decoder struct {
 	m     *ir.Module
 	words []uint32
-	// largest is the most words that room was made for.
+	// largest is the size in words of the largest module for which memory was reserved.
 	largest int
 
 	at int // the first word of the current instruction
-	// op is the op being made. Its Block is where ops go, and its Loc that of the OpLine in force.
-	op      ir.Draft
+	// op is the op being built. Its Block is where ops are appended, and its Loc comes from the current OpLine.
+	op      ir.OpState
 	args    []ir.Value // its operands
 	lits    []uint32
 	section section
 
-	ids     idTable
-	notes   noteTable
-	types   typeTable
-	body    body
-	imports ir.Table[ir.Op, importedSet]
+	ids         idTable
+	annotations annotationTable
+	types       typeTable
+	body        body
+	imports     ir.Table[ir.Op, importedSet]
 
-	forms  [spirv.NumOps]form
-	cursor spirv.Cursor
+	layouts [spirv.NumOps]opLayout
+	cursor  spirv.Cursor
 }
 
 // Decode replaces the content of m by the module in code, which is a result of words.Read.
@@ -49,7 +49,7 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	d.reserve()
 	d.header()
 	d.ids.reset(code[words.Bound], len(code))
-	d.notes.reset()
+	d.annotations.reset()
 	d.types.reset()
 	d.body.reset()
 	d.imports.Reset(0)
@@ -70,7 +70,7 @@ func (d *Decoder) header() {
 		d.failf("the header has the version %#x; SPIR-V 1.0 to 1.6 are known", uint32(version))
 	}
 	if bound := d.words[words.Bound]; bound > diag.MaxIDBound {
-		d.exceed("the id bound is %d, above the limit of %d; renumber the ids, with spirv-opt --compact-ids for one", bound, diag.MaxIDBound)
+		d.failLimit("the id bound is %d, above the limit of %d; renumber the ids, with spirv-opt --compact-ids for one", bound, diag.MaxIDBound)
 	}
 	m := d.m
 	m.Root = m.NewOp(spirv.OpModule, 0, nil, nil)
@@ -86,14 +86,14 @@ func (d *Decoder) read(at int) (spirv.Op, []uint32) {
 	return words.Op(first), d.words[at+1 : at+words.Size(first)]
 }
 
-// need fails unless there are from least to most operand words.
+// need fails unless the number of operand words is between least and most.
 func (d *Decoder) need(operands []uint32, least, most int) {
 	if len(operands) < least || len(operands) > most {
-		d.miscounted(len(operands) < least)
+		d.failOperandCount(len(operands) < least)
 	}
 }
 
-func (d *Decoder) miscounted(tooFew bool) {
+func (d *Decoder) failOperandCount(tooFew bool) {
 	if tooFew {
 		d.failf("operands are missing")
 	}
@@ -109,7 +109,9 @@ func (d *Decoder) place(op ir.Op) ir.Op {
 // failf does not return. It is small enough to be inlined, so that the compiler knows that.
 func (d *Decoder) failf(format string, args ...any) { diag.Abort(d.fault(diag.Invalid, format, args)) }
 
-func (d *Decoder) exceed(format string, args ...any) { diag.Abort(d.fault(diag.Limit, format, args)) }
+func (d *Decoder) failLimit(format string, args ...any) {
+	diag.Abort(d.fault(diag.Limit, format, args))
+}
 
 func (d *Decoder) fault(cause diag.Cause, format string, args []any) diag.List {
 	message := fmt.Sprintf(format, args...)
@@ -125,7 +127,7 @@ func (d *Decoder) describe() string {
 	if code := words.Op(d.words[d.at]); code != spirv.OpNone {
 		text = code.String()
 		if id, ok := d.resultID(d.at); ok {
-			text += " " + d.label(id)
+			text += " " + d.describeID(id)
 		}
 	}
 	if d.body.function != 0 && d.at > d.body.start {

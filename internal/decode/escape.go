@@ -18,56 +18,60 @@ import (
 // Where a branch leaves several regions at once, it passes the value as a block argument.
 
 type escapes struct {
-	// carried gives the result or block argument that stands for a value at a merge block or a continue target.
-	carried map[passage]ir.Value
-	yields  map[regionIndex][]ir.Value
-	added   map[int32][]ir.Value // to the arguments of an edge
-	work    int
+	// exported maps a value to the result or block argument that stands for it after a merge block or in a
+	// continue construct.
+	exported map[escapeKey]ir.Value
+	yields   map[regionIndex][]ir.Value
+	added    map[int32][]ir.Value // to the arguments of an edge
+	work     int                  // counts what has been created or visited, for checkGrowth
 }
 
-type passage struct {
-	value  ir.Value
-	region regionIndex
-	merges bool
+// escapeKey is a value with the place where it is needed: after the region, or else in its continue
+// construct.
+type escapeKey struct {
+	value   ir.Value
+	region  regionIndex
+	toMerge bool
 }
 
 func (e *escapes) reset() {
 	e.work = 0
-	e.forget()
+	e.clear()
 }
 
-func (e *escapes) forget() {
-	if e.carried == nil || len(e.carried)+len(e.yields)+len(e.added) > 0 {
-		e.carried, e.yields, e.added = ir.EmptyMap(e.carried), ir.EmptyMap(e.yields), ir.EmptyMap(e.added)
+func (e *escapes) clear() {
+	if e.exported == nil || len(e.exported)+len(e.yields)+len(e.added) > 0 {
+		e.exported, e.yields, e.added = ir.EmptyMap(e.exported), ir.EmptyMap(e.yields), ir.EmptyMap(e.added)
 	}
 }
 
-// checkGrowth fails if decoding has made far more things than the input has words.
+// checkGrowth fails if decoding has created far more ops, edges or decorations than the input has words.
 func (d *Decoder) checkGrowth(things int) {
 	const bytesPerThing = 64
 	if things > diag.MaxOutput(d.m.InputSize)/bytesPerThing {
-		d.exceed("the module grows too large when its phis, decoration groups and uses of values outside their constructs are spelled out")
+		d.failLimit("the module grows too large when its phis, decoration groups and uses of values outside their constructs are spelled out")
 	}
 }
 
-// home returns the region that defines v.
-func (d *Decoder) home(v ir.Value) regionIndex { return d.body.regionOf.Get(d.m.Parent(v)) }
+// definingRegion returns the region that defines v.
+func (d *Decoder) definingRegion(v ir.Value) regionIndex { return d.body.regionOf.Get(d.m.Parent(v)) }
 
-// escape returns what stands for v, whose region is closed, at the current instruction.
+// escape returns the value that stands for v at the current instruction. The region that defines v is
+// closed.
 func (d *Decoder) escape(id uint32, v ir.Value) ir.Value {
 	b := &d.body
-	if d.home(v) < b.regionOf.Get(b.function) || b.function == 0 {
-		d.failf("%s belongs to another function", d.label(id))
+	if d.definingRegion(v) < b.regionOf.Get(b.function) || b.function == 0 {
+		d.failf("%s belongs to another function", d.describeID(id))
 	}
-	return d.bringHere(v, 0)
+	return d.makeAvailable(v, 0)
 }
 
-func (d *Decoder) bringHere(v ir.Value, depth int) ir.Value {
+func (d *Decoder) makeAvailable(v ir.Value, depth int) ir.Value {
 	m, b := d.m, &d.body
 	switch {
-	case b.regions[d.home(v)].isOpen():
+	case b.regions[d.definingRegion(v)].isOpen():
 		return v
-	case d.isRecomputed(v) && depth <= diag.MaxControlNesting:
+	case d.isRematerialized(v) && depth <= diag.MaxControlNesting:
 	case !b.reached:
 		return m.Undef(m.Type(v)) // in dead code a use need not be dominated
 	default:
@@ -75,7 +79,7 @@ func (d *Decoder) bringHere(v ir.Value, depth int) ir.Value {
 	}
 	args := slices.Clone(m.Args(v))
 	for i := range args {
-		args[i] = d.bringHere(args[i], depth+1)
+		args[i] = d.makeAvailable(args[i], depth+1)
 	}
 	again := m.CopyWithArgs(v, args)
 	m.Append(d.op.Block, again)
@@ -84,9 +88,9 @@ func (d *Decoder) bringHere(v ir.Value, depth int) ir.Value {
 	return again
 }
 
-// isRecomputed reports whether v is a pointer or a handle that is computed
-// again where it is needed, since it may not become a phi or a variable.
-func (d *Decoder) isRecomputed(v ir.Value) bool {
+// isRematerialized reports whether v is a pointer or a handle that must be computed again where it is used,
+// because it may not flow through a phi or a variable.
+func (d *Decoder) isRematerialized(v ir.Value) bool {
 	m := d.m
 	isHandle := m.IsHandle(m.Innermost(m.Type(v))) || m.Info(m.Type(v)).Op == spirv.OpTypeAccelerationStructureKHR
 	switch m.Code(v) {
@@ -101,52 +105,54 @@ func (d *Decoder) isRecomputed(v ir.Value) bool {
 	return false
 }
 
-func (d *Decoder) holds(outer, inner regionIndex) bool {
+func (d *Decoder) contains(outer, inner regionIndex) bool {
 	return outer <= inner && inner < d.body.regions[outer].end
 }
 
-// visible returns what stands for v at an op of a region.
+// visible returns the value that stands for v at an op in a region, and exports v from its own region if
+// need be.
 func (d *Decoder) visible(v ir.Value, in regionIndex, at ir.Op) ir.Value {
-	regions, left := d.body.regions, d.home(v)
-	if d.holds(left, in) {
+	regions, left := d.body.regions, d.definingRegion(v)
+	if d.contains(left, in) {
 		return v
 	}
-	for !d.holds(regions[left].parent, in) {
+	for !d.contains(regions[left].parent, in) {
 		left = regions[left].parent
 		d.body.escapes.work++
 	}
 	common := regions[left].parent
 	if from := regions[common].continueFrom; from != 0 && at >= from && regions[left].op < from && regions[left].outermost < left {
-		return d.carry(passage{v, common, false})
+		return d.export(escapeKey{v, common, false})
 	}
-	return d.carry(passage{v, left, true})
+	return d.export(escapeKey{v, left, true})
 }
 
-// carry makes a value available after a region, or in a loop's continue construct.
-func (d *Decoder) carry(p passage) ir.Value {
+// export makes a value available after a region, or in a loop's continue construct.
+func (d *Decoder) export(p escapeKey) ir.Value {
 	m, b := d.m, &d.body
-	if v, ok := b.escapes.carried[p]; ok {
+	if v, ok := b.escapes.exported[p]; ok {
 		return v
 	}
 	r := &b.regions[p.region]
 	var v ir.Value
-	if p.merges {
+	if p.toMerge {
 		yielded := d.atMerge(p.value, p.region)
 		b.escapes.yields[p.region] = append(b.escapes.yields[p.region], yielded)
 		v = m.AddResult(r.op, m.Type(p.value))
 	} else {
-		v = d.pass(p.value, &b.blocks[r.continueTarget])
+		v = d.passAsArgument(p.value, &b.blocks[r.continueTarget])
 	}
 	m.SetID(v, m.ID(p.value))
-	b.escapes.carried[p] = v
+	b.escapes.exported[p] = v
 	b.escapes.work++
 	d.checkGrowth(b.escapes.work)
 	return v
 }
 
-// atMerge returns what stands for v in the merge block of a region that it is defined in, at any depth.
+// atMerge returns the value that stands for v in the merge block of a region. The region contains the
+// definition of v, at any depth.
 func (d *Decoder) atMerge(v ir.Value, index regionIndex) ir.Value {
-	regions, inner := d.body.regions, d.home(v)
+	regions, inner := d.body.regions, d.definingRegion(v)
 	if inner == index {
 		return v
 	}
@@ -155,13 +161,13 @@ func (d *Decoder) atMerge(v ir.Value, index regionIndex) ir.Value {
 		d.body.escapes.work++
 	}
 	if regions[inner].outermost >= inner {
-		return d.carry(passage{v, inner, true})
+		return d.export(escapeKey{v, inner, true})
 	}
-	return d.pass(v, &d.body.blocks[regions[index].merge])
+	return d.passAsArgument(v, &d.body.blocks[regions[index].merge])
 }
 
-// pass gives a block an argument, for which each branch to it passes v.
-func (d *Decoder) pass(v ir.Value, to *block) ir.Value {
+// passAsArgument gives a block an argument, for which each branch to it passes v.
+func (d *Decoder) passAsArgument(v ir.Value, to *block) ir.Value {
 	m, b := d.m, &d.body
 	for i := to.edges; i != 0; i = b.edges[i].next {
 		e := &b.edges[i]
@@ -177,7 +183,7 @@ func (d *Decoder) pass(v ir.Value, to *block) ir.Value {
 // flushEscapes adds the operands that escaping values need to branches and merges.
 func (d *Decoder) flushEscapes() {
 	m, b := d.m, &d.body
-	if len(b.escapes.carried) == 0 {
+	if len(b.escapes.exported) == 0 {
 		return
 	}
 	for i, e := range b.edges {
@@ -192,5 +198,5 @@ func (d *Decoder) flushEscapes() {
 			m.SetArgs(merge, append(m.Args(merge), yields...)...)
 		}
 	}
-	b.escapes.forget()
+	b.escapes.clear()
 }

@@ -17,13 +17,14 @@ type body struct {
 	sources []phiSource
 	edges   []edge
 	queue   []blockIndex
-	// markers is the words of the debug scopes and lines that stand outside any block, as spirv-opt leaves them.
-	markers []int
+	// debugMarkers lists the word offsets of debug scopes and lines that stand outside any block, as spirv-opt
+	// leaves them.
+	debugMarkers []int
 
 	regions []region // of all functions so far
 	region  regionIndex
-	// reached says whether a path from the entry leads to the current block,
-	// and orphaned that not even the structure does.
+	// reached says that the current block is reachable from the entry. orphaned says that no branch or merge
+	// instruction leads to it at all.
 	reached, orphaned bool
 	firstOrphan       ir.Block
 
@@ -42,14 +43,16 @@ type blockIndex uint32
 
 // block is a block of the binary.
 type block struct {
-	label, terminator, merge int32 // words; merge is zero without a merge instruction
+	label, terminator, merge int32 // word offsets; merge is zero without a merge instruction
 	firstPhi, endPhi         int32 // in body.phis
 	sources                  int32 // the head of its list in body.sources
 
-	// target is where a branch to it goes, in the given region. It is zero until the structure leads here.
+	// target is the IR block, in the given region, that a branch to this block goes to. It is zero until a
+	// branch or a merge instruction names the block.
 	target ir.Block
 	region regionIndex
-	// first is its first target. That of a loop header changes when the loop opens.
+	// first is the first value of target. The target of a loop header changes when the loop opens, for its back
+	// edge.
 	first   ir.Block
 	edges   int32 // the head of the list, in body.edges, of the branches to first
 	reached bool
@@ -75,7 +78,7 @@ func (d *Decoder) function(operands []uint32) int {
 	m, b := d.m, &d.body
 	result, typ := d.typeOf(operands[0]), d.typeOf(operands[3])
 	if m.Kind(typ) != ir.KindFunction {
-		d.failf("%s is no function type", d.label(operands[3]))
+		d.failf("%s is no function type", d.describeID(operands[3]))
 	}
 	d.clearOperands()
 	d.walk(spirv.OpFunction.Info().Operands[:1], operands[2:3], d.value)
@@ -88,20 +91,20 @@ func (d *Decoder) function(operands []uint32) int {
 		b.firstFunction = function
 	}
 
-	head, end := d.scan(b.start + 1 + len(operands))
-	d.open(function)
+	head, end := d.scanBlocks(b.start + 1 + len(operands))
+	d.openRegion(function)
 	if len(b.blocks) > 0 {
 		d.op.Block = m.AddBlock(function)
 	}
 	d.parameters(b.start+1+len(operands), head)
 	if len(b.blocks) > 0 {
-		for _, at := range b.markers { // the IR has no place between blocks
+		for _, at := range b.debugMarkers { // the IR has no place between blocks
 			d.instruction(d.read(at))
 		}
 		d.linkPhis()
 		d.structure()
 	}
-	d.close()
+	d.closeRegion()
 	b.function, d.op.Block, d.op.Loc = 0, m.Body(), 0
 	return end
 }
@@ -135,11 +138,11 @@ func (d *Decoder) parameters(at, end int) {
 	}
 }
 
-// scan finds the blocks and phis of the function whose first instruction after
+// scanBlocks finds the blocks and phis of the function whose first instruction after
 // OpFunction is at a word. It returns where the blocks start and the word after the function.
-func (d *Decoder) scan(at int) (head, end int) {
+func (d *Decoder) scanBlocks(at int) (head, end int) {
 	b := &d.body
-	b.blocks, b.phis, b.markers = b.blocks[:0], b.phis[:0], b.markers[:0]
+	b.blocks, b.phis, b.debugMarkers = b.blocks[:0], b.phis[:0], b.debugMarkers[:0]
 	var current *block
 	for ; at < len(d.words); at += words.Size(d.words[at]) {
 		if current != nil {
@@ -161,13 +164,13 @@ func (d *Decoder) scan(at int) (head, end int) {
 				return head, at + 1
 			}
 			d.need(operands, 1, 1)
-			e := d.fresh(operands[0])
+			e := d.newEntry(operands[0])
 			e.kind, e.handle, e.region = isLabel, uint32(len(b.blocks)), regionIndex(len(b.regions))
 			b.blocks = append(b.blocks, block{label: int32(at), firstPhi: int32(len(b.phis)), endPhi: int32(len(b.phis))})
 			current = &b.blocks[len(b.blocks)-1]
 		case current == nil:
 			if d.isDebugMarker(at) {
-				b.markers = append(b.markers, at)
+				b.debugMarkers = append(b.debugMarkers, at)
 			} else if head != 0 && code != spirv.OpLine && code != spirv.OpNoLine {
 				d.read(at)
 				d.failf("it follows its block's terminator")
@@ -188,9 +191,10 @@ func (d *Decoder) scan(at int) (head, end int) {
 	return 0, 0
 }
 
-// skipOrdinary returns the first word, from one on, whose instruction is not known to be an ordinary one.
+// skipOrdinary returns the offset of the first instruction, from at on, that is not known to have the role
+// ordinary.
 func (d *Decoder) skipOrdinary(at int) int {
-	for code := d.words; uint(at) < uint(len(code)) && d.forms[words.Op(code[at])].role == ordinary; {
+	for code := d.words; uint(at) < uint(len(code)) && d.layouts[words.Op(code[at])].role == ordinary; {
 		at += words.Size(code[at])
 	}
 	return at
@@ -214,12 +218,12 @@ func (d *Decoder) isDebugMarker(at int) bool {
 func (d *Decoder) blockOf(id uint32) blockIndex {
 	e := d.entry(id)
 	if e.kind != isLabel || d.body.regions[e.region].op != d.body.function {
-		d.failf("%s is no block of this function", d.label(id))
+		d.failf("%s is no block of this function", d.describeID(id))
 	}
 	return blockIndex(e.handle)
 }
 
-// linkPhis files each operand pair of each phi under the block that it comes from.
+// linkPhis lists each incoming value of each phi under its predecessor block.
 func (d *Decoder) linkPhis() {
 	b := &d.body
 	b.sources = append(b.sources[:0], phiSource{})
@@ -236,8 +240,8 @@ func (d *Decoder) linkPhis() {
 	}
 }
 
-// contents decodes the ordinary instructions of a block.
-func (d *Decoder) contents(b *block) {
+// blockInstructions decodes the ordinary instructions of a block.
+func (d *Decoder) blockInstructions(b *block) {
 	end, phis := int(b.terminator), b.endPhi-b.firstPhi
 	if b.merge != 0 {
 		end = int(b.merge)
@@ -246,9 +250,9 @@ func (d *Decoder) contents(b *block) {
 	for at := int(b.label) + 2; at < end; {
 		code, operands := d.read(at)
 		at += 1 + len(operands)
-		switch f := d.formOf(code); {
+		switch f := d.layoutOf(code); {
 		case f.role == ordinary, f.role == declaresVariable:
-			d.shaped(f, code, operands)
+			d.instructionWithLayout(f, code, operands)
 		case code == spirv.OpPhi:
 			phis--
 			continue

@@ -19,17 +19,17 @@ func (d *Decoder) globals() {
 	for at := words.HeaderSize; at < len(d.words); {
 		code, operands := d.read(at)
 		at += 1 + len(operands)
-		f := d.formOf(code)
+		f := d.layoutOf(code)
 		if f.section != d.section && (f.role != declaresVariable || d.section != declarations) {
 			d.enterSection(f.section)
 		}
 		switch f.role {
 		case annotates:
-			at = d.annotations()
+			at = d.annotationSection()
 		case declaresType:
 			d.declareType(code, operands)
 		case declaresVariable:
-			d.shaped(f, spirv.OpGlobalVariable, operands)
+			d.instructionWithLayout(f, spirv.OpGlobalVariable, operands)
 		case declaresScalar:
 			d.scalarConstant(code, operands)
 		default:
@@ -53,7 +53,7 @@ func (d *Decoder) global(code spirv.Op, operands []uint32) int {
 	case spirv.OpEntryPoint, spirv.OpExecutionMode, spirv.OpExecutionModeId, spirv.OpConditionalEntryPointINTEL,
 		spirv.OpConditionalCapabilityINTEL, spirv.OpConditionalExtensionINTEL, spirv.OpGraphEntryPointARM:
 		d.clearOperands()
-		d.walk(code.Info().Operands, operands, d.promise)
+		d.walk(code.Info().Operands, operands, d.forwardReference)
 		d.append(code, 0, 0)
 	case spirv.OpLine, spirv.OpNoLine:
 		d.line(code, operands)

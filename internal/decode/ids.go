@@ -14,8 +14,8 @@ type idKind uint8
 const (
 	undefined      idKind = iota
 	reserved              // the id 0
-	promisedValue         // used before its definition; an OpUnresolved waits for it
-	promisedType          // a struct that a forward pointer points to
+	forwardValue          // used before its definition; an OpUnresolved stands for it
+	forwardStruct         // a struct that a forward pointer points to
 	forwardPointer        // usable as a type, though its OpTypePointer is yet to come
 	isValue
 	isType
@@ -23,26 +23,26 @@ const (
 )
 
 type idEntry struct {
-	kind   idKind
-	used   bool   // of a type
-	depth  uint16 // of a type: how deeply types nest in it
-	handle uint32 // an ir.Value, an ir.Type, or an index of body.blocks
-	region regionIndex
-	notes  noteIndex
+	kind           idKind
+	used           bool   // of a type
+	depth          uint16 // of a type: how deeply types nest in it
+	handle         uint32 // an ir.Value, an ir.Type, or an index of body.blocks
+	region         regionIndex
+	lastAnnotation annotationIndex
 }
 
 // idTable holds an entry for each id. Its size follows the module's, not the bound's.
 type idTable struct {
-	bound    uint32
-	dense    []idEntry
-	sparse   map[uint32]*idEntry
-	promised []ir.Value
+	bound             uint32
+	dense             []idEntry
+	sparse            map[uint32]*idEntry
+	forwardReferences []ir.Value
 	// definitions gives the word at which each id is defined. Few modules need it.
 	definitions map[uint32]int
 }
 
 func (t *idTable) reset(bound uint32, moduleWords int) {
-	t.bound, t.sparse, t.definitions, t.promised = bound, nil, nil, t.promised[:0]
+	t.bound, t.sparse, t.definitions, t.forwardReferences = bound, nil, nil, t.forwardReferences[:0]
 	t.dense = ir.Zeroed(t.dense, min(int(bound), moduleWords))
 	if bound > 0 {
 		t.dense[0].kind = reserved
@@ -83,8 +83,8 @@ func (d *Decoder) definition(id uint32) int {
 	return d.ids.definitions[id]
 }
 
-// label names an id in a message.
-func (d *Decoder) label(id uint32) string {
+// describeID names an id in a message.
+func (d *Decoder) describeID(id uint32) string {
 	text := "%" + strconv.FormatUint(uint64(id), 10)
 	if id != 0 && id < d.ids.bound {
 		if name := d.nameOf(d.entry(id)); name != "" {
@@ -94,34 +94,35 @@ func (d *Decoder) label(id uint32) string {
 	return text
 }
 
-// fresh returns the entry of an id that the current instruction defines.
-func (d *Decoder) fresh(id uint32) *idEntry {
+// newEntry returns the entry of an id that the current instruction defines, and fails if it is already
+// defined.
+func (d *Decoder) newEntry(id uint32) *idEntry {
 	e := d.entry(id)
 	if e.kind != undefined {
-		d.redefined(id)
+		d.failRedefined(id)
 	}
 	return e
 }
 
-func (d *Decoder) redefined(id uint32) {
+func (d *Decoder) failRedefined(id uint32) {
 	if id == 0 {
 		d.failf("0 cannot be an id")
 	}
-	if d.entry(id).kind == promisedValue {
-		d.failf("%s is used before its definition, or outside its function", d.label(id))
+	if d.entry(id).kind == forwardValue {
+		d.failf("%s is used before its definition, or outside its function", d.describeID(id))
 	}
-	d.failf("%s is defined twice", d.label(id))
+	d.failf("%s is defined twice", d.describeID(id))
 }
 
 // define makes id stand for v, which gets its name and decorations.
 func (d *Decoder) define(id uint32, v ir.Value) {
 	d.m.SetID(v, id)
-	d.bind(d.fresh(id), v)
+	d.bind(d.newEntry(id), v)
 }
 
 func (d *Decoder) bind(e *idEntry, v ir.Value) {
 	e.kind, e.handle, e.region = isValue, uint32(v), d.body.region
-	if e.notes != 0 {
+	if e.lastAnnotation != 0 {
 		d.annotate(v, e)
 	}
 }
@@ -137,25 +138,25 @@ func (d *Decoder) value(id uint32) ir.Value {
 	case isType, forwardPointer:
 		return d.m.TypeValue(d.typeOf(id))
 	case isLabel:
-		d.failf("%s is a label, where a value is needed", d.label(id))
+		d.failf("%s is a label, where a value is needed", d.describeID(id))
 	case reserved:
-		d.redefined(id)
+		d.failRedefined(id)
 	}
 	at := d.definition(id)
 	switch {
 	case at == 0:
-		d.failf("%s is never defined", d.label(id))
-	case d.mayLookAhead(words.Op(d.words[at])):
-		return d.promise(id)
+		d.failf("%s is never defined", d.describeID(id))
+	case d.allowsForwardReference(words.Op(d.words[at])):
+		return d.forwardReference(id)
 	case d.body.function != 0 && !d.body.reached && at > d.body.start && at < d.at && words.Op(d.words[at]).Info().HasType:
 		return d.m.Undef(d.typeOf(d.words[at+1])) // from one dead block to another
 	}
-	d.failf("%s is used before its definition", d.label(id))
+	d.failf("%s is used before its definition", d.describeID(id))
 	return 0
 }
 
-// mayLookAhead reports whether the current instruction may use the result of a later one (section 2.4).
-func (d *Decoder) mayLookAhead(definition spirv.Op) bool {
+// allowsForwardReference reports whether the current instruction may use the result of a later one (section 2.4).
+func (d *Decoder) allowsForwardReference(definition spirv.Op) bool {
 	switch words.Op(d.words[d.at]) {
 	case spirv.OpExtInstWithForwardRefsKHR:
 		return true
@@ -167,17 +168,18 @@ func (d *Decoder) mayLookAhead(definition spirv.Op) bool {
 	return definition == spirv.OpFunction || definition == spirv.OpGraphARM
 }
 
-// promise returns the value of an id that may be defined later, outside functions.
-func (d *Decoder) promise(id uint32) ir.Value {
+// forwardReference returns the value of an id that may be defined later, outside functions. Until then it is
+// an OpUnresolved.
+func (d *Decoder) forwardReference(id uint32) ir.Value {
 	e := d.entry(id)
 	switch e.kind {
 	case undefined:
 		v := d.place(d.m.NewOp(spirv.OpUnresolved, 0, nil, nil))
 		d.m.SetID(v, id)
-		d.ids.promised = append(d.ids.promised, v)
-		e.kind, e.handle = promisedValue, uint32(v)
-	case promisedValue:
-	case promisedType:
+		d.ids.forwardReferences = append(d.ids.forwardReferences, v)
+		e.kind, e.handle = forwardValue, uint32(v)
+	case forwardValue:
+	case forwardStruct:
 		return d.m.TypeValue(ir.Type(e.handle))
 	default:
 		return d.value(id)
@@ -187,16 +189,16 @@ func (d *Decoder) promise(id uint32) ir.Value {
 
 // checkReferences fails if anything refers to an id that was never defined.
 func (d *Decoder) checkReferences() {
-	for _, v := range d.ids.promised {
+	for _, v := range d.ids.forwardReferences {
 		if d.m.Code(v) == spirv.OpUnresolved {
 			d.at = d.m.Pos(v).Offset() / 4
-			d.failf("%s is never defined", d.label(d.m.ID(v)))
+			d.failf("%s is never defined", d.describeID(d.m.ID(v)))
 		}
 	}
-	for i := range d.notes.list[1:] {
-		if n := &d.notes.list[1+i]; d.entry(n.target).kind < isValue {
+	for i := range d.annotations.list[1:] {
+		if n := &d.annotations.list[1+i]; d.entry(n.target).kind < isValue {
 			d.at = int(n.at)
-			d.failf("%s is never defined", d.label(n.target))
+			d.failf("%s is never defined", d.describeID(n.target))
 		}
 	}
 }

@@ -8,11 +8,12 @@ import (
 
 // instruction decodes, by the grammar alone, an instruction that becomes one op.
 func (d *Decoder) instruction(code spirv.Op, operands []uint32) ir.Op {
-	return d.shaped(d.formOf(code), code, operands)
+	return d.instructionWithLayout(d.layoutOf(code), code, operands)
 }
 
-// shaped is instruction for one whose form is at hand. The op gets the given code.
-func (d *Decoder) shaped(f *form, code spirv.Op, operands []uint32) ir.Op {
+// instructionWithLayout is instruction for a caller that has the layout already. The op gets the given code,
+// which may differ from the layout's.
+func (d *Decoder) instructionWithLayout(f *opLayout, code spirv.Op, operands []uint32) ir.Op {
 	op := &d.op
 	op.Code, op.Type, op.ID, op.Pos = code, 0, 0, words.Pos(d.at)
 	d.need(operands, int(f.head), len(operands))
@@ -44,11 +45,11 @@ func (d *Decoder) clearOperands() {
 	d.lits = d.lits[:0]
 }
 
-// irregular decodes operands that a form does not describe.
+// irregular decodes operands that the layout alone does not describe.
 func (d *Decoder) irregular(code spirv.Op, operands []uint32) {
 	switch {
 	case code == spirv.OpFunctionCall && len(operands) > 0:
-		d.args = append(d.args, d.promise(operands[0]))
+		d.args = append(d.args, d.forwardReference(operands[0]))
 		d.values(operands[1:])
 	case code == spirv.OpExtInst, code == spirv.OpExtInstWithForwardRefsKHR:
 		d.op.Code = d.extended(code, operands)
@@ -57,28 +58,28 @@ func (d *Decoder) irregular(code spirv.Op, operands []uint32) {
 	}
 }
 
-// add is append for an op that defines id.
+// add appends an op with d.args and d.lits that defines an id.
 func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32) ir.Op {
 	d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
 	return d.addResult(d.lits)
 }
 
-// addResult adds d.op, and makes its id stand for it.
+// addResult creates d.op, and binds its result id to it.
 func (d *Decoder) addResult(lits []uint32) (op ir.Op) {
 	e := d.entry(d.op.ID)
 	if e.kind == undefined {
 		op = d.m.Make(&d.op, d.args, lits)
 	} else {
-		op = d.keepPromise(e, lits)
+		op = d.resolveForwardReference(e, lits)
 	}
 	d.bind(e, op)
 	return op
 }
 
-// keepPromise turns the op that was waiting for the id of d.op into it.
-func (d *Decoder) keepPromise(e *idEntry, lits []uint32) ir.Op {
-	if e.kind != promisedValue || d.body.function != 0 {
-		d.redefined(d.op.ID)
+// resolveForwardReference turns the OpUnresolved that stood for the id of d.op into that op.
+func (d *Decoder) resolveForwardReference(e *idEntry, lits []uint32) ir.Op {
+	if e.kind != forwardValue || d.body.function != 0 {
+		d.failRedefined(d.op.ID)
 	}
 	op := d.place(ir.Op(e.handle))
 	d.m.Rewrite(op, d.op.Code, d.op.Type, d.args, lits)
@@ -97,7 +98,7 @@ func (d *Decoder) extended(code spirv.Op, operands []uint32) spirv.Op {
 	d.need(operands, 2, len(operands))
 	imported := d.value(operands[0])
 	if d.m.Code(imported) != spirv.OpExtInstImport {
-		d.failf("%s is no OpExtInstImport", d.label(operands[0]))
+		d.failf("%s is no OpExtInstImport", d.describeID(operands[0]))
 	}
 	set := d.imports.Get(imported)
 	known := set.set.Op(operands[1])
@@ -127,15 +128,15 @@ func (d *Decoder) line(code spirv.Op, operands []uint32) {
 	d.need(operands, 3, 3)
 	file := d.value(operands[0])
 	if d.m.Code(file) != spirv.OpString {
-		d.failf("the file %s is no OpString", d.label(operands[0]))
+		d.failf("the file %s is no OpString", d.describeID(operands[0]))
 	}
-	name, ok := d.notes.files[file]
+	name, ok := d.annotations.files[file]
 	if !ok {
 		name, _ = spirv.DecodeString(d.m.Lits(file))
-		if d.notes.files == nil {
-			d.notes.files = map[ir.Value]string{}
+		if d.annotations.files == nil {
+			d.annotations.files = map[ir.Value]string{}
 		}
-		d.notes.files[file] = name
+		d.annotations.files[file] = name
 	}
 	d.op.Loc = d.m.FileLoc(name, operands[1], operands[2])
 }

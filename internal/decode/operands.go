@@ -15,7 +15,7 @@ func (d *Decoder) values(ids []uint32) {
 
 // operands appends the operands of an instruction to d.args and d.lits.
 func (d *Decoder) operands(code spirv.Op, operands []uint32) {
-	f := d.formOf(code)
+	f := d.layoutOf(code)
 	switch ids := f.leadingIDs(operands); {
 	case ids >= 0:
 		d.values(operands[:ids])
@@ -28,7 +28,8 @@ func (d *Decoder) operands(code spirv.Op, operands []uint32) {
 	}
 }
 
-// walk appends operands of any shape to d.args and d.lits.
+// walk appends operands to d.args and d.lits by following a list of the grammar. It resolves ids with the
+// function value.
 func (d *Decoder) walk(shape []spirv.Operand, operands []uint32, value func(id uint32) ir.Value) {
 	// Until an enumerant adds parameters, the list of the grammar is all there is to follow.
 	for len(shape) > 0 && len(operands) > 0 {
@@ -50,7 +51,7 @@ func (d *Decoder) walk(shape []spirv.Operand, operands []uint32, value func(id u
 		}
 	}
 	if len(operands) > 0 || len(shape) > 0 && shape[0].Quantifier == spirv.One {
-		d.miscounted(len(operands) == 0)
+		d.failOperandCount(len(operands) == 0)
 	}
 }
 

@@ -6,15 +6,15 @@ import (
 	"github.com/spvkit/spvkit/internal/words"
 )
 
-// reserve makes room for the module, so that no long list is copied as it grows.
-// Counting takes a walk, which is spared if a module as large came before.
+// reserve allocates the tables for the module, so that no long list is copied as it grows. Counting takes a
+// walk, which is skipped if a module as large came before.
 func (d *Decoder) reserve() {
 	if len(d.words) <= d.largest {
 		return
 	}
 	d.largest = len(d.words)
 	var sizes ir.Sizes
-	var regions, phis, sources, notes int
+	var regions, phis, sources, annotationCount int
 	var counts [spirv.NumOps]int32
 	for at := words.HeaderSize; at < len(d.words); at += words.Size(d.words[at]) {
 		size := words.Size(d.words[at])
@@ -23,7 +23,7 @@ func (d *Decoder) reserve() {
 		case spirv.OpLine, spirv.OpNoLine:
 			continue
 		case spirv.OpName, spirv.OpMemberName, spirv.OpDecorate, spirv.OpMemberDecorate:
-			notes++
+			annotationCount++
 			continue
 		case spirv.OpLabel:
 			sizes.Blocks++
@@ -43,7 +43,7 @@ func (d *Decoder) reserve() {
 		sizes.Ops++
 		sizes.Operands += size / 2
 	}
-	sizes.Literals, sizes.Notes = sizes.Ops, notes
+	sizes.Literals, sizes.Notes = sizes.Ops, annotationCount
 	d.m.Reserve(sizes)
 	counts[spirv.OpNone], counts[spirv.OpMerge], counts[spirv.OpGlobalVariable] = 0, int32(regions), counts[spirv.OpVariable]
 	for code, count := range &counts {
@@ -55,5 +55,5 @@ func (d *Decoder) reserve() {
 	b.blocks, b.edges = ir.Grow(b.blocks[:0], sizes.Blocks), ir.Grow(b.edges[:0], sizes.Edges+1)
 	b.phis, b.sources = ir.Grow(b.phis[:0], phis), ir.Grow(b.sources[:0], sources+1)
 	b.regionOf.Reserve(2 * sizes.Ops)
-	b.regions, d.notes.list = ir.Grow(b.regions[:0], regions+1), ir.Grow(d.notes.list[:0], notes+1)
+	b.regions, d.annotations.list = ir.Grow(b.regions[:0], regions+1), ir.Grow(d.annotations.list[:0], annotationCount+1)
 }

@@ -62,7 +62,7 @@ func sectionOf(code spirv.Op) section {
 	switch info := code.Info(); {
 	case info.Class == spirv.ClassAnnotation:
 		return annotations
-	case isTypeDeclaration(info), info.Class == spirv.ClassConstantCreation, isNamed(info, "OpConstant"), isNamed(info, "OpSpecConstant"):
+	case isTypeDeclaration(info), info.Class == spirv.ClassConstantCreation, hasPrefix(info, "OpConstant"), hasPrefix(info, "OpSpecConstant"):
 		return declarations
 	}
 	return onlyInFunctions

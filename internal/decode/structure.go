@@ -35,11 +35,11 @@ type region struct {
 
 func (r *region) isOpen() bool { return r.end == stillOpen }
 
-func (d *Decoder) open(op ir.Op) regionIndex {
+func (d *Decoder) openRegion(op ir.Op) regionIndex {
 	b := &d.body
 	index, depth := regionIndex(len(b.regions)), b.regions[b.region].depth+1
 	if depth > diag.MaxControlNesting+1 {
-		d.exceed("selections and loops nest more than %d deep", diag.MaxControlNesting)
+		d.failLimit("selections and loops nest more than %d deep", diag.MaxControlNesting)
 	}
 	b.regions = append(b.regions, region{op: op, parent: b.region, end: stillOpen, depth: depth, outermost: index})
 	b.regionOf.Set(op, index)
@@ -47,7 +47,7 @@ func (d *Decoder) open(op ir.Op) regionIndex {
 	return index
 }
 
-func (d *Decoder) close() {
+func (d *Decoder) closeRegion() {
 	b := &d.body
 	r := &b.regions[b.region]
 	r.end, b.region = regionIndex(len(b.regions)), r.parent
@@ -66,7 +66,7 @@ func (d *Decoder) structure() {
 	entry.target, entry.region, entry.reached = d.op.Block, b.region, true
 	d.nameBlock(d.op.Block, entry)
 	b.queue = append(b.queue, 0)
-	d.drain(0)
+	d.decodeQueued(0)
 
 	// Blocks that nothing leads to are kept at the end, cut off from the others.
 	b.orphaned = true
@@ -74,7 +74,7 @@ func (d *Decoder) structure() {
 	for i := range b.blocks {
 		if b.blocks[i].target == 0 {
 			d.enqueue(blockIndex(i))
-			d.drain(0)
+			d.decodeQueued(0)
 		}
 	}
 	d.flushEscapes()
@@ -96,12 +96,12 @@ func (d *Decoder) newTarget(b *block) ir.Block {
 }
 
 func (d *Decoder) nameBlock(target ir.Block, b *block) {
-	if e := d.entry(d.words[b.label+1]); e.notes != 0 {
+	if e := d.entry(d.words[b.label+1]); e.lastAnnotation != 0 {
 		d.m.SetBlockName(target, d.nameOf(e))
-		for _, n := range d.notesOf(e) {
+		for _, n := range d.annotationsOf(e) {
 			if !n.isName || n.member != 0 {
 				d.at = int(n.at)
-				d.failf("%s is a label, which takes only a name", d.label(n.target))
+				d.failf("%s is a label, which takes only a name", d.describeID(n.target))
 			}
 		}
 	}
@@ -118,20 +118,20 @@ func (d *Decoder) enqueue(i blockIndex) {
 	b.queue = append(b.queue, i)
 }
 
-// drain decodes the queued blocks from an index on, and those that they add.
-func (d *Decoder) drain(from int) {
+// decodeQueued decodes the queued blocks from an index on, and those that they add.
+func (d *Decoder) decodeQueued(from int) {
 	b := &d.body
 	for next := from; next < len(b.queue); next++ {
 		i := b.queue[next]
 		d.op.Block = b.blocks[i].target
-		d.run(i, d.m.BlockArgs(d.op.Block))
+		d.decodeBlock(i, d.m.BlockArgs(d.op.Block))
 	}
 	b.queue = b.queue[:from]
 }
 
-// run decodes a block into d.op.Block, given the values of its phis. If it is a
+// decodeBlock decodes a block into d.op.Block, given the values of its phis. If it is a
 // header, the construct follows, then the merge block, and so on.
-func (d *Decoder) run(i blockIndex, phis []ir.Value) {
+func (d *Decoder) decodeBlock(i blockIndex, phis []ir.Value) {
 	for {
 		b := &d.body.blocks[i]
 		d.body.reached = b.reached
@@ -141,7 +141,7 @@ func (d *Decoder) run(i blockIndex, phis []ir.Value) {
 		}
 		d.nameBlock(b.target, b)
 		d.definePhis(b, phis)
-		d.contents(b)
+		d.blockInstructions(b)
 		if b.merge == 0 {
 			d.terminator(i)
 			return
@@ -157,9 +157,9 @@ func (d *Decoder) definePhis(b *block, values []ir.Value) {
 	}
 }
 
-// construct opens the selection or loop that a header declares. It returns the
+// openConstruct opens the selection or loop that a header declares. It returns the
 // op, and the label operands of the merge instruction.
-func (d *Decoder) construct(header *block, code spirv.Op, labels int) (ir.Op, []uint32) {
+func (d *Decoder) openConstruct(header *block, code spirv.Op, labels int) (ir.Op, []uint32) {
 	merge, operands := d.read(int(header.merge))
 	d.need(operands, labels+1, len(operands))
 	next := words.Op(d.words[header.terminator])
@@ -170,25 +170,25 @@ func (d *Decoder) construct(header *block, code spirv.Op, labels int) (ir.Op, []
 	d.clearOperands()
 	d.walk(merge.Info().Operands[labels:], operands[labels:], d.value)
 	op := d.append(code, 0, 0)
-	index := d.open(op)
+	index := d.openRegion(op)
 	d.op.Block = d.m.AddBlock(op)
-	d.body.regions[index].merge = d.claim(operands[0], "merge block")
+	d.body.regions[index].merge = d.claimBlock(operands[0], "merge block")
 	return op, operands[:labels]
 }
 
-// claim makes a block the merge block or the continue target of the current region.
-func (d *Decoder) claim(id uint32, role string) blockIndex {
+// claimBlock makes a block the merge block or the continue target of the current region.
+func (d *Decoder) claimBlock(id uint32, role string) blockIndex {
 	i := d.blockOf(id)
 	b := &d.body.blocks[i]
 	if b.target != 0 {
-		d.failf("its %s %s is also reached from outside the construct, or has another role", role, d.label(id))
+		d.failf("its %s %s is also reached from outside the construct, or has another role", role, d.describeID(id))
 	}
 	d.newTarget(b)
 	return i
 }
 
-// leave closes the current selection or loop. It returns its merge block, and the values of that block's phis.
-func (d *Decoder) leave(op ir.Op) (blockIndex, []ir.Value) {
+// closeConstruct closes the current selection or loop. It returns its merge block, and the values of that block's phis.
+func (d *Decoder) closeConstruct(op ir.Op) (blockIndex, []ir.Value) {
 	m, i := d.m, d.body.regions[d.body.region].merge
 	merge := d.body.blocks[i].target
 	m.PlaceBlock(merge, op, 0)
@@ -196,23 +196,23 @@ func (d *Decoder) leave(op ir.Op) (blockIndex, []ir.Value) {
 	for _, v := range m.BlockArgs(merge) {
 		m.AddResult(op, m.Type(v))
 	}
-	d.close()
+	d.closeRegion()
 	d.op.Block = m.BlockOf(op)
 	return i, m.Results(op)
 }
 
 func (d *Decoder) selection(header blockIndex) (blockIndex, []ir.Value) {
-	op, _ := d.construct(&d.body.blocks[header], spirv.OpSelection, 1)
+	op, _ := d.openConstruct(&d.body.blocks[header], spirv.OpSelection, 1)
 	queued := len(d.body.queue)
 	d.terminator(header)
-	d.drain(queued)
-	return d.leave(op)
+	d.decodeQueued(queued)
+	return d.closeConstruct(op)
 }
 
 func (d *Decoder) loop(i blockIndex, initial []ir.Value) (blockIndex, []ir.Value) {
 	m, b := d.m, &d.body
 	header := &b.blocks[i]
-	op, labels := d.construct(header, spirv.OpLoop, 2)
+	op, labels := d.openConstruct(header, spirv.OpLoop, 2)
 	index, entry := b.region, d.op.Block
 
 	// From here on a branch to the header is a back edge.
@@ -224,19 +224,19 @@ func (d *Decoder) loop(i blockIndex, initial []ir.Value) (blockIndex, []ir.Value
 	if d.blockOf(labels[1]) == i {
 		d.newTarget(header) // the IR wants a continue block apart from the header
 	} else {
-		continueTarget = d.claim(labels[1], "continue target")
+		continueTarget = d.claimBlock(labels[1], "continue target")
 	}
 	b.regions[index].continueTarget = continueTarget
 
 	queued := len(b.queue)
 	d.op.Block = start
 	d.definePhis(header, m.BlockArgs(start))
-	d.contents(header)
+	d.blockInstructions(header)
 	if m.Loc(op) == 0 {
 		m.SetPlace(op, m.Pos(op), d.op.Loc)
 	}
 	d.terminator(i)
-	d.drain(queued)
+	d.decodeQueued(queued)
 
 	latch := b.blocks[continueTarget].target
 	m.PlaceBlock(latch, op, 0)
@@ -245,8 +245,8 @@ func (d *Decoder) loop(i blockIndex, initial []ir.Value) (blockIndex, []ir.Value
 	} else {
 		b.regions[index].continueFrom = ir.Op(m.NumOps())
 		b.queue = append(b.queue, continueTarget)
-		d.drain(queued)
+		d.decodeQueued(queued)
 		m.MarkContinueTarget(latch, m.LastBlock(op) != latch)
 	}
-	return d.leave(op)
+	return d.closeConstruct(op)
 }

@@ -11,39 +11,39 @@ import (
 
 type typeTable struct {
 	declared ir.Table[ir.Type, bool]
-	// plain is the words of the declarations that have no OpTypeDeclaration yet.
-	plain   []int
-	depth   uint16 // the deepest of the types that the current declaration is made of
-	members []ir.Member
-	inputs  []ir.Type
+	// withoutOp lists the word offsets of the type declarations that have no OpTypeDeclaration yet.
+	withoutOp []int
+	depth     uint16 // the deepest of the types that the current declaration is made of
+	members   []ir.Member
+	inputs    []ir.Type
 }
 
 func (t *typeTable) reset() {
 	t.declared.Reset(64)
-	t.plain = t.plain[:0]
+	t.withoutOp = t.withoutOp[:0]
 }
 
 // typeOf returns the type that an id operand stands for.
 func (d *Decoder) typeOf(id uint32) ir.Type {
 	e := d.entry(id)
 	if e.kind != isType && e.kind != forwardPointer {
-		d.noType(id)
+		d.failNotType(id)
 	}
 	e.used = true
 	return ir.Type(e.handle)
 }
 
-func (d *Decoder) noType(id uint32) {
+func (d *Decoder) failNotType(id uint32) {
 	switch {
 	case d.entry(id).kind >= isValue:
-		d.failf("%s is no type", d.label(id))
+		d.failf("%s is no type", d.describeID(id))
 	case d.definition(id) == 0:
-		d.failf("the type %s is never defined", d.label(id))
+		d.failf("the type %s is never defined", d.describeID(id))
 	}
-	d.failf("%s is used as a type before its definition", d.label(id))
+	d.failf("%s is used as a type before its definition", d.describeID(id))
 }
 
-// part is typeOf for a type that another is made of.
+// part is typeOf for a type that the current declaration is built from. It tracks the nesting depth.
 func (d *Decoder) part(id uint32) ir.Type {
 	d.types.depth = max(d.types.depth, d.entry(id).depth)
 	return d.typeOf(id)
@@ -55,15 +55,15 @@ func (d *Decoder) declareType(code spirv.Op, operands []uint32) {
 		d.declareForward(operands)
 		return
 	}
-	if d.forms[code].head == 0 {
-		d.exceed("a struct that is continued over several instructions is not supported")
+	if d.layouts[code].head == 0 {
+		d.failLimit("a struct that is continued over several instructions is not supported")
 	}
 	id, operands := operands[0], operands[1:]
 	e := d.entry(id)
 	d.types.depth = 0
 	var t ir.Type
 	switch {
-	case code == spirv.OpTypePointer && len(operands) == 2 && e.notes == 0:
+	case code == spirv.OpTypePointer && len(operands) == 2 && e.lastAnnotation == 0:
 		t = d.m.Pointer(d.pointee(operands[1]), spirv.StorageClass(d.enumerant(spirv.KindStorageClass, operands[0])))
 	case code == spirv.OpTypeStruct:
 		t = d.structType(e, operands)
@@ -75,18 +75,18 @@ func (d *Decoder) declareType(code spirv.Op, operands []uint32) {
 	}
 
 	switch e.kind {
-	case undefined, promisedType, forwardPointer:
-	case promisedValue:
+	case undefined, forwardStruct, forwardPointer:
+	case forwardValue:
 		d.m.Rewrite(ir.Op(e.handle), spirv.OpTypeValue, t, nil, nil)
 	default:
-		d.redefined(id)
+		d.failRedefined(id)
 	}
 	if d.types.depth > diag.MaxTypeNesting {
-		d.exceed("types nest more than %d deep", diag.MaxTypeNesting)
+		d.failLimit("types nest more than %d deep", diag.MaxTypeNesting)
 	}
 	e.kind, e.handle, e.depth = isType, uint32(t), d.types.depth+1
-	if code == spirv.OpTypeStruct || e.notes == 0 || !d.keepNotes(id, e) {
-		d.types.plain = append(d.types.plain, d.at)
+	if code == spirv.OpTypeStruct || e.lastAnnotation == 0 || !d.keepAnnotations(id, e) {
+		d.types.withoutOp = append(d.types.withoutOp, d.at)
 	}
 }
 
@@ -184,7 +184,7 @@ func (d *Decoder) encoding(operands []uint32) ir.Encoding {
 
 func (d *Decoder) stride(e *idEntry) uint32 {
 	stride := uint32(0)
-	for _, n := range d.notesOf(e) {
+	for _, n := range d.annotationsOf(e) {
 		if isStride(n) {
 			if stride != 0 || n.decoration.Word == 0 {
 				d.failf("it needs one ArrayStride, above zero")
@@ -195,7 +195,7 @@ func (d *Decoder) stride(e *idEntry) uint32 {
 	return stride
 }
 
-func isStride(n *note) bool {
+func isStride(n *annotation) bool {
 	return !n.isName && n.member == 0 && n.decoration.Kind == spirv.DecorationArrayStride
 }
 
@@ -205,7 +205,7 @@ func (d *Decoder) arrayShape(e *idEntry, operands []uint32) ir.TypeInfo {
 	length := d.value(operands[1])
 	lengthType := m.Info(m.Type(length))
 	if lengthType.Kind != ir.KindInt || !m.Traits(length).Has(ir.Constant|ir.SpecConstant) {
-		d.failf("the length %s is no integer constant", d.label(operands[1]))
+		d.failf("the length %s is no integer constant", d.describeID(operands[1]))
 	}
 	n, fixed := m.ScalarBits(length)
 	switch {
@@ -214,7 +214,7 @@ func (d *Decoder) arrayShape(e *idEntry, operands []uint32) ir.TypeInfo {
 	case n == 0 || lengthType.Sign == ir.Signed && ir.SignExtend(n, lengthType.Width) < 0:
 		d.failf("the length is %d; it must be at least 1", ir.SignExtend(n, lengthType.Width))
 	case n > math.MaxUint32:
-		d.exceed("the length is %d, above the limit of %d", n, uint32(math.MaxUint32))
+		d.failLimit("the length is %d, above the limit of %d", n, uint32(math.MaxUint32))
 	}
 	shape.Len = uint32(n)
 	return shape
@@ -225,7 +225,7 @@ func (d *Decoder) pointerShape(e *idEntry, storage uint32, pointee ir.Type) ir.T
 }
 
 func (d *Decoder) pointee(id uint32) ir.Type {
-	if e := d.entry(id); e.kind == promisedType {
+	if e := d.entry(id); e.kind == forwardStruct {
 		return ir.Type(e.handle)
 	}
 	return d.part(id)
@@ -236,14 +236,14 @@ func (d *Decoder) declareForward(operands []uint32) {
 	d.need(operands, 2, 2)
 	e, at := d.entry(operands[0]), d.definition(operands[0])
 	if at == 0 || d.words[at] != words.First(spirv.OpTypePointer, 4) || d.words[at+2] != operands[1] {
-		d.failf("%s is not declared as a pointer into the same storage class", d.label(operands[0]))
+		d.failf("%s is not declared as a pointer into the same storage class", d.describeID(operands[0]))
 	}
 	target := d.entry(d.words[at+3])
 	if declared := d.definition(d.words[at+3]); declared == 0 || words.Op(d.words[declared]) != spirv.OpTypeStruct {
-		d.failf("%s does not point to a struct", d.label(operands[0]))
+		d.failf("%s does not point to a struct", d.describeID(operands[0]))
 	}
 	if target.kind == undefined {
-		target.kind, target.handle = promisedType, uint32(d.m.NewStruct())
+		target.kind, target.handle = forwardStruct, uint32(d.m.NewStruct())
 	}
 	if e.kind == undefined {
 		e.kind, e.handle = forwardPointer, uint32(d.m.Intern(d.pointerShape(e, operands[1], d.pointee(d.words[at+3]))))
@@ -308,7 +308,7 @@ func (d *Decoder) structType(e *idEntry, operands []uint32) ir.Type {
 	s := ir.Struct{Members: members}
 	d.annotateStruct(&s, e)
 	t := ir.Type(e.handle)
-	if e.kind != promisedType {
+	if e.kind != forwardStruct {
 		t = d.m.NewStruct()
 	}
 	d.m.SetStruct(t, s)
@@ -328,12 +328,12 @@ func (d *Decoder) functionType(operands []uint32) ir.Type {
 	return d.m.FunctionType(types[1:], types[:1])
 }
 
-// keepNotes adds an OpTypeDeclaration if a type has notes that its shape does
-// not hold, and reports whether it did.
-func (d *Decoder) keepNotes(id uint32, e *idEntry) bool {
+// keepAnnotations adds an OpTypeDeclaration if a type has annotations other than its stride, and reports
+// whether it did.
+func (d *Decoder) keepAnnotations(id uint32, e *idEntry) bool {
 	var op ir.Op
 	hasStride := d.m.Info(ir.Type(e.handle)).Stride != 0
-	for _, n := range d.notesOf(e) {
+	for _, n := range d.annotationsOf(e) {
 		if !hasStride || !isStride(n) {
 			if op == 0 {
 				op = d.typeDeclaration(id)
@@ -352,7 +352,7 @@ func (d *Decoder) typeDeclaration(id uint32) ir.Op {
 // keepUnusedTypes adds an OpTypeDeclaration, before the functions, for each type that nothing refers to.
 func (d *Decoder) keepUnusedTypes() {
 	d.op.Loc = 0
-	for _, at := range d.types.plain {
+	for _, at := range d.types.withoutOp {
 		if id := d.words[at+1]; !d.entry(id).used {
 			d.at = at
 			d.m.Place(d.typeDeclaration(id), d.m.Body(), d.body.firstFunction)

@@ -18,7 +18,7 @@ func (e *Encoder) branch(op, selection ir.Op) {
 	if merge != 0 {
 		e.leaveHeader()
 	}
-	var detour uint32
+	var splitLabel uint32
 	start := len(e.stack)
 	if code != spirv.OpBranch {
 		e.push(e.id(m.Arg(op, 0)))
@@ -30,16 +30,16 @@ func (e *Encoder) branch(op, selection ir.Op) {
 		if code == spirv.OpSwitch && merge != 0 {
 			e.push(e.caseLabel(op, edge.Block))
 		} else {
-			e.push(e.reach(edge.Block))
+			e.push(e.targetLabel(edge.Block))
 		}
 	}
 	switch {
 	case code == spirv.OpBranchConditional:
 		e.push(m.Lits(op)...)
-	case code != m.Code(op) && merge != 0: // a selection needs a choice, so one way takes a step more
-		code, detour = spirv.OpBranchConditional, e.newID()
+	case code != m.Code(op) && merge != 0: // a selection needs two distinct targets, so one edge is split
+		code, splitLabel = spirv.OpBranchConditional, e.newID()
 		e.stack = e.stack[:start]
-		e.push(e.id(m.Arg(op, 0)), e.reach(edges[0].Block), detour)
+		e.push(e.id(m.Arg(op, 0)), e.targetLabel(edges[0].Block), splitLabel)
 		e.push(m.Lits(op)...)
 	}
 	e.addEdges(op)
@@ -53,12 +53,12 @@ func (e *Encoder) branch(op, selection ir.Op) {
 		e.write(body, spirv.OpSelectionMerge, merge, m.Lit(selection, 0))
 	}
 	e.terminate(code, start)
-	if detour != 0 {
-		e.writeDetour(detour, edges[0])
+	if splitLabel != 0 {
+		e.splitEdge(splitLabel, edges[0])
 	}
 	for i, edge := range edges {
-		if group := &f.blocks.At(edge.Block).seen; group.detour != 0 && group.first == i {
-			e.writeDetour(group.detour, edge)
+		if group := &f.blocks.At(edge.Block).group; group.splitLabel != 0 && group.first == i {
+			e.splitEdge(group.splitLabel, edge)
 		}
 	}
 	if merge != 0 && selection == 0 {
@@ -67,8 +67,8 @@ func (e *Encoder) branch(op, selection ir.Op) {
 	}
 }
 
-// caseLabel returns the label by which a switch goes to a block. A case must start inside the
-// switch's construct (section 2.11), so one that leaves or continues a loop at once takes a detour.
+// caseLabel returns the label by which a switch goes to a block. A case must start inside the switch's
+// construct (section 2.11), so an edge that leaves it or continues a loop is split.
 func (e *Encoder) caseLabel(op ir.Op, to ir.Block) uint32 {
 	m, parent := e.m, e.m.Parent(op)
 	inside := m.Owner(to) == parent
@@ -77,25 +77,25 @@ func (e *Encoder) caseLabel(op ir.Op, to ir.Block) uint32 {
 		inside = to != l.Merge && to != l.Continue
 	}
 	if inside {
-		return e.reach(to)
+		return e.targetLabel(to)
 	}
-	group := &e.function.blocks.At(to).seen
-	if group.detour == 0 {
-		group.detour = e.newID()
+	group := &e.function.blocks.At(to).group
+	if group.splitLabel == 0 {
+		group.splitLabel = e.newID()
 	}
-	return group.detour
+	return group.splitLabel
 }
 
-// writeDetour writes a block that only takes an edge of the branch before it.
-func (e *Encoder) writeDetour(label uint32, edge ir.Successor) {
+// splitEdge writes a block that does nothing but take one edge of the branch before it.
+func (e *Encoder) splitEdge(label uint32, edge ir.Successor) {
 	e.startLabel(label)
 	e.addEdge(edge)
-	e.terminate(spirv.OpBranch, e.push(e.reach(edge.Block)))
+	e.terminate(spirv.OpBranch, e.push(e.targetLabel(edge.Block)))
 }
 
-// mergeFor returns the label for the OpSelectionMerge before a branch, or zero for none.
-// Beside selections, the header of a loop may need one: its OpLoopMerge covers
-// a two-way branch only, and only if no region came between them.
+// mergeFor returns the merge label of the OpSelectionMerge that must precede a branch, or zero for none. The
+// header of a loop may need one too: its OpLoopMerge covers only a two-way branch, and only if no nested
+// construct came before that branch.
 func (e *Encoder) mergeFor(code spirv.Op, op, selection ir.Op) uint32 {
 	m := e.m
 	parent := m.Parent(op)
@@ -134,7 +134,7 @@ func (e *Encoder) caseWords(op ir.Op, i int) []uint32 {
 func (e *Encoder) terminate(code spirv.Op, start int) {
 	if l := e.function.header; l.op != 0 {
 		e.function.header = loop{}
-		operands := e.push(l.merge, l.again, e.m.Lit(l.op, 0))
+		operands := e.push(l.merge, l.continueTarget, e.m.Lit(l.op, 0))
 		if lits := e.m.Lits(l.op); len(lits) > 1 {
 			e.push(lits[1:]...)
 		}

@@ -52,21 +52,21 @@ type Encoder struct {
 	header   *ir.Header
 	current  ir.Op // for messages
 	sections [numSections][]uint32
-	lines    [numSections]ir.Attr // the OpLine in force
+	lines    [numSections]ir.Attr // the location of the last OpLine in each section
 	// stack holds the operands of unfinished instructions: one may have to
 	// wait while the type or constant that it uses is declared.
-	stack  []uint32
-	cursor []*spirv.Cursor // spare ones
+	stack        []uint32
+	spareCursors []*spirv.Cursor
 
-	bound    uint32
-	values   ir.Table[ir.Value, valueState]
-	forward  []ir.Value // were used before they were written
-	waiting  []ir.Op    // come after the globals
-	named    ir.Table[uint32, bool]
-	shapes   shapeTable
-	setIDs   ir.Table[uint32, uint32] // by spirv.Set
-	types    typeState
-	function functionState
+	bound             uint32
+	values            ir.Table[ir.Value, valueState]
+	forwardReferences []ir.Value // the values that were used before they were written
+	deferred          []ir.Op    // the ops to write after the globals
+	named             ir.Table[uint32, bool]
+	dedup             dedupTable
+	setIDs            ir.Table[uint32, uint32] // by spirv.Set
+	types             typeState
+	function          functionState
 }
 
 // Encode returns the binary of an OpModule. It does not change m.
@@ -87,7 +87,7 @@ func (e *Encoder) Sections(m *ir.Module, module ir.Op) (_ [][]uint32, err error)
 	}
 	e.preamble()
 	e.moduleBody()
-	for _, v := range e.forward {
+	for _, v := range e.forwardReferences {
 		if e.values.Get(v).progress != written {
 			e.fail(diag.Invalid, "%s is used, but the module does not define it", m.Label(v))
 		}
@@ -104,8 +104,8 @@ func (e *Encoder) reset(m *ir.Module, module ir.Op) {
 	for s := range numSections {
 		e.sections[s], e.lines[s] = e.sections[s][:0], 0
 	}
-	e.stack, e.forward = e.stack[:0], e.forward[:0]
-	e.shapes.reset(m.NumTypes() + m.Count(spirv.OpConstant) + m.Count(spirv.OpConstantComposite))
+	e.stack, e.forwardReferences = e.stack[:0], e.forwardReferences[:0]
+	e.dedup.reset(m.NumTypes() + m.Count(spirv.OpConstant) + m.Count(spirv.OpConstantComposite))
 	// Most of a large module is in these.
 	for _, s := range [...]section{globals, definitions, body} {
 		e.sections[s] = ir.Grow(e.sections[s], m.InputSize/4)
@@ -137,14 +137,14 @@ func (e *Encoder) moduleBody() {
 			left--
 		}
 	}
-	e.waiting = e.waiting[:0]
+	e.deferred = e.deferred[:0]
 	for op := range m.Ops(block) {
 		switch e.current = op; {
 		case e.comesAfterGlobals(op):
-			e.values.At(op).late = true
+			e.values.At(op).afterGlobals = true
 			fallthrough
 		case namesDeclarations(m.Code(op)):
-			e.waiting = append(ir.Grow(e.waiting, 1), op)
+			e.deferred = append(ir.Grow(e.deferred, 1), op)
 		case m.Code(op) == spirv.OpTypeDeclaration:
 			e.typeDeclaration(op)
 		case m.Code(op) == spirv.OpDecorationGroup: // its targets have its decorations already
@@ -153,7 +153,7 @@ func (e *Encoder) moduleBody() {
 			e.global(op)
 		}
 	}
-	for _, op := range e.waiting {
+	for _, op := range e.deferred {
 		switch e.current = op; {
 		case m.Code(op) == spirv.OpFunction:
 			e.writeFunction(op)
@@ -197,7 +197,7 @@ func (e *Encoder) comesAfterGlobals(op ir.Op) bool {
 		return m.Code(op) == spirv.OpFunction || m.Code(op) == spirv.OpGraphARM
 	}
 	for _, v := range m.Args(op) {
-		if m.Code(v) == spirv.OpFunction || e.values.Get(v).late {
+		if m.Code(v) == spirv.OpFunction || e.values.Get(v).afterGlobals {
 			return true
 		}
 	}

@@ -8,40 +8,40 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// A block of the IR is several of the binary if it holds a selection or a
-// loop. The first block of such a region carries on the binary's current block,
-// and what follows the region carries on its merge block.
+// functionState is the state of writing one function. One block of the IR becomes several of the binary if
+// it holds a selection or a loop: the first block of that region continues the current block, and the ops
+// after the region continue its merge block.
 type functionState struct {
 	blocks ir.Table[ir.Block, blockState]
 	entry  ir.Block
 	label  uint32 // of the binary's current block; 0 outside functions
 	// header is the loop whose header the current block is, until its OpLoopMerge is written.
-	header  loop
-	repeats int        // above 0 where control may come more than once in a call
-	targets []ir.Block // each block that has a label
-	phis    phiState
+	header      loop
+	repeatDepth int        // above 0 where code may run more than once in a call
+	targets     []ir.Block // each block that has a label
+	phis        phiState
 }
 
 type blockState struct {
 	label            uint32
 	reached, waiting bool // see blockList
 	written          bool
-	continues        bool     // it is a continue target
-	absorbed         ir.Block // of a loop's header; see onlyEntersLoop
-	released         ir.Block // links the waiting blocks of a region that were reached, from its first block
+	isContinueTarget bool
+	absorbed         ir.Block // for a loop header, the block that was merged into it; see onlyEntersLoop
+	nextReady        ir.Block // links the waiting blocks that have since been reached; a region's first block heads the list
 	incoming         edgeList
-	seen             edgeGroup
+	group            edgeGroup
 }
 
 // loop holds the operands of an OpLoopMerge.
 type loop struct {
-	op           ir.Op
-	merge, again uint32
+	op                    ir.Op
+	merge, continueTarget uint32
 }
 
 func (e *Encoder) writeFunction(function ir.Op) {
 	m, f := e.m, &e.function
-	f.entry, f.header, f.repeats, f.targets = m.FirstBlock(function), loop{}, 0, f.targets[:0]
+	f.entry, f.header, f.repeatDepth, f.targets = m.FirstBlock(function), loop{}, 0, f.targets[:0]
 	f.phis.reset()
 	into := definitions
 	if f.entry == 0 {
@@ -82,7 +82,7 @@ func (e *Encoder) functionBlocks(function ir.Op) {
 		}
 	}
 	e.ops(f.entry, 0)
-	f.repeats++
+	f.repeatDepth++
 	if e.AsMLIR {
 		e.depthFirst(f.entry)
 	}
@@ -114,9 +114,10 @@ func (e *Encoder) initializer(variable ir.Op) ir.Value {
 	return e.m.Arg(variable, 0)
 }
 
-// initialize stores a variable's first value at the place it was moved from, if that matters.
+// initialize stores the initializer of a hoisted variable at the variable's original place, if that place
+// may run twice or the value is not a global.
 func (e *Encoder) initialize(variable ir.Op) {
-	if v := e.initializer(variable); v != 0 && (e.function.repeats > 0 || !e.isDeclaredOnDemand(v)) {
+	if v := e.initializer(variable); v != 0 && (e.function.repeatDepth > 0 || !e.isDeclaredOnDemand(v)) {
 		e.write(body, spirv.OpStore, e.id(variable), e.id(v))
 	}
 }
@@ -153,9 +154,9 @@ func (e *Encoder) blockList(first, end ir.Block) {
 			} else if !state.written {
 				e.block(b)
 			}
-			for list := m.FirstBlock(m.Owner(b)); f.blocks.Get(list).released != 0; {
-				next := f.blocks.Get(list).released
-				if f.blocks.At(list).released = f.blocks.Get(next).released; !f.blocks.Get(next).written {
+			for list := m.FirstBlock(m.Owner(b)); f.blocks.Get(list).nextReady != 0; {
+				next := f.blocks.Get(list).nextReady
+				if f.blocks.At(list).nextReady = f.blocks.Get(next).nextReady; !f.blocks.Get(next).written {
 					e.block(next)
 				}
 			}
@@ -163,13 +164,13 @@ func (e *Encoder) blockList(first, end ir.Block) {
 	}
 }
 
-// reach returns the label of a block that a branch goes to.
-func (e *Encoder) reach(b ir.Block) uint32 {
+// targetLabel returns the label of a block that a branch goes to, and marks the block as reached.
+func (e *Encoder) targetLabel(b ir.Block) uint32 {
 	f := &e.function
 	state := f.blocks.At(b)
 	if state.waiting && !state.reached {
 		list := f.blocks.At(e.m.FirstBlock(e.m.Owner(b)))
-		state.released, list.released = list.released, b
+		state.nextReady, list.nextReady = list.nextReady, b
 	}
 	state.reached = true
 	return e.blockLabel(b)
@@ -201,12 +202,12 @@ func (e *Encoder) block(b ir.Block) {
 	e.ops(b, 0)
 }
 
-// onlyEntersLoop reports whether b starts by handing its arguments to the header
-// of a loop and has no other use for them, so that the two can be one block.
+// onlyEntersLoop reports whether b starts by passing its arguments to the header of a loop and has no other
+// use for them, so that the two can be one block.
 func (e *Encoder) onlyEntersLoop(b ir.Block) bool {
 	m := e.m
 	entry := m.FirstBlock(m.FirstOp(b))
-	if m.Code(m.FirstOp(b)) != spirv.OpLoop || entry == 0 || e.function.blocks.Get(b).continues || m.BlockName(b) != "" || m.BlockName(entry) != "" {
+	if m.Code(m.FirstOp(b)) != spirv.OpLoop || entry == 0 || e.function.blocks.Get(b).isContinueTarget || m.BlockName(b) != "" || m.BlockName(entry) != "" {
 		return false
 	}
 	branch := m.FirstOp(entry)
@@ -274,8 +275,9 @@ func (e *Encoder) yield(merge ir.Op) {
 	}
 }
 
-// carryOn writes the first block of a region as a part of the current block, if it can.
-func (e *Encoder) carryOn(b ir.Block, split bool) {
+// inlineEntryBlock continues the current block with the first block of a region. It starts a new block
+// instead if split is set, or if both have names.
+func (e *Encoder) inlineEntryBlock(b ir.Block, split bool) {
 	name := e.m.BlockName(b)
 	if split || name != "" && e.named.Get(e.function.label) {
 		e.nextLabel()
@@ -286,7 +288,7 @@ func (e *Encoder) carryOn(b ir.Block, split bool) {
 func (e *Encoder) selection(op ir.Op) {
 	header, merge := e.m.FirstBlock(op), e.m.LastBlock(op)
 	if header != merge {
-		e.carryOn(header, e.AsMLIR)
+		e.inlineEntryBlock(header, e.AsMLIR)
 		e.ops(header, op)
 		e.blockList(e.m.NextBlock(header), merge)
 		e.startBlock(merge)
@@ -304,14 +306,14 @@ func (e *Encoder) loop(op ir.Op) {
 		e.fail(diag.Invalid, "a loop needs an entry block, a header and a merge block")
 	}
 	if f.blocks.Get(l.Header).absorbed == 0 {
-		e.carryOn(l.Entry, false)
+		e.inlineEntryBlock(l.Entry, false)
 		e.ops(l.Entry, 0)
 	}
-	f.blocks.At(l.Continue).continues = true
+	f.blocks.At(l.Continue).isContinueTarget = true
 
-	f.repeats++
+	f.repeatDepth++
 	e.startBlock(l.Header)
-	f.header = loop{op, e.blockLabel(l.Merge), e.reach(l.Continue)}
+	f.header = loop{op, e.blockLabel(l.Merge), e.targetLabel(l.Continue)}
 	e.ops(l.Header, 0)
 	if l.Continue == l.Header {
 		e.blockList(m.NextBlock(l.Header), l.Merge)
@@ -319,7 +321,7 @@ func (e *Encoder) loop(op ir.Op) {
 		e.blockList(m.NextBlock(l.Header), l.Continue)
 		e.blockList(l.Continue, l.Merge)
 	}
-	f.repeats--
+	f.repeatDepth--
 	e.startBlock(l.Merge)
 	e.ops(l.Merge, 0)
 }

@@ -50,7 +50,7 @@ func (e *Encoder) interleave(shape []spirv.Operand, args []ir.Value, lits []uint
 			e.push(lits[:size]...)
 			lits = lits[size:]
 		}
-		e.cursor = append(e.cursor, cursor)
+		e.spareCursors = append(e.spareCursors, cursor)
 	}
 	for _, v := range args {
 		e.push(e.operandID(v))
@@ -60,17 +60,17 @@ func (e *Encoder) interleave(shape []spirv.Operand, args []ir.Value, lits []uint
 
 // takeCursor returns a cursor that no unfinished instruction is using. The caller gives it back.
 func (e *Encoder) takeCursor(shape []spirv.Operand) *spirv.Cursor {
-	if len(e.cursor) == 0 {
-		e.cursor = append(e.cursor, new(spirv.Cursor))
+	if len(e.spareCursors) == 0 {
+		e.spareCursors = append(e.spareCursors, new(spirv.Cursor))
 	}
-	cursor := e.cursor[len(e.cursor)-1]
-	e.cursor = e.cursor[:len(e.cursor)-1]
+	cursor := e.spareCursors[len(e.spareCursors)-1]
+	e.spareCursors = e.spareCursors[:len(e.spareCursors)-1]
 	cursor.Start(shape)
 	return cursor
 }
 
-// operandID is id, but combines an image and a sampler anew if that was done
-// in another block, where a binary cannot use it from (section 2.16.1).
+// operandID is id, but repeats an OpSampledImage that was written in another block, because a binary may use
+// one only in its own block (section 2.16.1).
 func (e *Encoder) operandID(v ir.Value) uint32 {
 	state := e.values.Get(v)
 	if state.label == 0 || state.label == e.function.label || e.function.label == 0 {
@@ -105,7 +105,7 @@ func (e *Encoder) pushAttrs(shape []spirv.Operand, list ir.Attr) {
 			e.push(e.constantID(info.Type, info.Bits))
 		}
 	}
-	e.cursor = append(e.cursor, cursor)
+	e.spareCursors = append(e.spareCursors, cursor)
 }
 
 // importName returns the name of the set of an OpExtInst.
@@ -117,7 +117,7 @@ func (e *Encoder) importName(op ir.Op) string {
 // setID returns the id of the import of a set.
 func (e *Encoder) setID(set spirv.Set) uint32 {
 	if e.setIDs.Get(uint32(set)) == 0 {
-		e.setIDs.Set(uint32(set), e.once(spirv.OpExtInstImport, 0, e.pushString(set.ImportName()), 0))
+		e.setIDs.Set(uint32(set), e.declareOnce(spirv.OpExtInstImport, 0, e.pushString(set.ImportName()), 0))
 	}
 	return e.setIDs.Get(uint32(set))
 }

@@ -38,7 +38,7 @@ type edgeGroup struct {
 	first, last int
 	differ      bool   // they do not all pass the same values
 	passed      int    // as in edge
-	detour      uint32 // the label of a case that only goes on to the block; see Encoder.caseLabel
+	splitLabel  uint32 // the block that splits the edge, if any; see Encoder.caseLabel
 }
 
 func (p *phiState) reset() {
@@ -64,7 +64,7 @@ func (e *Encoder) groupEdges(branch ir.Op) {
 		if want := len(m.BlockArgs(s.Block)); len(m.Passed(s)) != want {
 			e.fail(diag.Invalid, "it passes %d values to a block that takes %d", len(m.Passed(s)), want)
 		}
-		group := &f.blocks.At(s.Block).seen
+		group := &f.blocks.At(s.Block).group
 		if group.branch != branch {
 			*group = edgeGroup{branch: branch, first: i, last: i, passed: len(p.passed)}
 			for _, v := range m.Passed(s) {
@@ -77,17 +77,17 @@ func (e *Encoder) groupEdges(branch ir.Op) {
 			func(v ir.Value, id uint32) bool { return e.id(v) == id })
 	}
 	for i, s := range edges {
-		if group := f.blocks.Get(s.Block).seen; group.differ && group.first == i {
-			e.choosePassed(branch, group)
+		if group := f.blocks.Get(s.Block).group; group.differ && group.first == i {
+			e.selectArguments(branch, group)
 		}
 	}
 }
 
-// choosePassed serves a branch that passes different values to one block, which
-// a phi cannot tell apart. A selection before it picks the values, and no more:
+// selectArguments handles a branch that passes different values to one block, which a phi cannot tell apart.
+// It writes a selection before the branch that picks the values:
 //
 //	if c goto b(x) else b(y)   =>   v = c ? x : y; if c goto b(v) else b(v)
-func (e *Encoder) choosePassed(branch ir.Op, group edgeGroup) {
+func (e *Encoder) selectArguments(branch ir.Op, group edgeGroup) {
 	m, p, edges := e.m, &e.function.phis, e.m.Successors(branch)
 	e.leaveHeader()
 	from, join := e.function.label, e.newID()
@@ -121,7 +121,7 @@ func (e *Encoder) choosePassed(branch ir.Op, group edgeGroup) {
 // addEdges records that the current block ends in a branch that groupEdges has seen.
 func (e *Encoder) addEdges(branch ir.Op) {
 	for i, s := range e.m.Successors(branch) {
-		if group := &e.function.blocks.At(s.Block).seen; group.first == i && group.detour == 0 {
+		if group := &e.function.blocks.At(s.Block).group; group.first == i && group.splitLabel == 0 {
 			e.addEdge(s)
 		}
 	}
@@ -132,7 +132,7 @@ func (e *Encoder) addEdge(s ir.Successor) {
 		return
 	}
 	p, state := &e.function.phis, e.function.blocks.At(s.Block)
-	p.edges = append(p.edges, edge{from: e.function.label, passed: state.seen.passed})
+	p.edges = append(p.edges, edge{from: e.function.label, passed: state.group.passed})
 	added := len(p.edges) - 1
 	if state.incoming.first == 0 {
 		state.incoming.first = added

@@ -7,16 +7,16 @@ import (
 )
 
 type typeState struct {
-	ids      ir.Table[ir.Type, uint32]
-	progress ir.Table[ir.Type, progress]
-	open     int       // how many structs are waiting for their members' types
-	promised []ir.Type // pointers that so far have only an OpTypeForwardPointer
+	ids             ir.Table[ir.Type, uint32]
+	progress        ir.Table[ir.Type, progress]
+	open            int       // how many structs are waiting for their members' types
+	forwardPointers []ir.Type // those that so far have only an OpTypeForwardPointer
 }
 
 func (s *typeState) reset(m *ir.Module) {
 	s.ids.Reset(m.NumTypes())
 	s.progress.Reset(m.NumTypes())
-	s.open, s.promised = 0, s.promised[:0]
+	s.open, s.forwardPointers = 0, s.forwardPointers[:0]
 }
 
 // typeID returns the id of t, first declaring it if need be.
@@ -31,15 +31,15 @@ func (e *Encoder) typeID(t ir.Type) uint32 {
 		id := e.newID()
 		e.write(globals, spirv.OpTypeForwardPointer, id, uint32(info.Storage))
 		e.types.ids.Set(t, id)
-		e.types.promised = append(e.types.promised, t)
+		e.types.forwardPointers = append(e.types.forwardPointers, t)
 	default:
-		e.shapedType(t)
+		e.structuralType(t)
 	}
 	return e.types.ids.Get(t)
 }
 
-// mayCloseCycle reports whether a pointer must be declared ahead of what it
-// points to. Where addresses are physical, any pointer in a struct may lead back to it.
+// mayCloseCycle reports whether a pointer needs an OpTypeForwardPointer. With physical addressing, any
+// pointer inside a struct may lead back to that struct.
 func (e *Encoder) mayCloseCycle(pointer *ir.TypeInfo) bool {
 	if e.types.open == 0 || e.m.Kind(pointer.Elem) != ir.KindStruct {
 		return false
@@ -51,20 +51,20 @@ func (e *Encoder) mayCloseCycle(pointer *ir.TypeInfo) bool {
 	return pointee == begun || pointee == unseen && physical
 }
 
-// shapedType declares a type that has no identity. Types that differ in the IR
-// may be one in a binary: those made of i32 and of ui32.
-func (e *Encoder) shapedType(t ir.Type) {
+// structuralType declares any type but a struct. Types that differ in the IR, such as those of i32 and of
+// ui32, may be one type in a binary.
+func (e *Encoder) structuralType(t ir.Type) {
 	code, start := e.typeOperands(t)
 	if e.types.ids.Get(t) != 0 { // a struct that it leads to has needed it meanwhile
 		e.stack = e.stack[:start]
 		return
 	}
 	stride := e.m.Info(t).Stride
-	shape, isNew := e.shapes.intern(code, stride, e.stack[start:])
-	id := e.shapes.list[shape].id
+	entry, isNew := e.dedup.intern(code, stride, e.stack[start:])
+	id := e.dedup.list[entry].id
 	if isNew {
 		id = e.newID()
-		e.shapes.list[shape].id = id
+		e.dedup.list[entry].id = id
 		e.finishType(code, id, stride, start)
 	}
 	e.stack = e.stack[:start]
@@ -94,7 +94,7 @@ func (e *Encoder) typeOperands(t ir.Type) (spirv.Op, int) {
 	case ir.KindSampler:
 		return spirv.OpTypeSampler, start
 	case ir.KindInt:
-		return spirv.OpTypeInt, e.push(info.Width, flag(info.Sign == ir.Signed))
+		return spirv.OpTypeInt, e.push(info.Width, boolWord(info.Sign == ir.Signed))
 	case ir.KindFloat:
 		if e.push(info.Width); info.Encoding != ir.IEEE {
 			e.push(uint32(encodings[info.Encoding]))
@@ -118,8 +118,8 @@ func (e *Encoder) typeOperands(t ir.Type) (spirv.Op, int) {
 		return spirv.OpTypePointer, e.push(uint32(info.Storage), e.typeID(info.Elem))
 	case ir.KindImage:
 		image := info.Image
-		e.push(e.typeID(max(info.Elem, ir.Void)), uint32(image.Dim), uint32(image.Depth), flag(image.Arrayed),
-			flag(image.Multisampled), uint32(image.Usage), uint32(image.Format))
+		e.push(e.typeID(max(info.Elem, ir.Void)), uint32(image.Dim), uint32(image.Depth), boolWord(image.Arrayed),
+			boolWord(image.Multisampled), uint32(image.Usage), uint32(image.Format))
 		if image.Access != 0 {
 			e.push(image.Access - 1)
 		}
@@ -169,20 +169,21 @@ func (e *Encoder) structType(t ir.Type) {
 	types.progress.Set(t, written)
 	e.annotateStruct(id, s)
 	if types.open == 1 {
-		e.keepPromises()
+		e.defineForwardPointers()
 	}
 	types.open--
 }
 
-// keepPromises declares the pointers that were declared ahead, and the structs that they point to.
-func (e *Encoder) keepPromises() {
+// defineForwardPointers writes the OpTypePointer for each OpTypeForwardPointer, and the structs that they
+// point to.
+func (e *Encoder) defineForwardPointers() {
 	types := &e.types
-	for i := 0; i < len(types.promised); i++ {
-		t := types.promised[i]
+	for i := 0; i < len(types.forwardPointers); i++ {
+		t := types.forwardPointers[i]
 		code, start := e.typeOperands(t)
 		e.finishType(code, types.ids.Get(t), e.m.Info(t).Stride, start)
 	}
-	types.promised = types.promised[:0]
+	types.forwardPointers = types.forwardPointers[:0]
 }
 
 func (e *Encoder) annotateStruct(id uint32, s *ir.Struct) {
@@ -201,8 +202,8 @@ func (e *Encoder) annotateStruct(id uint32, s *ir.Struct) {
 	e.decorate(id, noMember, s.Decorations)
 }
 
-// typeDeclaration writes an OpTypeDeclaration. An id has one name, so a
-// further one goes to a copy of the type, where a type may be repeated.
+// typeDeclaration writes the name and decorations of an OpTypeDeclaration. An id has one name, so a second
+// name goes to a copy of the type, if SPIR-V allows that type to be declared twice.
 func (e *Encoder) typeDeclaration(op ir.Op) {
 	t := e.m.Type(op)
 	id, info := e.typeID(t), e.m.Info(t)
@@ -223,7 +224,7 @@ func (e *Encoder) typeDeclaration(op ir.Op) {
 	}
 }
 
-func flag(set bool) uint32 {
+func boolWord(set bool) uint32 {
 	if set {
 		return 1
 	}

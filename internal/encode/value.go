@@ -15,10 +15,10 @@ const (
 )
 
 type valueState struct {
-	id       uint32
-	label    uint32 // of an OpSampledImage, the block that it was written in
-	progress progress
-	late     bool // see comesAfterGlobals
+	id           uint32
+	label        uint32 // of an OpSampledImage, the block that it was written in
+	progress     progress
+	afterGlobals bool // see comesAfterGlobals
 }
 
 // id returns the id of an operand, first declaring it if it belongs before the functions.
@@ -35,7 +35,7 @@ func (e *Encoder) id(v ir.Value) uint32 {
 		e.global(v)
 		return e.values.Get(v).id
 	}
-	e.forward = append(e.forward, v)
+	e.forwardReferences = append(e.forwardReferences, v)
 	return e.ownID(v)
 }
 
@@ -48,7 +48,7 @@ func (e *Encoder) ownID(v ir.Value) uint32 {
 	return state.id
 }
 
-// resultID returns the id of what a selection or a loop yields: in a binary, nothing stands between.
+// resultID returns the id of the value that a selection or a loop yields. A binary uses that value directly.
 func (e *Encoder) resultID(result ir.Value) uint32 {
 	m := e.m
 	if e.values.Get(result).progress != unseen {
@@ -72,7 +72,7 @@ func (e *Encoder) isDeclaredOnDemand(v ir.Value) bool {
 	}
 }
 
-// isConstant reports whether two instructions of a code mean the same if their operands do.
+// isConstant reports whether two instructions with this opcode and equal operands are interchangeable.
 func isConstant(code spirv.Op) bool {
 	switch code {
 	case spirv.OpConstant, spirv.OpConstantComposite, spirv.OpConstantCompositeReplicateEXT, spirv.OpConstantNull,
@@ -103,7 +103,7 @@ func (e *Encoder) global(op ir.Op) {
 	code, start := e.operands(op)
 	var id uint32
 	if m.Name(op) == "" && len(m.Decorations(op)) == 0 {
-		id = e.once(code, typ, start, m.Loc(op))
+		id = e.declareOnce(code, typ, start, m.Loc(op))
 	} else {
 		id = e.declare(code, typ, start, m.Loc(op))
 	}
@@ -111,21 +111,22 @@ func (e *Encoder) global(op ir.Op) {
 	e.annotate(id, op)
 }
 
-// once returns the id of the declaration whose operands are on the stack, and writes it if it is new.
-func (e *Encoder) once(code spirv.Op, typ uint32, start int, loc ir.Attr) uint32 {
-	shape, isNew := e.shapes.intern(code, typ, e.stack[start:])
+// declareOnce returns the id of the declaration whose operands are on the stack, and writes it if it is new.
+func (e *Encoder) declareOnce(code spirv.Op, typ uint32, start int, loc ir.Attr) uint32 {
+	entry, isNew := e.dedup.intern(code, typ, e.stack[start:])
 	if !isNew {
 		e.stack = e.stack[:start]
-		return e.shapes.list[shape].id
+		return e.dedup.list[entry].id
 	}
 	id := e.declare(code, typ, start, loc)
-	e.shapes.list[shape].id = id
+	e.dedup.list[entry].id = id
 	return id
 }
 
-// isNew reports whether the operands on the stack have not been seen with a code and a further word.
-func (e *Encoder) isNew(code spirv.Op, more uint32, start int) bool {
-	_, isNew := e.shapes.intern(code, more, e.stack[start:])
+// isNew records an instruction whose operands are on the stack, and reports whether it is the first such
+// with that tag.
+func (e *Encoder) isNew(code spirv.Op, tag uint32, start int) bool {
+	_, isNew := e.dedup.intern(code, tag, e.stack[start:])
 	return isNew
 }
 
@@ -184,7 +185,7 @@ func (e *Encoder) instruction(s section, op ir.Op) {
 func (e *Encoder) constantID(t ir.Type, bits uint64) uint32 {
 	info, typ := e.m.Info(t), e.typeID(t)
 	if info.Kind == ir.KindBool {
-		return e.once(booleanCode(spirv.OpConstant, bits), typ, e.push(), 0)
+		return e.declareOnce(booleanCode(spirv.OpConstant, bits), typ, e.push(), 0)
 	}
 	if info.Sign == ir.Signed {
 		bits = uint64(ir.SignExtend(bits, info.Width))
@@ -193,7 +194,7 @@ func (e *Encoder) constantID(t ir.Type, bits uint64) uint32 {
 	if info.Width > 32 {
 		e.push(uint32(bits >> 32))
 	}
-	return e.once(spirv.OpConstant, typ, start, 0)
+	return e.declareOnce(spirv.OpConstant, typ, start, 0)
 }
 
 func booleanCode(code spirv.Op, bits uint64) spirv.Op {

@@ -119,7 +119,7 @@ func (b Builder) Branch(to Block, args ...Value) Op {
 	return op
 }
 
-// Construction is a selection or a loop whose blocks the caller is to fill.
+// Construction is a new selection or loop, whose blocks the caller fills.
 type Construction struct {
 	Op     Op
 	Header Block

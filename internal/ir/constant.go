@@ -6,8 +6,8 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// shared returns the one op in no block that has the given code, type and bits.
-func (m *Module) shared(code spirv.Op, t Type, bits uint64) Value {
+// internedOp returns the unique op with the given code, type and bits. It is in no block.
+func (m *Module) internedOp(code spirv.Op, t Type, bits uint64) Value {
 	hash := Hash(bits, uint64(code)<<32|uint64(t))
 	v := m.constantIndex.Find(hash, func(v Value) bool { return m.Code(v) == code && m.Type(v) == t && m.Bits(v) == bits })
 	if v == 0 {
@@ -22,7 +22,7 @@ func (m *Module) shared(code spirv.Op, t Type, bits uint64) Value {
 
 // Constant returns a scalar constant.
 func (m *Module) Constant(t Type, bits uint64) Value {
-	return m.shared(spirv.OpConstant, t, m.truncate(t, bits))
+	return m.internedOp(spirv.OpConstant, t, m.truncate(t, bits))
 }
 
 // ConstBool returns true or false.
@@ -42,14 +42,14 @@ func (m *Module) Null(t Type) Value {
 	if kind := m.Kind(t); kind == KindBool || kind == KindInt || kind == KindFloat {
 		return m.Constant(t, 0)
 	}
-	return m.shared(spirv.OpConstantNull, t, 0)
+	return m.internedOp(spirv.OpConstantNull, t, 0)
 }
 
 // Undef returns an undefined value of a type.
-func (m *Module) Undef(t Type) Value { return m.shared(spirv.OpUndef, t, 0) }
+func (m *Module) Undef(t Type) Value { return m.internedOp(spirv.OpUndef, t, 0) }
 
 // TypeValue returns the value that stands for a type among an op's Args.
-func (m *Module) TypeValue(t Type) Value { return m.shared(spirv.OpTypeValue, t, 0) }
+func (m *Module) TypeValue(t Type) Value { return m.internedOp(spirv.OpTypeValue, t, 0) }
 
 // Composite returns a constant made of other constants.
 func (m *Module) Composite(t Type, parts ...Value) Value {

@@ -29,7 +29,7 @@
 //	OpLoop             Lits: control and its parameters. Has blocks and Results.
 //	OpMerge            ends the last block of a selection or loop. Args: what it yields as Results.
 //
-// Types, names, decorations, lines, capabilities and extensions are no ops.
+// Types, names, decorations, lines, capabilities and extensions are not ops.
 //
 // # Control flow
 //

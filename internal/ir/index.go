@@ -7,12 +7,11 @@ import (
 	"slices"
 )
 
-// Index finds handles by a hash of what they stand for. The caller compares the
-// candidates, so no key is stored; that makes it several times as fast as a map.
-// The zero Index is empty.
+// Index is an open-addressing hash set of handles. It stores no keys: the caller hashes what a handle stands
+// for and compares the candidates, which makes it several times as fast as a map. The zero Index is empty.
 type Index[H ~uint32] struct {
-	// A slot is zero, or has a place in entries in the bits that choose a slot, and the rest of
-	// the hash in the others. Only slots are read at random, so they are kept small.
+	// slots is the hash table. A used slot has an index of entries, plus one, in its low bits and the rest of
+	// the hash in its high bits. Only slots are read at random, so they are kept small.
 	slots   []uint32
 	entries []indexEntry[H]
 }
@@ -24,7 +23,7 @@ type indexEntry[H ~uint32] struct {
 
 const smallIndex = 128
 
-// Reset empties x. It keeps the size that served last, so that a like use need not grow it again.
+// Reset empties x. It keeps its size unless the last use filled little of it.
 func (x *Index[H]) Reset() {
 	if len(x.entries) == 0 {
 		return
@@ -76,7 +75,7 @@ func (x *Index[H]) Reserve(more int) {
 	}
 }
 
-// resize takes a power of two.
+// resize rehashes x into a table whose size is a power of two.
 func (x *Index[H]) resize(size int) {
 	x.slots, x.entries = Zeroed(x.slots, size), Grow(x.entries, size/2-len(x.entries))
 	for i, e := range x.entries {

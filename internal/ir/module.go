@@ -18,7 +18,7 @@ type Module struct {
 	InputSize int
 
 	nodes      []node
-	details    []detail // as many
+	details    []detail // parallel to nodes
 	extras     []extra
 	structures []structure
 	blocks     []block
@@ -65,8 +65,8 @@ func store[T any](pool *[]T, items []T) span {
 	return s
 }
 
-// storeFew is store for items that are mostly one or two, for which a loop is quicker than a copy.
-// The pool must have room for them.
+// storeFew is store for one or two items, for which a loop is quicker than a copy. The pool must already
+// have room for them.
 func storeFew[T any](pool *[]T, items []T) span {
 	start := len(*pool)
 	*pool = (*pool)[:start+len(items)]

@@ -5,38 +5,38 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// node is the part of an op that every walk reads. Two fit a line of the cache.
+// node holds the fields of an op that every walk reads. Two fit in a cache line.
 type node struct {
 	code       spirv.Op
-	has        parts
+	has        detailFlags
 	typ        Type
-	prev, next Op // of an OpResult, prev is its owner
+	prev, next Op // for an OpResult, prev is the op that gives it
 	args       span
-	first      Value  // a copy of the first of its Args, which is the one most asked for
+	first      Value  // a copy of its first Arg, which is read most often
 	opcodeSlot uint32 // its position in the opcode index
 }
 
-// detail is the rest of an op.
+// detail holds the other fields of an op.
 type detail struct {
 	block     Block
 	lits      span
-	structure uint32 // of an OpArgument or OpResult, its index instead
+	structure uint32 // an index of Module.structures; for an OpArgument or an OpResult, its own index
 	extra     uint32
 	pos       diag.Pos
 	loc       Attr
 	id        uint32
 }
 
-// parts says which fields of a detail are worth reading.
-type parts uint8
+// detailFlags says which optional fields an op has, so that most queries need not read its detail.
+type detailFlags uint8
 
 const (
-	hasLits parts = 1 << iota
+	hasLits detailFlags = 1 << iota
 	hasStructure
 	hasExtra
 )
 
-// structure is the part of an op that only control flow and containers have.
+// structure holds the region, results and successors of an op. Most ops have none.
 type structure struct {
 	first, last Block
 	values      span // results, or the parameters of a function without a body
@@ -55,7 +55,7 @@ func (m *Module) structureOf(op Op) *structure {
 	return &m.structures[d.structure]
 }
 
-// readStructure returns the structure of op, or an empty one that must stay so.
+// readStructure returns the structure of op, or a shared empty one that must not be written.
 func (m *Module) readStructure(op Op) *structure {
 	if m.nodes[op].has&hasStructure == 0 {
 		return &m.structures[0]

@@ -71,7 +71,7 @@ func (m *Module) SetArgs(op Op, args ...Value) {
 	}
 }
 
-// Lits returns the words of the operands of op that are no ids.
+// Lits returns the words of the operands of op that are not ids.
 func (m *Module) Lits(op Op) []uint32 { return view(m.literals, m.details[op].lits) }
 
 // Lit returns the literal word at index i, or zero if op has fewer.
@@ -114,8 +114,8 @@ func (m *Module) AddResult(op Op, typ Type) Value {
 // RemoveResult drops the result at index i, which must be unused.
 func (m *Module) RemoveResult(op Op, i int) { m.removeListed(&m.structureOf(op).values, i) }
 
-// newListed makes a result or an argument at the end of list. A list has room
-// up to the next power of two, so that growing several by turns stays linear.
+// newListed creates a result or an argument at the end of list. Each list has room up to the next power of
+// two, so that growing several lists alternately takes linear time.
 func (m *Module) newListed(code spirv.Op, typ Type, list *span) Value {
 	v := m.NewOp(code, typ, nil, nil)
 	m.details[v].structure = list.size
@@ -139,10 +139,10 @@ func (m *Module) removeListed(list *span, i int) {
 	list.size--
 }
 
-// Index returns the place of an OpArgument or an OpResult among its siblings.
+// Index returns the index of a block argument in its block, or of a result in its op.
 func (m *Module) Index(v Value) int { return int(m.details[v].structure) }
 
-// Definer returns the op that gives v: the owner of an OpResult, and otherwise v.
+// Definer returns the op that defines v: the owner of an OpResult, and otherwise v itself.
 func (m *Module) Definer(v Value) Op {
 	if n := &m.nodes[v]; n.code == spirv.OpResult {
 		return n.prev
@@ -166,3 +166,6 @@ func (m *Module) ID(v Value) uint32 { return m.details[v].id }
 
 // SetID records the result id that v had in a binary.
 func (m *Module) SetID(v Value, id uint32) { m.details[v].id = id }
+
+// HasLits reports whether op has operands that are not ids.
+func (m *Module) HasLits(op Op) bool { return m.nodes[op].has&hasLits != 0 }

@@ -7,8 +7,8 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// opcodeIndex lists the ops of each instruction, so that a pass visits only those that it is about.
-// An entry is stale once its op is erased or becomes another instruction.
+// opcodeIndex lists the ops with each opcode, so that a pass visits only those that concern it. An entry
+// goes stale when its op is erased or changes its opcode, and readers skip it.
 type opcodeIndex struct {
 	codes []spirv.Op // in the order first made
 	lists [spirv.NumOps][]Op
@@ -28,7 +28,7 @@ func (c *opcodeIndex) copyFrom(other *opcodeIndex) {
 	}
 }
 
-// add lists op, and returns its place in the list.
+// add appends op to the list for an opcode, and returns its position there.
 func (c *opcodeIndex) add(code spirv.Op, op Op) uint32 {
 	list := &c.lists[code]
 	n := len(*list)
@@ -39,7 +39,7 @@ func (c *opcodeIndex) add(code spirv.Op, op Op) uint32 {
 	return uint32(n)
 }
 
-// Codes returns each instruction of which an op was ever made in m.
+// Codes returns each opcode that any op of m has ever had.
 func (m *Module) Codes() []spirv.Op { return m.opcodes.codes }
 
 // MayHave reports whether an op with one of the codes was ever made in m, so
@@ -56,8 +56,8 @@ func (m *Module) MayHave(codes ...spirv.Op) bool {
 // Count returns how many ops with a code were ever made in m.
 func (m *Module) Count(code spirv.Op) int { return len(m.opcodes.lists[code]) }
 
-// Each yields the ops that are one instruction now, in the order they became it.
-// It takes time only for those. Any op may be changed meanwhile, and new ones are not visited.
+// Each yields the ops that now have an opcode, in the order in which they got it, and takes no time for
+// other ops. Any op may be changed meanwhile, and new ones are not visited.
 func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 	return func(yield func(Op) bool) {
 		for i, op := range m.opcodes.lists[code] {
@@ -68,7 +68,8 @@ func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 	}
 }
 
-// AppendByFirstType appends those of Each whose first Arg has a type that is marked.
+// AppendByFirstType appends the ops that Each would yield and whose first Arg has a type for which marked is
+// true.
 func (m *Module) AppendByFirstType(ops []Op, code spirv.Op, marked []bool) []Op {
 	list, nodes, count := m.opcodes.lists[code], m.nodes, len(ops)
 	ops = Grow(ops, len(list))[:count+len(list)]

@@ -2,7 +2,7 @@ package ir
 
 import "github.com/spvkit/spvkit/internal/spirv"
 
-// Rewrite turns op into another instruction. It keeps its place, uses, name and decorations.
+// Rewrite turns op into another instruction in place. It keeps its position, uses, name and decorations.
 func (m *Module) Rewrite(op Op, code spirv.Op, typ Type, args []Value, lits []uint32) {
 	m.SetCode(op, code)
 	m.SetType(op, typ)
@@ -19,7 +19,7 @@ func (m *Module) ReplaceUses(old, with Value) {
 	}
 }
 
-// Replace gives the uses of op to another value, and erases op.
+// Replace replaces all uses of op by another value, and erases op.
 func (m *Module) Replace(op Op, with Value) {
 	m.ReplaceUses(op, with)
 	m.Erase(op)

@@ -8,8 +8,8 @@ type Use struct {
 	slot uint32
 }
 
-// useLists links the operands that hold each value. The lists are built when
-// first asked for and kept current from then on, so reading costs nothing for them.
+// useLists links the operands that hold each value. The lists are built on the first query and kept current
+// from then on, so a module that is never queried does not pay for them.
 type useLists struct {
 	built bool
 	first Table[Value, uint32]
@@ -117,9 +117,9 @@ func (m *Module) SetUse(use Use, v Value) {
 	m.link(use)
 }
 
-// Uses yields the operands that hold v, the latest first. Users may be changed
-// or erased meanwhile; uses that are added are not visited. What a type or a
-// decoration refers to (an array's length, say) is no use.
+// Uses yields the operands that hold v, the latest first. Users may be changed or erased meanwhile; uses
+// that are added are not visited. A reference from a type or a decoration, such as an array's length, does
+// not count as a use.
 func (m *Module) Uses(v Value) iter.Seq[Use] {
 	return func(yield func(Use) bool) {
 		var buffer [8]Use

@@ -9,29 +9,34 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
+// SymbolAttr returns the reference @name, or @name::@nested.
 func SymbolAttr(m *ir.Module, name string, nested ...ir.Attr) ir.Attr {
 	return m.InternAttr(ir.AttrInfo{Kind: ir.AttrSymbol, Text: name}, nested...)
 }
 
+// IsFlatSymbol reports whether a is a reference to a symbol without nested names.
 func IsFlatSymbol(m *ir.Module, a ir.Attr) bool {
 	return m.AttrInfo(a).Kind == ir.AttrSymbol && len(m.Elems(a)) == 0
 }
 
+// IsScalarAttr reports whether a is a boolean, or a number of at most 64 bits.
 func IsScalarAttr(m *ir.Module, a ir.Attr) bool {
 	info := m.AttrInfo(a)
 	t := m.Info(info.Type)
 	return (info.Kind == ir.AttrInt || info.Kind == ir.AttrFloat) && (t.Kind == ir.KindBool || t.Width > 0 && t.Width <= 64)
 }
 
+// IsI32Attr reports whether a is an integer of the type i32.
 func IsI32Attr(m *ir.Module, a ir.Attr) bool {
 	return m.AttrInfo(a).Kind == ir.AttrInt && m.AttrInfo(a).Type == ir.U32
 }
 
-// IsLiteralString reports whether Lits can hold a string: a zero byte would end it.
+// IsLiteralString reports whether a string can be a literal operand, which a zero byte would cut short.
 func IsLiteralString(m *ir.Module, a ir.Attr) bool {
 	return strings.IndexByte(m.AttrInfo(a).Text, 0) < 0
 }
 
+// DenseAttr returns dense<...> of a shaped type. If all elements are equal it keeps only one, as a splat.
 func DenseAttr(m *ir.Module, t ir.Type, elems []ir.Attr) ir.Attr {
 	if !slices.ContainsFunc(elems, func(a ir.Attr) bool { return a != elems[0] }) {
 		elems = elems[:min(len(elems), 1)]
@@ -39,7 +44,7 @@ func DenseAttr(m *ir.Module, t ir.Type, elems []ir.Attr) ir.Attr {
 	return m.InternAttr(ir.AttrInfo{Kind: ir.AttrDense, Type: t}, elems...)
 }
 
-// I32ArrayAttr returns an array of i32.
+// I32ArrayAttr returns [1 : i32, ...].
 func I32ArrayAttr(m *ir.Module, words []uint32) ir.Attr {
 	return m.ArrayAttr(appendI32Attrs(m, make([]ir.Attr, 0, 4), words)...)
 }
@@ -75,7 +80,7 @@ func EnumAttr(m *ir.Module, kind spirv.Kind, value uint32) ir.Attr {
 	return m.InternAttr(ir.AttrInfo{Kind: ir.AttrEnum, Text: opname.EnumOf(kind).Attr, Bits: uint64(value)})
 }
 
-// IsEnumerant reports whether an enum can spell a value.
+// IsEnumerant reports whether a value has a name in an enum, or for a mask, whether each of its bits has.
 func IsEnumerant(kind spirv.Kind, value uint64) bool {
 	if value>>32 != 0 || !opname.EnumOf(kind).IsMask() {
 		return value>>32 == 0 && kind.Enumerant(uint32(value)) != nil

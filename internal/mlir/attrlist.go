@@ -8,9 +8,10 @@ import (
 	"github.com/spvkit/spvkit/internal/opname"
 )
 
-// AttrList is attributes in any order.
+// AttrList is a list of named attributes in any order.
 type AttrList []ir.NamedAttr
 
+// Get returns the attribute with a name, or zero.
 func (list AttrList) Get(name string) ir.Attr {
 	for _, entry := range list {
 		if entry.Name == name {
@@ -27,12 +28,13 @@ func (list *AttrList) Add(name string, value ir.Attr) {
 	}
 }
 
+// Set replaces the attribute with a name, or removes it if value is zero.
 func (list *AttrList) Set(name string, value ir.Attr) {
 	list.Take(name)
 	list.Add(name, value)
 }
 
-// Take removes an attribute and returns it, or zero. The last one takes its place.
+// Take removes the attribute with a name and returns it, or zero. It may reorder the list.
 func (list *AttrList) Take(name string) ir.Attr {
 	for i, entry := range *list {
 		if last := len(*list) - 1; entry.Name == name {
@@ -44,6 +46,7 @@ func (list *AttrList) Take(name string) ir.Attr {
 	return 0
 }
 
+// SortAttrs sorts a list by name, as an op's attributes must be.
 func SortAttrs(list []ir.NamedAttr) {
 	if len(list) > 1 {
 		slices.SortStableFunc(list, func(a, b ir.NamedAttr) int { return strings.Compare(a.Name, b.Name) })
@@ -60,7 +63,7 @@ func DictAttr(m *ir.Module, list []ir.NamedAttr) ir.Attr {
 	return m.InternAttr(ir.AttrInfo{Kind: ir.AttrDict}, elems...)
 }
 
-// DictsAttr returns an array of dictionaries, or zero if all are empty.
+// DictsAttr returns an array of dictionaries, as in arg_attrs, or zero if all of them are empty.
 func DictsAttr(m *ir.Module, dicts []ir.Attr) ir.Attr {
 	if !slices.ContainsFunc(dicts, func(dict ir.Attr) bool { return len(m.Elems(dict)) > 0 }) {
 		return 0
@@ -81,6 +84,7 @@ func Entries(m *ir.Module, dict ir.Attr) (list AttrList) {
 // OwnPrefix starts the names of the attributes that keep what MLIR drops.
 const OwnPrefix = "spvkit."
 
+// IsAnnotation reports whether an attribute stands for a decoration or starts with OwnPrefix.
 func IsAnnotation(a ir.NamedAttr) bool {
 	_, isDecoration := opname.DecorationNamed(a.Name)
 	return isDecoration || strings.HasPrefix(a.Name, OwnPrefix)

@@ -9,8 +9,8 @@ import (
 // written in place as a symbol, a scope or a type is.
 func IsOperand(m *ir.Module, v ir.Value) bool { return m.BlockOf(v) != 0 && m.Name(v) == "" }
 
-// TypedConstant returns the value and the type of a constant that is written in place, or zeros.
-// That is a number, a dense attribute, or {type = ..., value = ...}.
+// TypedConstant returns the value and the type of a constant that is written in place, or zeros if a is
+// none. Such a constant is a number, a dense attribute, or {type = ..., value = ...}.
 func TypedConstant(m *ir.Module, a ir.Attr) (ir.Attr, ir.Type) {
 	switch info := m.AttrInfo(a); info.Kind {
 	case ir.AttrInt, ir.AttrFloat, ir.AttrDense:
@@ -24,6 +24,7 @@ func TypedConstant(m *ir.Module, a ir.Attr) (ir.Attr, ir.Type) {
 	return 0, 0
 }
 
+// IsSymbolOrConstant reports whether a is a flat symbol reference or a TypedConstant.
 func IsSymbolOrConstant(m *ir.Module, a ir.Attr) bool {
 	_, t := TypedConstant(m, a)
 	return t != 0 || IsFlatSymbol(m, a)
@@ -39,7 +40,7 @@ func InPlaceConstant(m *ir.Module, value ir.Attr, t ir.Type) ir.Value {
 	return v
 }
 
-// InPlaceAttr returns the attribute that stands for an Arg that is no operand.
+// InPlaceAttr returns the attribute that spells an Arg for which IsOperand is false.
 func InPlaceAttr(m *ir.Module, v ir.Value) ir.Attr {
 	switch t := m.Type(v); {
 	case m.Name(v) != "":

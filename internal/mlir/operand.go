@@ -10,14 +10,17 @@ import (
 //	%old = spirv.AtomicLoad %p, <Device>, <None> : !spirv.ptr<i32, Workgroup> -> i32
 //	spirv.SpecConstantOp @twice(<IMul>, @n, (2 : i32)) : i32
 
+// IsID reports whether operands of a kind are ids.
 func IsID(kind spirv.Kind) bool { return kind.Info().Category == spirv.CategoryId }
 
+// IsEnum reports whether operands of a kind are enumerants or masks of them.
 func IsEnum(kind spirv.Kind) bool {
 	category := kind.Info().Category
 	return category == spirv.CategoryValueEnum || category == spirv.CategoryBitEnum
 }
 
-// EnumOfID returns the enum whose values an id of a kind holds, or KindNone.
+// EnumOfID returns the enum whose values an id operand of a kind holds (a scope or memory semantics), or
+// KindNone.
 func EnumOfID(kind spirv.Kind) spirv.Kind {
 	switch kind {
 	case spirv.KindIdScope:
@@ -39,8 +42,9 @@ func ImportedSet(m *ir.Module, imported ir.Value) spirv.Set {
 
 var anyIDs = []spirv.Operand{{Kind: spirv.KindIdRef, Quantifier: spirv.Variadic}}
 
-// FeedLiteral tells a cursor the value of a literal, and reports whether it is one of its kind.
-// The set is that of an extended instruction.
+// FeedLiteral gives a cursor the value of a literal operand, which may decide the operands that follow. It
+// reports whether the value is valid for its kind. The set matters only for the number of an extended
+// instruction.
 func FeedLiteral(c *spirv.Cursor, set spirv.Set, kind spirv.Kind, value uint32) bool {
 	if kind != spirv.KindLiteralExtInstInteger {
 		return c.Literal(kind, value)
@@ -53,7 +57,8 @@ func FeedLiteral(c *spirv.Cursor, set spirv.Set, kind spirv.Kind, value uint32) 
 	return set.Op(value) != spirv.OpNone
 }
 
-// WalkOperands visits each operand in turn, an Arg or some Lits, and reports whether all fit the grammar.
+// WalkOperands calls visit, unless it is nil, with each operand of an instruction in the grammar's order:
+// either one Arg or the Lits of one literal. It reports whether the operands fit the grammar.
 func WalkOperands(m *ir.Module, c *spirv.Cursor, code spirv.Op, args []ir.Value, lits []uint32, visit func(spirv.Kind, ir.Value, []uint32)) bool {
 	set := spirv.SetUnknown
 	if len(args) > 0 {

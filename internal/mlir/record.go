@@ -6,10 +6,13 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
+// RecordAttr returns an attribute of the dialect, such as "spirv.vce", with its fields in the order of
+// opname.Record.
 func RecordAttr(m *ir.Module, name string, fields ...ir.Attr) ir.Attr {
 	return m.InternAttr(ir.AttrInfo{Kind: ir.AttrRecord, Text: name}, fields...)
 }
 
+// IsRecord reports whether a is the record with the given name.
 func IsRecord(m *ir.Module, a ir.Attr, name string) bool {
 	return m.AttrInfo(a).Kind == ir.AttrRecord && m.AttrInfo(a).Text == name
 }
@@ -26,7 +29,7 @@ func Field(m *ir.Module, record ir.Attr, name string) ir.Attr {
 	return 0
 }
 
-// VCEFields returns the fields of a #spirv.vce.
+// VCEFields returns the fields of the #spirv.vce (version, capabilities, extensions) that states a header.
 func VCEFields(m *ir.Module, header *ir.Header) []ir.Attr {
 	var capabilities, extensions []ir.Attr
 	for _, c := range header.Capabilities {
@@ -38,6 +41,7 @@ func VCEFields(m *ir.Module, header *ir.Header) []ir.Attr {
 	return []ir.Attr{m.WordAttr(uint64(header.Version)), m.ArrayAttr(capabilities...), m.ArrayAttr(extensions...)}
 }
 
+// HeaderOf returns the header that a #spirv.vce states.
 func HeaderOf(m *ir.Module, triple ir.Attr) ir.Header {
 	fields := m.Elems(triple)
 	header := ir.Header{Version: spirv.Version(m.AttrInfo(fields[0]).Bits)}

@@ -15,7 +15,7 @@ type Enum struct {
 	Attr  string     // its attribute: "spirv.scope"
 	Class string     // its name in MLIR's messages: "Scope"
 	Kind  spirv.Kind // KindNone if the grammar lacks it
-	// own is the enumerants that the dialect spells otherwise than the grammar.
+	// own lists the enumerants that the dialect spells differently from the grammar, or that the grammar lacks.
 	own []Enumerant
 }
 
@@ -185,26 +185,3 @@ func (e *Enum) Names() string {
 	}
 	return strings.Join(names, ", ")
 }
-
-// Decoration returns the name of the attribute that stands for a decoration: "relaxed_precision".
-func Decoration(d spirv.Decoration) string { return decorations().names[d] }
-
-// DecorationNamed returns the decoration that an attribute stands for.
-func DecorationNamed(name string) (spirv.Decoration, bool) {
-	d, ok := decorations().kinds[name]
-	return d, ok
-}
-
-type decorationTable struct {
-	names map[spirv.Decoration]string
-	kinds map[string]spirv.Decoration
-}
-
-var decorations = sync.OnceValue(func() decorationTable {
-	t := decorationTable{map[spirv.Decoration]string{}, map[string]spirv.Decoration{}}
-	for _, e := range spirv.KindDecoration.Info().Enumerants {
-		d, name := spirv.Decoration(e.Value), typename.SnakeCase(EnumOf(spirv.KindDecoration).Name(e.Value))
-		t.names[d], t.kinds[name] = name, d
-	}
-	return t
-})

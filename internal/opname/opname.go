@@ -81,8 +81,8 @@ func spell(code spirv.Op) string {
 
 var vendors = [...]string{"KHR", "EXT", "AMD", "AMDX", "ARM", "ALTERA", "GOOGLE", "INTEL", "NV", "QCOM", "VALVE"}
 
-// isOp reports whether a core instruction is an op of the text form,
-// and not a type, an attribute or a part of the structure.
+// isOp reports whether a core instruction is an op of the text form. The others become types, attributes,
+// blocks or regions.
 func isOp(code spirv.Op) bool {
 	switch code {
 	case spirv.OpNone, spirv.OpName, spirv.OpMemberName, spirv.OpLine, spirv.OpNoLine,

@@ -8,7 +8,8 @@ import (
 	"github.com/spvkit/spvkit/internal/mlir/lexer"
 )
 
-// Attr parses an attribute. A number or a string has the given type, or if that is zero, may state one.
+// Attr parses an attribute. A number or a string gets the type t; if t is zero, the text may give one after
+// a colon.
 func (p *Parser) Attr(t ir.Type) ir.Attr {
 	p.Enter()
 	defer p.Leave()
@@ -74,6 +75,7 @@ func (p *Parser) wordAttr(t ir.Type) ir.Attr {
 	return p.m.TypeAttr(p.Type())
 }
 
+// AttrOfKind is Attr for an attribute that must be of a kind.
 func (p *Parser) AttrOfKind(kind ir.AttrKind, t ir.Type) ir.Attr {
 	at := p.Start
 	a := p.Attr(t)

@@ -20,6 +20,7 @@ func (p *Parser) enumAttr(enum *opname.Enum) ir.Attr {
 	return enumAttr(p.m, enum, p.EnumValue(enum))
 }
 
+// EnumValue parses "<Name>", or "<A|B>" for a mask, and returns the value.
 func (p *Parser) EnumValue(enum *opname.Enum) (value uint32) {
 	p.Expect('<')
 	for more := true; more; more = enum.IsMask() && p.Accept('|') {
@@ -54,7 +55,7 @@ func (p *Parser) failEnum(enum *opname.Enum) {
 	p.FailInOp(p.Start, "expected ::mlir::spirv::%s to be one of: %s", class, enum.Names())
 }
 
-// ShortEnum parses an enum attribute whose name may be left out.
+// ShortEnum parses an enum attribute, either in full (#spirv.scope<Device>) or without its name (<Device>).
 func (p *Parser) ShortEnum(enum *opname.Enum) ir.Attr {
 	if p.Tok != '#' {
 		return p.enumAttr(enum)
@@ -62,7 +63,8 @@ func (p *Parser) ShortEnum(enum *opname.Enum) ir.Attr {
 	return p.NamedAttr(ir.AttrEnum, enum.Attr)
 }
 
-// Enumerant parses a word of an enum. The message for any other takes the word.
+// Enumerant parses the bare name of an enumerant. The message, a format that takes the name, is for an
+// unknown one.
 func (p *Parser) Enumerant(enum *opname.Enum, message string) uint32 {
 	at := p.Start
 	word := p.Word()
@@ -73,11 +75,13 @@ func (p *Parser) Enumerant(enum *opname.Enum, message string) uint32 {
 	return value
 }
 
-// QuotedEnum parses an enumerant in a string.
+// QuotedEnum parses an enumerant written as a string, such as "Uniform". Errors call the attribute by the
+// given name.
 func (p *Parser) QuotedEnum(kind spirv.Kind, name string) ir.Attr {
 	return mlir.EnumAttr(p.m, kind, p.QuotedValue(kind, name))
 }
 
+// QuotedValue is QuotedEnum without making an attribute.
 func (p *Parser) QuotedValue(kind spirv.Kind, name string) uint32 {
 	at := p.Start
 	if p.Tok != lexer.String {

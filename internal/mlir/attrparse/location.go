@@ -12,7 +12,8 @@ import (
 // locations is the parser's state for locations.
 type locations struct {
 	forwardAliases []forwardAlias
-	// The line, counted from zero, that starts at an offset and holds the offset counted.
+	// The text has been scanned for line breaks up to the offset scanned, which is in the line (counted
+	// from zero) that begins at lineStart.
 	line, lineStart, scanned int
 }
 
@@ -23,9 +24,10 @@ type forwardAlias struct {
 	at   int
 }
 
-// Place is where an op or an argument is in the text and in its source.
+// Place is where an op or an argument is in the text, with its location in the source that the text came
+// from.
 type Place struct {
-	At      int
+	At      int // the offset in the text
 	loc     ir.Attr
 	alias   string // the name of a location that is not defined yet, if any
 	aliasAt int
@@ -59,6 +61,8 @@ func (p *Parser) TrailingLocation(into *Place) {
 	p.ExpectOr(')', "expected ')' in location")
 }
 
+// SetPlace gives op its position and location. A location whose alias is not defined yet is left to
+// ResolveLocations.
 func (p *Parser) SetPlace(op ir.Op, where Place) {
 	p.m.SetPlace(op, p.Pos(where.At), where.loc)
 	if where.alias != "" {
@@ -66,6 +70,8 @@ func (p *Parser) SetPlace(op ir.Op, where Place) {
 	}
 }
 
+// ResolveLocations sets the locations whose aliases were used before their definition. Call it at the end of
+// the text.
 func (p *Parser) ResolveLocations() {
 	for _, use := range p.forwardAliases {
 		alias, ok := p.attrAliases[use.name]
@@ -87,6 +93,7 @@ func locAttr(m *ir.Module, form uint64, text string, elems ...ir.Attr) ir.Attr {
 	return m.InternAttr(ir.AttrInfo{Kind: ir.AttrLoc, Bits: form, Text: text}, elems...)
 }
 
+// UnknownLoc returns loc(unknown).
 func UnknownLoc(m *ir.Module) ir.Attr { return locAttr(m, ir.LocUnknown, "") }
 
 // location parses what stands inside "loc(...)".
@@ -160,7 +167,8 @@ func (p *Parser) fileLocation(file string) ir.Attr {
 	return locAttr(m, ir.LocRange, file, word(line), word(column), word(endLine), word(endColumn))
 }
 
-// fusedLocation keeps each known place once, as MLIR does.
+// fusedLocation parses what follows "fused". As MLIR does, it flattens nested lists and drops repeated and
+// unknown locations.
 func (p *Parser) fusedLocation() ir.Attr {
 	m := p.m
 	var metadata ir.Attr

@@ -11,7 +11,7 @@ import (
 	"github.com/spvkit/spvkit/internal/mlir/lexer"
 )
 
-// literal is a number, a boolean or a string whose type is yet to come.
+// literal is a number, a boolean or a string that has been read, but whose type comes later in the text.
 type literal struct {
 	tok      lexer.Token
 	at       int

@@ -28,7 +28,7 @@ type Parser struct {
 	m       *ir.Module
 
 	balanced       int // the offset up to which brackets are known to be balanced
-	depth, deepest int // the current nesting depth, and the greatest since measure began
+	depth, deepest int // the current nesting depth, and the greatest since measureDepth began
 	typeAliases    map[string]measured[ir.Type]
 	attrAliases    map[string]measured[ir.Attr]
 	typeCache      map[string]measured[ir.Type] // by their text
@@ -65,13 +65,14 @@ func (p *Parser) CloseModule() {
 	p.moduleStructs = p.moduleStructs[:last]
 }
 
-// measured is a type or an attribute, with how deeply others nest in it.
+// measured is a type or an attribute with its nesting depth, so that reusing it by an alias or from the
+// cache still counts against the limit.
 type measured[T any] struct {
 	value T
 	depth int
 }
 
-// measureDepth parses something and tells how deeply it nests.
+// measureDepth calls parse, and records how deeply its result nests.
 func measureDepth[T any](p *Parser, parse func() T) measured[T] {
 	outer := p.deepest
 	p.deepest = p.depth
@@ -80,12 +81,14 @@ func measureDepth[T any](p *Parser, parse func() T) measured[T] {
 	return result
 }
 
-// Enter counts one more level of nesting, until leave.
+// Enter counts one more level of nesting, and fails beyond the limit. Regions count against the same limit
+// as types and attributes.
 func (p *Parser) Enter() {
 	p.depth++
 	p.checkDepth(p.depth)
 }
 
+// Leave undoes Enter.
 func (p *Parser) Leave() { p.depth-- }
 
 func (p *Parser) checkDepth(depth int) {

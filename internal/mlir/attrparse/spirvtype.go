@@ -12,8 +12,8 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// inDialect parses "!spirv.name..." or "!spirv<name...>", and likewise with
-// '#'. It gives parse the name and its offset.
+// inDialect parses "!spirv.name..." or "!spirv<name...>", or the same with '#'. It calls parse with the name
+// and its offset to read the rest.
 func inDialect[T any](p *Parser, what string, parse func(name string, at int) T) T {
 	dialect, name, short := strings.Cut(p.Text()[1:], ".")
 	at := p.End - len(name)
@@ -77,7 +77,7 @@ func (p *Parser) spirvType(name string, at int) ir.Type {
 	return t
 }
 
-// elementType parses a type that SPIR-V types may be made of.
+// elementType parses a type that may be an element of an array, a pointer or an image.
 func (p *Parser) elementType() ir.Type {
 	m, at := p.m, p.Start
 	t := p.Type()
@@ -102,7 +102,7 @@ func (p *Parser) elementType() ir.Type {
 	return t
 }
 
-// elementOrVoid parses the type of what a kernel's pointer or image holds.
+// elementOrVoid is elementType, but also takes "none", which kernels use for a void pointer or image.
 func (p *Parser) elementOrVoid() ir.Type {
 	if p.AcceptWord("none") {
 		return ir.Void
@@ -146,7 +146,7 @@ func (p *Parser) arrayType() ir.Type {
 	return p.m.Intern(info)
 }
 
-// earlierSymbol parses a symbol that a type names.
+// earlierSymbol parses a reference to a symbol inside a type. The symbol must already be defined.
 func (p *Parser) earlierSymbol() ir.Value {
 	at := p.Start
 	name := p.SymbolName()

@@ -75,7 +75,7 @@ func (p *Parser) structBody(at int) (s ir.Struct) {
 	return s
 }
 
-// member also reports whether it has an offset, or a "?" in the place of one.
+// member parses a member of a struct, and reports whether it has an offset or a "?" in the place of one.
 func (p *Parser) member() (member ir.Member, hasOffset bool) {
 	if member.Type = p.Type(); !p.Accept('[') {
 		return member, false

@@ -11,6 +11,7 @@ import (
 	"github.com/spvkit/spvkit/internal/mlir/spell"
 )
 
+// Type parses any type.
 func (p *Parser) Type() ir.Type {
 	if p.Tok == '(' {
 		return p.functionType()
@@ -18,7 +19,7 @@ func (p *Parser) Type() ir.Type {
 	return p.nonFunctionType()
 }
 
-// Types parses one type or more.
+// Types parses one or more comma-separated types, and appends them to a list.
 func (p *Parser) Types(list []ir.Type) []ir.Type {
 	for list = append(list, p.Type()); p.Accept(','); {
 		list = append(list, p.Type())
@@ -84,10 +85,10 @@ func (p *Parser) atType() bool {
 		p.Tok == lexer.Word && (word == "vector" || word == "tensor" || isForeignContainer(word) || p.scalarType(word) != 0)
 }
 
-// cachedType parses a type, unless the same text was parsed before. Most of a
-// module's text is types, and most of them are repeats.
+// cachedType calls parse unless the same text was parsed before. Most of a module's text is types, and most
+// of them are repeats.
 func (p *Parser) cachedType(parse func() ir.Type) ir.Type {
-	const mostOpen = 4 // each level reads the text of those inside it again
+	const mostOpen = 4 // each level scans the text of the levels inside it again
 	p.openTypes++
 	defer func() { p.openTypes-- }()
 	if len(p.openStructs) > 0 || p.openTypes > mostOpen { // the text may name a struct around it
@@ -115,8 +116,9 @@ func (p *Parser) oneLevelDeeper(parse func() ir.Type) func() ir.Type {
 	}
 }
 
-// anglesEnd guesses the end of the angle brackets that open at an offset. It
-// returns that offset if there are none, or if they are too long to be worth remembering.
+// anglesEnd finds the end of the angle brackets that open at an offset, quickly and without regard to
+// strings or arrows. It returns that offset if none open there, or if their text is too long to be worth
+// caching.
 func (p *Parser) anglesEnd(start int) int {
 	const longest = 1 << 16
 	if p.Peek(start) != '<' {
@@ -136,7 +138,8 @@ func (p *Parser) anglesEnd(start int) int {
 	return start
 }
 
-// verbatim returns the current word with the angle brackets that follow it.
+// verbatim consumes a keyword and the angle brackets after it, and returns their text with normalized
+// spacing.
 func (p *Parser) verbatim() string {
 	start := p.Start
 	word := p.Take()
@@ -184,6 +187,7 @@ func (p *Parser) scalarType(word string) ir.Type {
 	return p.IntegerType(word)
 }
 
+// IntegerType returns the type that a word such as "si16" names, or zero if it names no integer type.
 func (p *Parser) IntegerType(word string) ir.Type {
 	const widest = 1<<24 - 1
 	for sign, prefix := range [...]string{ir.Signless: "i", ir.Signed: "si", ir.Unsigned: "ui"} {
@@ -203,7 +207,8 @@ func (p *Parser) IntegerType(word string) ir.Type {
 	return 0
 }
 
-// dimension parses one size of a shape.
+// dimension parses one size of a shape. The lexer takes "0x4" for one number, but here it is 0 and the start
+// of "x4".
 func (p *Parser) dimension() int64 {
 	if strings.HasPrefix(p.Text(), "0x") {
 		p.Resume(p.Start + 1)
@@ -217,6 +222,7 @@ func (p *Parser) dimension() int64 {
 	return int64(n)
 }
 
+// expectX consumes the "x" after a dimension, which the lexer takes for the start of a word.
 func (p *Parser) expectX() {
 	if p.Tok != lexer.Word || p.Src[p.Start] != 'x' {
 		p.FailAfterPrevious("expected 'x' in dimension list")

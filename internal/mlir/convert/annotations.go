@@ -5,8 +5,6 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// This file turns names, decorations and debug text into attributes; takenotes.go turns them back.
-
 // The attributes that keep what MLIR drops. They are a stored format: see docs/mlir.md.
 const (
 	nameName        = mlir.OwnPrefix + "name"

@@ -18,9 +18,9 @@ import (
 //	                      selection {...}
 type blockArranger struct {
 	m *ir.Module
-	// length is how many branches the shortest way through a selection or a loop takes.
+	// length is the number of branches on the shortest path through a selection or a loop.
 	length ir.Table[ir.Op, int]
-	// edges counts the branches to a block, and from is one of them.
+	// edges counts the branches to each block, and from is the one that comes first in the binary.
 	edges            ir.Table[ir.Block, int]
 	from             ir.Table[ir.Block, ir.Op]
 	visited, movable ir.Table[ir.Block, bool]
@@ -39,7 +39,8 @@ func (a *blockArranger) function(function ir.Op) {
 	a.orderByFirstUse(function)
 }
 
-// split arranges the constructs in a region, and starts a block at each selection outside the block whole.
+// split arranges the constructs in a region, and starts a new block at each selection, except in the block
+// whole.
 func (a *blockArranger) split(region ir.Op, whole ir.Block) {
 	m := a.m
 	for b := range m.Blocks(region) {
@@ -66,7 +67,8 @@ func (a *blockArranger) construct(op ir.Op) {
 	if m.Code(op) == spirv.OpLoop {
 		l := m.Loop(op)
 		header, end = l.Header, l.Continue
-		// MLIR takes the last block for the continue target. That serves if control only falls into the real one.
+		// MLIR takes the last block before the merge for the continue target. That is
+		// equivalent if the only way into the real one is straight-line control flow.
 		branch := a.from.Get(l.Continue)
 		if a.edges.Get(l.Continue) == 1 && m.Parent(branch) == op && (m.Code(branch) == spirv.OpBranch || m.BlockOf(branch) == header) {
 			m.MarkContinueTarget(l.Continue, false)
@@ -81,8 +83,8 @@ func (a *blockArranger) construct(op ir.Op) {
 	a.orderBreadthFirst(op, header, end)
 }
 
-// orderBreadthFirst sorts the blocks between header and end by their distance
-// from header. MLIR searches the binary's blocks, and leaves a nested construct where its merge block was.
+// orderBreadthFirst sorts the blocks between header and end by their distance from header. MLIR searches the
+// binary's blocks, so a nested construct counts as the length of the path through it.
 func (a *blockArranger) orderBreadthFirst(op ir.Op, header, end ir.Block) {
 	type step struct {
 		block          ir.Block
@@ -117,7 +119,7 @@ func (a *blockArranger) orderBreadthFirst(op ir.Op, header, end ir.Block) {
 	}
 }
 
-// orderByFirstUse sorts the blocks of a function by where the binary first names them.
+// orderByFirstUse sorts the blocks of a function by where the binary first mentions their labels.
 func (a *blockArranger) orderByFirstUse(function ir.Op) {
 	m := a.m
 	mention := func(b ir.Block) diag.Pos {

@@ -9,7 +9,7 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// nameUniquer hands out names that differ.
+// nameUniquer makes names unique by adding a numeric suffix.
 type nameUniquer struct {
 	next map[string]int // for each name that is taken, the suffix to try
 }
@@ -43,13 +43,14 @@ func generatedPrefix(code spirv.Op) string {
 	return generatedPrefixes[4]
 }
 
-// isGenerated reports whether a symbol has the form of one that stands for no name.
+// isGenerated reports whether a symbol looks like one that was made up for an op without a name, such as
+// spirv_var_3.
 func isGenerated(symbol string) bool {
 	stem := strings.TrimRight(symbol, "0123456789")
 	return stem != symbol && slices.Contains(generatedPrefixes[:], stem)
 }
 
-// nameSymbols gives each symbol a name of its own. A function without one takes its entry point's.
+// nameSymbols gives each symbol a unique name. A function without a name takes that of its entry point.
 func (t *textConverter) nameSymbols(globals []ir.Op) {
 	m := t.m
 	var symbols, renamed []ir.Op

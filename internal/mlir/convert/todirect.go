@@ -16,8 +16,8 @@ type directConverter struct {
 	m      *ir.Module
 	asMLIR bool
 	body   ir.Block
-	first  ir.Op // debug text goes before it
-	at     ir.Op // what an error is about
+	first  ir.Op // the first op of the module, before which debug instructions go
+	at     ir.Op // the op at which errors are reported
 	expansionBudget
 
 	types      ir.TypeConverter
@@ -36,8 +36,8 @@ type directConverter struct {
 // It is the reverse of ToText. The dialect's verifier must have accepted the module.
 func ToDirect(m *ir.Module) error { return toDirect(m, false) }
 
-// ToDirectAsMLIR is ToDirect with two habits of MLIR's serializer. Symbols that stand
-// for no name become names, and any pointer into a buffer makes its struct a Block.
+// ToDirectAsMLIR is ToDirect with two behaviours of MLIR's serializer: generated symbols such as spirv_fn_7
+// are kept as names, and any pointer into a buffer makes its struct a Block.
 func ToDirectAsMLIR(m *ir.Module) error { return toDirect(m, true) }
 
 func toDirect(m *ir.Module, asMLIR bool) (err error) {
@@ -104,7 +104,8 @@ func (d *directConverter) failf(format string, args ...any) {
 	diag.Abort(diag.Errorf(diag.Invalid, d.m.Pos(d.at), format, args...))
 }
 
-// collectSymbols finds the symbols, the notes on structs, and the structs that MLIR takes for blocks without being told.
+// collectSymbols indexes the symbols, the strings and the annotations of structs. It also marks the structs
+// to which MLIR implicitly adds Block.
 func (d *directConverter) collectSymbols(globals []ir.Op) {
 	m := d.m
 	for _, entry := range mlir.Entries(m, m.Attr(m.Root, structsName)) {
@@ -136,12 +137,12 @@ func (d *directConverter) moduleAnnotations() {
 		d.debugText(m.Elems(entry))
 	}
 	for _, entry := range m.Elems(m.Attr(m.Root, typesName)) {
-		notes := mlir.Entries(m, entry)
-		declared := m.AttrInfo(notes.Take("type"))
+		annotations := mlir.Entries(m, entry)
+		declared := m.AttrInfo(annotations.Take("type"))
 		if declared.Kind != ir.AttrType {
 			d.failf("each entry of %s must have a type", typesName)
 		}
-		d.annotate(m.AtEnd(d.body, m.Root).Op(spirv.OpTypeDeclaration, d.types.Convert(declared.Type)), notes, true)
+		d.annotate(m.AtEnd(d.body, m.Root).Op(spirv.OpTypeDeclaration, d.types.Convert(declared.Type)), annotations, true)
 	}
 	m.SetName(m.Root, "")
 	m.SetAttrs(m.Root, nil)
@@ -192,8 +193,8 @@ func (d *directConverter) op(op ir.Op) {
 		attrs.Take("arg_attrs")
 		attrs.Take("res_attrs")
 	}
-	if notes := attrs.Get(blockAttrName); notes != 0 {
-		d.annotateBlock(m.BlockOf(op), mlir.Entries(m, notes))
+	if annotations := attrs.Get(blockAttrName); annotations != 0 {
+		d.annotateBlock(m.BlockOf(op), mlir.Entries(m, annotations))
 	}
 	if len(attrs) > 0 && (code.Info().HasResult || code == spirv.OpTypeDeclaration) {
 		d.annotate(op, attrs, !ir.IsFunction(code))
@@ -256,7 +257,7 @@ func (d *directConverter) global(op ir.Op, attrs *mlir.AttrList) ir.Value {
 	return 0
 }
 
-// uniqueOp returns the one op at the end of the module that has the given operands.
+// uniqueOp returns the global op with the given operands, and appends it to the module on first use.
 func (d *directConverter) uniqueOp(code spirv.Op, t ir.Type, args []ir.Value, lits []uint32) ir.Op {
 	key := fmt.Sprint(uint16(code), t, args, lits)
 	if d.uniqueOps[key] == 0 {
@@ -265,7 +266,8 @@ func (d *directConverter) uniqueOp(code spirv.Op, t ir.Type, args []ir.Value, li
 	return d.uniqueOps[key]
 }
 
-// replace makes v stand for op. If op has notes, a copy of v that is in the module gets them.
+// replace records that v replaces op. If op has annotations, a copy of v in the module's block takes them
+// and replaces op instead.
 func (d *directConverter) replace(op ir.Op, v ir.Value, attrs mlir.AttrList) {
 	m := d.m
 	if slices.ContainsFunc(attrs, mlir.IsAnnotation) {
@@ -280,7 +282,7 @@ func (d *directConverter) replace(op ir.Op, v ir.Value, attrs mlir.AttrList) {
 	d.replaced = append(d.replaced, op)
 }
 
-// value returns what v has become.
+// value returns the replacement of v, or v if it has none.
 func (d *directConverter) value(v ir.Value) ir.Value {
 	if with := d.replacements.Get(v); with != 0 {
 		return with

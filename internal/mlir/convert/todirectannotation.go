@@ -156,8 +156,9 @@ func (d *directConverter) parameters(function ir.Op, dicts []ir.Attr) {
 	}
 }
 
-// annotateBlock applies a spvkit.block. A list that a pass has made stale, by adding or dropping a value, is ignored.
-func (d *directConverter) annotateBlock(b ir.Block, notes mlir.AttrList) {
+// annotateBlock applies a spvkit.block. A list whose length no longer matches, because a pass added or
+// dropped a value, is ignored.
+func (d *directConverter) annotateBlock(b ir.Block, annotations mlir.AttrList) {
 	m := d.m
 	each := func(values []ir.Value, dicts []ir.Attr) {
 		if len(values) != len(dicts) {
@@ -167,9 +168,9 @@ func (d *directConverter) annotateBlock(b ir.Block, notes mlir.AttrList) {
 			d.annotate(values[i], mlir.Entries(m, dicts[i]), true)
 		}
 	}
-	each(m.BlockArgs(b), m.Elems(notes.Get("arguments")))
-	each(m.Results(m.Owner(b)), m.Elems(notes.Get("results")))
-	if name := notes.Get("name"); name != 0 {
+	each(m.BlockArgs(b), m.Elems(annotations.Get("arguments")))
+	each(m.Results(m.Owner(b)), m.Elems(annotations.Get("results")))
+	if name := annotations.Get("name"); name != 0 {
 		m.SetBlockName(b, d.text(name))
 	}
 }

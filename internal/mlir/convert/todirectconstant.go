@@ -14,7 +14,7 @@ type constantKey struct {
 	typ   ir.Type
 }
 
-// constant returns the constant of the direct form that has a value and a type of that form.
+// constant returns the constant for an attribute. The type t is already in the direct form.
 func (d *directConverter) constant(value ir.Attr, t ir.Type) ir.Value {
 	m := d.m
 	if mlir.IsScalarAttr(m, value) && d.types.Convert(m.AttrInfo(value).Type) == t {
@@ -110,7 +110,7 @@ func (d *directConverter) splat(scalar ir.Attr, t ir.Type) ir.Value {
 	return d.composite(t, slices.Repeat([]ir.Value{d.splat(scalar, d.part(t, 0))}, int(count)))
 }
 
-// unflatten makes a constant from the scalars at the start of a list, and takes those off.
+// unflatten builds a constant from the scalars at the start of a list, and removes those from it.
 func (d *directConverter) unflatten(elems *[]ir.Attr, t ir.Type) ir.Value {
 	count := d.count(t)
 	if max(count, 1) > int64(len(*elems)) {
@@ -128,7 +128,7 @@ func (d *directConverter) unflatten(elems *[]ir.Attr, t ir.Type) ir.Value {
 	return d.composite(t, parts)
 }
 
-// replicate makes a constant in which a value repeats, at whichever depth it fits.
+// replicate builds a constant by repeating a value, through as many levels of composites as the type needs.
 func (d *directConverter) replicate(value ir.Attr, t ir.Type) ir.Value {
 	m, part := d.m, d.part(t, 0)
 	var repeated ir.Value

@@ -51,11 +51,11 @@ func (d *directConverter) convertStruct(old ir.Type, s ir.Struct) ir.Type {
 	if s.Literal {
 		return mlir.LiteralStruct(m, s)
 	}
-	notes := d.structs[s.Name]
-	if name := notes.Get("name"); name != 0 {
+	annotations := d.structs[s.Name]
+	if name := annotations.Get("name"); name != 0 {
 		s.Name = d.text(name)
 	}
-	if names := m.Elems(notes.Get("members")); len(names) == len(s.Members) {
+	if names := m.Elems(annotations.Get("members")); len(names) == len(s.Members) {
 		for i, name := range names {
 			s.Members[i].Name = d.text(name)
 		}
@@ -78,8 +78,8 @@ func isBlock(s *ir.Struct) bool {
 	return s.Decorations.Has(spirv.DecorationBlock) || s.Decorations.Has(spirv.DecorationBufferBlock)
 }
 
-// findBlocks marks what pointers into buffers point to. Unlike MLIR it spares
-// a struct that is a part of another type, where a Block is invalid.
+// findBlocks marks each type that a pointer into a buffer points to as needing Block. Unlike MLIR it skips a
+// struct that is a part of another type, where Block is invalid.
 func (d *directConverter) findBlocks() {
 	m := d.m
 	var isPart ir.Table[ir.Type, bool]

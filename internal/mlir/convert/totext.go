@@ -19,16 +19,16 @@ type textConverter struct {
 
 	symbols, identifiers nameUniquer
 	originalName         ir.Table[ir.Op, string] // of a symbol
-	referenced           ir.Table[ir.Op, bool]   // something names it as a symbol
+	referenced           ir.Table[ir.Op, bool]   // an op or a type refers to it as a symbol
 	cost                 ir.Table[ir.Op, int]    // how many ops an OpSpecConstantOp takes at each use
 	values               ir.Table[ir.Value, ir.Attr]
 	inPlaceValues        ir.Table[ir.Value, ir.Value]
 
 	types            ir.TypeConverter
-	literalTaken     ir.Table[ir.Type, bool] // of a literal struct: another struct became it
+	literalTaken     ir.Table[ir.Type, bool] // some struct has already become this literal struct
 	structs          mlir.AttrList
 	usesStrides      bool // an op steps a pointer by the stride of its type
-	typesNameSymbols bool // a type names a symbol
+	typesNameSymbols bool
 	cursor           spirv.Cursor
 }
 
@@ -108,7 +108,8 @@ func distinct[T comparable](list []T) []T {
 	})
 }
 
-// isConstantLike reports whether each use of a global gets a copy of it.
+// isConstantLike reports whether a global is a constant or an undef, of which the text form has a copy at
+// each use.
 func isConstantLike(code spirv.Op) bool {
 	switch code {
 	case spirv.OpConstant, spirv.OpConstantComposite, spirv.OpConstantCompositeReplicateEXT, spirv.OpConstantNull, spirv.OpUndef:
@@ -122,7 +123,7 @@ func (t *textConverter) global(op ir.Op) {
 	m, code := t.m, t.m.Code(op)
 	switch {
 	case isConstantLike(code):
-		// Uses have copies. What is said about the constant needs one op that stays.
+		// Each use has its own copy, so the annotations need one more copy in the module.
 		if t.hasAnnotations(op) && (t.keepAll || m.Decorations(op).Has(spirv.DecorationBuiltIn)) {
 			m.SetAttrs(t.insertConstant(op, m.Before(op)), t.annotations(op, true))
 			m.SetAttr(m.Prev(op), "value", t.valueFor(m.Prev(op), op))
@@ -146,7 +147,8 @@ func (t *textConverter) global(op ir.Op) {
 	t.annotateSymbol(op)
 }
 
-// inPlace returns what stands for a global where it is written in place.
+// inPlace returns the Arg by which user refers to a global without an SSA operand: a symbol, a type, a
+// string or a constant.
 func (t *textConverter) inPlace(v ir.Value, user ir.Op) ir.Value {
 	m := t.m
 	switch code := m.Code(v); {
@@ -171,7 +173,8 @@ func unsupported(m *ir.Module, op ir.Op, format string, args ...any) {
 	diag.Abort(diag.List{m.Diagnose(diag.Error, diag.Unsupported, op, format, args...)})
 }
 
-// finishModule removes the globals that the text form lacks, and gives the module its attributes.
+// finishModule erases the globals that the text form has no op for, and sets the attributes of the module
+// that preserve them.
 func (t *textConverter) finishModule(globals []ir.Op, debug []ir.Attr) {
 	m := t.m
 	var unusedStrings, types []ir.Attr
@@ -222,17 +225,17 @@ func (t *textConverter) finishModule(globals []ir.Op, debug []ir.Attr) {
 	}
 }
 
-// declare turns an OpTypeDeclaration into an entry of a list. If the list, which
-// comes before all symbols, might have to name one, the op stays instead.
+// declare replaces an OpTypeDeclaration by an entry of spvkit.types. That list comes before all symbols, so
+// if types refer to symbols the op stays instead.
 func (t *textConverter) declare(list []ir.Attr, op ir.Op) []ir.Attr {
 	m := t.m
-	notes := mlir.AttrList(slices.Clone(m.Attrs(op)))
-	if t.typesNameSymbols && (t.keepAll || len(notes) > 0) {
+	annotations := mlir.AttrList(slices.Clone(m.Attrs(op)))
+	if t.typesNameSymbols && (t.keepAll || len(annotations) > 0) {
 		return list
 	}
-	notes.Add("type", m.TypeAttr(m.Type(op)))
+	annotations.Add("type", m.TypeAttr(m.Type(op)))
 	m.Erase(op)
-	return append(list, mlir.DictAttr(m, notes))
+	return append(list, mlir.DictAttr(m, annotations))
 }
 
 // listAttr returns an array, or zero if that would be empty.

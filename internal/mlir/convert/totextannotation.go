@@ -15,8 +15,8 @@ func (t *textConverter) hasAnnotations(v ir.Value) bool {
 	return t.keepAll && t.m.Name(v) != "" || len(t.m.Decorations(v)) > 0
 }
 
-// annotations returns the name and decorations of v as sorted attributes.
-// hasRoom says whether MLIR has a place for them; if not, a mere hint is dropped as it is there.
+// annotations returns the name and decorations of v as sorted attributes. hasRoom says whether MLIR keeps
+// decorations on such an op; if not, RelaxedPrecision is dropped as MLIR drops it.
 func (t *textConverter) annotations(v ir.Value, hasRoom bool) mlir.AttrList {
 	decorations := t.m.Decorations(v)
 	if !hasRoom && !t.keepAll {
@@ -30,7 +30,7 @@ func (t *textConverter) annotations(v ir.Value, hasRoom bool) mlir.AttrList {
 	return list
 }
 
-// takeAnnotations is notes, and leaves v without them.
+// takeAnnotations returns the annotations of v and removes them from it.
 func (t *textConverter) takeAnnotations(v ir.Value, hasRoom bool) mlir.AttrList {
 	list := t.annotations(v, hasRoom)
 	t.m.SetName(v, "")
@@ -74,7 +74,8 @@ func (t *textConverter) parameterAnnotations(v ir.Value) (list mlir.AttrList) {
 	return list
 }
 
-// annotateBlock gives the terminator of b the notes of its label and arguments, and of the results that it yields.
+// annotateBlock stores, in an attribute of the terminator of b, the annotations of its label, of its
+// arguments and of the results that it yields.
 func (t *textConverter) annotateBlock(b ir.Block) {
 	m, terminator := t.m, t.m.LastOp(b)
 	each := func(values []ir.Value) ir.Attr {

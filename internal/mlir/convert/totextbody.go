@@ -100,7 +100,7 @@ func (t *textConverter) enumOperand(v ir.Value, user ir.Op) ir.Value {
 	return t.inPlace(v, user)
 }
 
-// materialize makes an op, before another, that gives the value of a global.
+// materialize inserts, before an op, one that yields a global as an SSA value.
 func (t *textConverter) materialize(v ir.Value, before ir.Op) (op ir.Op) {
 	m, b := t.m, t.m.Before(before)
 	switch code := m.Code(v); {
@@ -126,8 +126,8 @@ func (t *textConverter) materialize(v ir.Value, before ir.Op) (op ir.Op) {
 	return op
 }
 
-// isInlined reports whether each use of an OpSpecConstantOp gets a spirv.SpecConstantOperation.
-// That loses its name, and repeats all that it is computed from.
+// isInlined reports whether each use of an OpSpecConstantOp gets its own spirv.SpecConstantOperation, as in
+// MLIR. That loses its name and repeats its whole expression, so a large or decorated one stays a symbol.
 func (t *textConverter) isInlined(op ir.Op) bool {
 	const mostOps = 64
 	if t.keepAll || len(t.m.Decorations(op).Without(spirv.DecorationRelaxedPrecision)) > 0 || !opname.InMLIR(spirv.CoreOp(t.m.Lit(op, 0))) {

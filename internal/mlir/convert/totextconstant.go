@@ -14,7 +14,8 @@ func isDense(m *ir.Module, t ir.Type) bool {
 	return ok && !slices.Contains(sizes, ir.Dynamic)
 }
 
-// insertConstant makes the op of the text form that stands for a constant.
+// insertConstant inserts the op of the text form that stands for a constant. The caller sets its value, from
+// valueFor.
 func (t *textConverter) insertConstant(v ir.Value, b ir.Builder) ir.Op {
 	m, code := t.m, spirv.OpInlineConstant
 	switch value := t.value(v); {
@@ -26,7 +27,8 @@ func (t *textConverter) insertConstant(v ir.Value, b ir.Builder) ir.Op {
 	return b.Op(code, m.Type(v))
 }
 
-// valueFor returns the attribute "value" of a result of copyAt, or zero.
+// valueFor returns the attribute "value" for the op that insertConstant made from v, or zero if it takes
+// none.
 func (t *textConverter) valueFor(copied ir.Op, v ir.Value) ir.Attr {
 	switch t.m.Code(copied) {
 	case spirv.OpInlineReplicate:
@@ -89,7 +91,8 @@ func (t *textConverter) composite(v ir.Value) ir.Attr {
 	return m.ArrayAttr(parts...)
 }
 
-// flatten returns the scalars of a constant, one alone if it only repeats, or nil if some are undefined.
+// flatten returns the scalar elements of a constant, or only one if it is a splat. It returns nil if some
+// are undefined.
 func (t *textConverter) flatten(v ir.Value, parts []ir.Attr) (elems []ir.Attr) {
 	m := t.m
 	sizes, _ := m.Shape(m.Type(v))

@@ -58,7 +58,8 @@ func (t *textConverter) operandAttr(a ir.Attr) ir.Attr {
 	return mlir.InPlaceAttr(t.m, t.inPlace(v, v))
 }
 
-// convertStruct makes a struct literal unless it has a name, or needs an identifier to stay what it is.
+// convertStruct makes a struct literal, unless it has a name or needs an identifier to stay distinct from
+// others.
 func (t *textConverter) convertStruct(old ir.Type, s ir.Struct) ir.Type {
 	m := t.m
 	eachDecoration(&s, func(d *ir.Decoration) {
@@ -80,16 +81,16 @@ func (t *textConverter) convertStruct(old ir.Type, s ir.Struct) ir.Type {
 		}
 	}
 
-	var notes mlir.AttrList
+	var annotations mlir.AttrList
 	identifier := t.identifiers.unique(identifierFor(s.Name))
 	if t.keepAll && identifier != s.Name {
-		notes.Add("name", m.StringAttr(s.Name))
+		annotations.Add("name", m.StringAttr(s.Name))
 	}
 	if named {
-		notes.Add("members", m.ArrayAttr(memberNames...))
+		annotations.Add("members", m.ArrayAttr(memberNames...))
 	}
-	if len(notes) > 0 {
-		t.structs.Add(identifier, mlir.DictAttr(m, notes))
+	if len(annotations) > 0 {
+		t.structs.Add(identifier, mlir.DictAttr(m, annotations))
 	}
 	if !t.keepAll {
 		orderAsMLIR(&s)

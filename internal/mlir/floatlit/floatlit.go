@@ -36,7 +36,7 @@ func formatOf(info *ir.TypeInfo) format {
 
 func (f format) signBit() uint64 { return 1 << (f.exponent + f.fraction) }
 
-// beyond is the least magnitude that is no finite number.
+// beyond returns the smallest magnitude, as bits, that is not a finite number.
 func (f format) beyond() uint64 {
 	if f.finite {
 		return f.signBit() - 1
@@ -44,7 +44,7 @@ func (f format) beyond() uint64 {
 	return f.signBit() - 1<<f.fraction
 }
 
-// leastExponent is the power of two of the least step.
+// leastExponent returns the power of two that the smallest subnormal number is.
 func (f format) leastExponent() int { return 2 - 1<<(f.exponent-1) - f.fraction }
 
 // round returns the bits of the nearest value to x, which is no NaN.

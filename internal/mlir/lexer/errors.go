@@ -7,12 +7,15 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 )
 
+// Pos returns the position in the file of an offset in Src.
 func (l *Lexer) Pos(at int) diag.Pos { return diag.At(l.Offset + at) }
 
+// ErrorAt returns an error at an offset, without aborting.
 func (l *Lexer) ErrorAt(at int, format string, args ...any) diag.List {
 	return diag.Errorf(diag.Invalid, l.Pos(at), format, args...)
 }
 
+// FailAt aborts with an error at an offset, followed by one for each entry of Context.
 func (l *Lexer) FailAt(at int, format string, args ...any) {
 	list := l.ErrorAt(at, format, args...)
 	for _, message := range slices.Backward(l.Context) {
@@ -28,7 +31,8 @@ func (l *Lexer) FailWithNote(at int, message string, noteAt int, note string) {
 	diag.Abort(list)
 }
 
-// FailAfterPrevious reports that something is missing. As in MLIR, that is after the previous token.
+// FailAfterPrevious aborts because something is missing. As in MLIR, the error is at the end of the previous
+// token.
 func (l *Lexer) FailAfterPrevious(format string, args ...any) {
 	if l.PrevEnd == 0 {
 		l.FailAt(l.Start, format, args...)
@@ -36,7 +40,7 @@ func (l *Lexer) FailAfterPrevious(format string, args ...any) {
 	l.FailAt(l.PrevEnd, format, args...)
 }
 
-// FailInOp fails with a message that names the op whose syntax is being read, if any.
+// FailInOp is FailAt with a message that starts by naming CustomOp, if that is set.
 func (l *Lexer) FailInOp(at int, format string, args ...any) {
 	l.FailAt(at, "%s%s", l.opPrefix(), fmt.Sprintf(format, args...))
 }

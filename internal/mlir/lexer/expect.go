@@ -1,6 +1,6 @@
 package lexer
 
-// Accept takes the current token if it is of a kind.
+// Accept consumes the current token if it is of a kind, and reports whether it was.
 func (l *Lexer) Accept(kind Token) bool {
 	if l.Tok != kind {
 		return false
@@ -9,6 +9,7 @@ func (l *Lexer) Accept(kind Token) bool {
 	return true
 }
 
+// Expect consumes a token of a kind, or fails.
 func (l *Lexer) Expect(kind Token) {
 	switch {
 	case l.Accept(kind):
@@ -19,27 +20,31 @@ func (l *Lexer) Expect(kind Token) {
 	}
 }
 
+// ExpectOr is Expect with the message to fail with.
 func (l *Lexer) ExpectOr(kind Token, message string) {
 	if !l.Accept(kind) {
 		l.FailAfterPrevious("%s", message)
 	}
 }
 
+// AcceptWord consumes a keyword if it comes next, and reports whether it did.
 func (l *Lexer) AcceptWord(word string) bool { return l.Text() == word && l.Accept(Word) }
 
+// ExpectWord consumes a keyword, or fails.
 func (l *Lexer) ExpectWord(word string) {
 	if !l.AcceptWord(word) {
 		l.FailInOp(l.Start, "expected '%s'", word)
 	}
 }
 
-// Take returns the current token and moves on.
+// Take consumes the current token and returns its text.
 func (l *Lexer) Take() string {
 	text := l.Text()
 	l.Next()
 	return text
 }
 
+// Word consumes any keyword and returns it.
 func (l *Lexer) Word() string {
 	if l.Tok != Word {
 		l.FailInOp(l.Start, "expected valid keyword")
@@ -63,14 +68,14 @@ func (l *Lexer) SymbolName() string {
 	return name
 }
 
-// Separated parses items with commas between them.
+// Separated parses one or more items with commas between them.
 func (l *Lexer) Separated(item func()) {
 	for item(); l.Accept(','); {
 		item()
 	}
 }
 
-// List parses any number of items in brackets. The context ends the messages.
+// List parses zero or more comma-separated items in brackets. The context is appended to error messages.
 func (l *Lexer) List(open, closing Token, context string, item func()) {
 	if !l.Accept(open) {
 		l.FailAfterPrevious("expected '%c'%s", open, context)
@@ -83,7 +88,7 @@ func (l *Lexer) List(open, closing Token, context string, item func()) {
 	}
 }
 
-// ListUntil parses any number of items and the token after them.
+// ListUntil parses zero or more comma-separated items, and the closing bracket.
 func (l *Lexer) ListUntil(closing Token, item func()) {
 	if l.Tok != closing {
 		l.Separated(item)

@@ -23,10 +23,11 @@ type Lexer struct {
 	Context []string
 }
 
-// Token is a kind of token. A punctuation mark, or a name that starts with a
-// sigil (% ^ @ # !), is that character.
+// Token is a kind of token. For a punctuation mark, or a name that starts with a sigil (% ^ @ # !), it is
+// that character.
 type Token byte
 
+// The other kinds of token.
 const (
 	EOF Token = iota
 	Word
@@ -44,8 +45,8 @@ const (
 	Digit Class = 1 << iota
 	HexDigit
 	Letter // or '_'
-	InWord
-	InName // after a sigil other than '@'
+	InWord // in a keyword or a symbol, after its first character
+	InName // in a name after a sigil other than '@'
 )
 
 var classes = func() (table [256]Class) {
@@ -82,16 +83,16 @@ func (l *Lexer) runEnd(at int, class Class) int {
 	return at
 }
 
-// Text returns the current token.
+// Text returns the text of the current token.
 func (l *Lexer) Text() string { return l.Src[l.Start:l.End] }
 
-// Resume makes the first token from an offset on the current one.
+// Resume restarts lexing at an offset, which may lie inside the current token.
 func (l *Lexer) Resume(at int) {
 	l.End = at
 	l.Next()
 }
 
-// Next moves on by one token.
+// Next advances to the next token.
 func (l *Lexer) Next() {
 	l.PrevEnd = l.End
 	at := l.End
@@ -152,7 +153,8 @@ func (l *Lexer) skipWhitespace(at int) int {
 	return at
 }
 
-// nameEnd returns the end of the name whose sigil is at an offset. A block's may have several.
+// nameEnd returns the end of the name whose sigil is at an offset. The name of a block may start with
+// several carets.
 func (l *Lexer) nameEnd(sigil int) int {
 	at := sigil + 1
 	for l.Src[sigil] == '^' && l.Peek(at) == '^' {

@@ -20,20 +20,14 @@ func Unquote(quoted string) string {
 			if known := strings.IndexByte(`"\nt`, body[i]); known >= 0 {
 				c = "\"\\\n\t"[known]
 			} else {
-				c = hexValue(body[i])<<4 | hexValue(body[i+1])
+				n, _ := strconv.ParseUint(body[i:i+2], 16, 8) // the lexer has checked the digits
+				c = byte(n)
 				i++
 			}
 		}
 		text = append(text, c)
 	}
 	return string(text)
-}
-
-func hexValue(c byte) byte {
-	if c <= '9' {
-		return c - '0'
-	}
-	return c | 0x20 - 'a' + 10
 }
 
 // ParseUint returns the value of an integer token, and whether it fits 64 bits.
@@ -47,7 +41,8 @@ func ParseUint(text string) (uint64, bool) {
 	return n, err == nil
 }
 
-// Integer parses a number that fits a width, with or without a sign.
+// Integer parses a signed or unsigned integer, or a boolean, that fits in width bits, and returns those
+// bits.
 func (l *Lexer) Integer(width uint32) uint64 {
 	at := l.Start
 	switch {
@@ -70,9 +65,10 @@ func (l *Lexer) Integer(width uint32) uint64 {
 	return bits
 }
 
+// Uint32 is Integer for 32 bits.
 func (l *Lexer) Uint32() uint32 { return uint32(l.Integer(32)) }
 
-// FitWidth returns the low bits of a number, and whether they hold it.
+// FitWidth returns n, or its negation, in two's complement of the given width, and whether it is in range.
 func FitWidth(n uint64, negative bool, width uint32, signed bool) (uint64, bool) {
 	most := uint64(math.MaxUint64) >> (64 - min(width, 64))
 	switch {

@@ -15,10 +15,10 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// Def is how one op is written.
+// Def is the definition of one op.
 type Def struct {
 	Name string
-	// Slots is its operands (nil) and properties, in the order of its Args and of its Lits.
+	// Slots lists its operands (nil) and properties, in the order in which they fill its Args and Lits.
 	Slots      []*Property
 	Properties []*Property
 	NumFixed   int              // how many operands it always has
@@ -26,14 +26,16 @@ type Def struct {
 	Results    ResultCount
 	Successors int
 	HasRegion  bool
-	// IsInstruction marks an op that has no row, and is written as the grammar describes it.
+	// IsInstruction marks an op that has no row. Its syntax follows from the SPIR-V grammar.
 	IsInstruction bool
 	// Format is the op's custom syntax, or nil if package syntax has code for it.
 	Format *Format
 }
 
+// ResultCount says how many results an op has.
 type ResultCount uint8
 
+// The counts of results.
 const (
 	NoResult ResultCount = iota
 	OneResult
@@ -41,6 +43,7 @@ const (
 	AnyResults
 )
 
+// Property returns the op's property with a name, or nil.
 func (s *Def) Property(name string) *Property {
 	for _, prop := range s.Properties {
 		if prop.Name == name {
@@ -50,7 +53,7 @@ func (s *Def) Property(name string) *Property {
 	return nil
 }
 
-// row gives the syntax of some ops.
+// row defines the ops that share their operands, properties and syntax.
 type row struct {
 	// ops is their names without "spirv.".
 	ops string
@@ -59,7 +62,8 @@ type row struct {
 	slots string
 	// format and rules are those of newFormat. Without a format, the ops have code of their own.
 	format, rules string
-	// exact says that the rules hold for all valid input, so no function type may replace them.
+	// exact says that the type rules hold for all valid input, so the format needs no fallback (see
+	// Format.Colon).
 	exact bool
 }
 
@@ -68,7 +72,7 @@ var (
 	defsOnce sync.Once
 )
 
-// Of returns the syntax of an op, or nil if the text form has no such op.
+// Of returns the definition of an op, or nil if the text form has no such op.
 func Of(code spirv.Op) *Def {
 	defsOnce.Do(compileDefs)
 	return defs[code]
@@ -120,7 +124,7 @@ func (r row) compile() Def {
 	return s
 }
 
-// forOp returns a copy of s with what depends on the op.
+// forOp returns a copy of s for one op, with the facts that rows leave to the opcode filled in.
 func (s Def) forOp(code spirv.Op) *Def {
 	s.Name = opname.Of(code)
 	s.HasRegion = ir.IsModule(code) || ir.IsFunction(code) || ir.IsConstruct(code) || code == spirv.OpSpecConstantOperation

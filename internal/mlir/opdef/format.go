@@ -10,19 +10,23 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// Format is a syntax that one description gives to both the parser and the printer.
+// Format is a declarative custom syntax that drives both the parser and the printer, like MLIR's assembly
+// format.
 type Format struct {
 	Elements []Element
 	Rules    []TypeRule
+	// NumFixed and Rest repeat those of the op's definition.
 	NumFixed int
 	Rest     spirv.Quantifier
-	// Colon is the piece after which "(operand types) -> result type" may stand
-	// for the rest, when the types break the rules. It is -1 if there is none.
+	// Colon is the index of the ":" after which a whole function type may replace the remaining elements, as a
+	// fallback for types that break the Rules. It is -1 if there is no fallback.
 	Colon int
 }
 
+// ElementKind says what an Element stands for.
 type ElementKind uint8
 
+// The kinds of element, in the notation of newFormat: literal text, %a, #a, $name, {} and <...>.
 const (
 	Text ElementKind = iota
 	Operand
@@ -32,19 +36,21 @@ const (
 	OptionalGroup
 )
 
+// Element is one item of a Format.
 type Element struct {
 	Kind  ElementKind
 	Text  string
-	Tok   lexer.Token // of text; tokEnd for a space
+	Tok   lexer.Token // the token of a Text; EOF for a space
 	Value ValueIndex
 	Class string // what a type must be: "integer", "float", "vector", or empty for any
 	Prop  *Property
 	Group []Element
 }
 
-// ValueIndex names an operand by its place, or one of these.
+// ValueIndex is the index of an operand, or one of the constants below.
 type ValueIndex uint8
 
+// The indexes that follow those of the four operands.
 const (
 	Result ValueIndex = 4 + iota
 	AllOperands
@@ -77,7 +83,7 @@ func newFormat(s *Def, template, rules string) *Format {
 	return f
 }
 
-func compileElements(s *Def, template string) (pieces []Element, rest string) {
+func compileElements(s *Def, template string) (elements []Element, rest string) {
 	word := func(from int) string {
 		text := template[from:]
 		return text[:len(text)-len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz_"))]
@@ -86,7 +92,7 @@ func compileElements(s *Def, template string) (pieces []Element, rest string) {
 		next := Element{Text: template[:1], Tok: lexer.Token(template[0])}
 		switch template[0] {
 		case '>':
-			return pieces, template[1:]
+			return elements, template[1:]
 		case '<':
 			next = Element{Kind: OptionalGroup}
 			next.Group, template = compileElements(s, template[1:])
@@ -110,9 +116,9 @@ func compileElements(s *Def, template string) (pieces []Element, rest string) {
 				next.Text, next.Tok = word(0), lexer.Word
 			}
 		}
-		pieces, template = append(pieces, next), template[len(next.Text):]
+		elements, template = append(elements, next), template[len(next.Text):]
 	}
-	return pieces, ""
+	return elements, ""
 }
 
 // IsList reports whether an index stands for any number of operands.
@@ -133,7 +139,8 @@ func (e *Element) Admits(m *ir.Module, t ir.Type) bool {
 	return true
 }
 
-// Fits reports whether the parser would find these types from those that the format has.
+// Fits reports whether the parser would infer all the given types from those that the format prints. The op
+// has more operands beyond its fixed ones.
 func (f *Format) Fits(m *ir.Module, types *ValueTypes, more int) bool {
 	for i := range f.Elements {
 		e := &f.Elements[i]

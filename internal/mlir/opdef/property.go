@@ -18,7 +18,7 @@ type Property struct {
 	Kind     ir.AttrKind // AttrNone if it may be of several
 	Enum     spirv.Kind  // of an AttrEnum
 	record   string      // of an AttrRecord
-	// Constraint describes it in a message, and holds says what that means beyond its class.
+	// Constraint describes a valid value in MLIR's words, and holds checks what Kind alone does not.
 	Constraint string
 	holds      func(*ir.Module, ir.Attr) bool
 }
@@ -26,20 +26,21 @@ type Property struct {
 // Home says where the IR keeps a property.
 type Home uint8
 
+// The homes of properties.
 const (
-	InAttrs Home = iota
-	InArgs
-	InArgList
-	InLits
-	InType
-	InName
-	InHeader
-	InBits
-	InEdges // see passOperands
+	InAttrs   Home = iota // a named attribute of the op
+	InArgs                // one Arg, written in place
+	InArgList             // the remaining Args
+	InLits                // Lits
+	InType                // the op's Type
+	InName                // the op's Name
+	InHeader              // the module's Header
+	InBits                // the Bits of a specialization constant
+	InEdges               // implied by the successors and the operands that they are passed
 )
 
-// The properties that spell the Args and Lits of any op, if its own cannot.
-// The first has an entry for each Arg: unit for an operand, or what stands in place.
+// These properties give the Args and Lits of any op directly, where its own properties cannot.
+// The first has an entry for each Arg: unit for an SSA operand, or else what is written in place.
 const (
 	IDsName   = "spvkit.ids"
 	WordsName = "spvkit.words"
@@ -139,7 +140,7 @@ func otherProperty(name string) Property {
 	case "value":
 		return Property{}
 	}
-	panic("mlir: no property is named " + name)
+	panic("opdef: no property is named " + name)
 }
 
 func (prop Property) at(home Home) Property {
@@ -153,6 +154,7 @@ func eachIs(holds func(*ir.Module, ir.Attr) bool) func(*ir.Module, ir.Attr) bool
 	}
 }
 
+// HasKind reports whether a is the kind of attribute that prop takes.
 func (prop *Property) HasKind(m *ir.Module, a ir.Attr) bool {
 	switch info := m.AttrInfo(a); prop.Kind {
 	case ir.AttrEnum:
@@ -164,6 +166,7 @@ func (prop *Property) HasKind(m *ir.Module, a ir.Attr) bool {
 	}
 }
 
+// Accepts reports whether a is a valid value of prop.
 func (prop *Property) Accepts(m *ir.Module, a ir.Attr) bool {
 	return prop.HasKind(m, a) && (prop.holds == nil || prop.holds(m, a))
 }
@@ -174,6 +177,7 @@ var SymbolSlots = []*Property{
 	{Name: "type", Optional: true, Home: InType, Kind: ir.AttrType, Constraint: "any type attribute"},
 }
 
+// IsArgOrLit reports whether prop is stored among the operands of the SPIR-V instruction.
 func (prop *Property) IsArgOrLit() bool {
 	return prop.Home == InArgs || prop.Home == InArgList || prop.Home == InLits
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/spvkit/spvkit/internal/ir"
 )
 
-// rows lists the syntax of MLIR's ops, but for those that imageRow describes.
+// rows lists MLIR's ops, except for those that imageRow describes.
 func rows() []row {
 	return slices.Concat(arithmeticRows(), compositeRows(), memoryRows(), groupRows(), flowRows(), moduleRows())
 }
@@ -197,7 +197,7 @@ func moduleRows() []row {
 	}
 }
 
-// imageRow gives the syntax of every op that takes image operands.
+// imageRow returns the row for an op that takes image operands, which follows from its traits.
 func imageRow(traits ir.Traits) row {
 	r := row{slots: "% % image_operands? %*", format: " %a, %b $image_operands<, %c>{} : #a, #b<, #c>"}
 	if traits.Has(ir.Dref | ir.Gather | ir.StorageWrite) {

@@ -9,10 +9,10 @@ import (
 	"github.com/spvkit/spvkit/internal/mlir/spell"
 )
 
-// ValueTypes is the types of an op, by valueIndex.
+// ValueTypes holds the types of an op's operands and result, indexed by ValueIndex.
 type ValueTypes [AllOperands + 1]ir.Type
 
-// TypeRule gives a type that a format leaves out, or checks one that others follow from.
+// TypeRule infers a type that a format leaves out, or checks a type from which others are inferred.
 type TypeRule struct {
 	to, from ValueIndex
 	derive   func(*ir.Module, ir.Type) ir.Type
@@ -56,7 +56,7 @@ func newRule(text string) TypeRule {
 	return r
 }
 
-// Apply returns the fault that the rule finds, or "".
+// Apply fills in or checks one of the types, and returns MLIR's message if the check fails.
 func (r *TypeRule) Apply(m *ir.Module, types *ValueTypes) string {
 	switch {
 	case r.derive != nil:
@@ -94,7 +94,7 @@ func constraint(kind string) (holds func(*ir.Module, ir.Type) bool, wanted strin
 	case "pair":
 		return func(m *ir.Module, t ir.Type) bool { return len(m.Members(t)) == 2 }, "expected spirv.struct type with two members"
 	}
-	panic("mlir: no constraint is named " + kind)
+	panic("opdef: no constraint is named " + kind)
 }
 
 // lanes returns how many elements a vector of any rank has, and 1 for any other type.

@@ -1,6 +1,7 @@
 package spell
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/spvkit/spvkit/internal/ir"
@@ -87,7 +88,8 @@ func (s *Speller) typeSuffix(t ir.Type, elide elision) {
 	}
 }
 
-// isUsual reports whether the number just written reads back with its type if that is left out.
+// isUsual reports whether a number has the type that MLIR assumes when none is written: i64, or f64 in
+// decimal.
 func (s *Speller) isUsual(number *ir.AttrInfo) bool {
 	info := s.p.M.Info(number.Type)
 	if info.Kind == ir.KindFloat {
@@ -159,7 +161,7 @@ func (s *Speller) nested(sizes []int64, elems []ir.Attr) {
 	s.text("]")
 }
 
-// hex writes the bytes of the elements, the least first. Booleans take a bit each.
+// hex writes the elements as a string of little-endian bytes. Booleans take a bit each.
 func (s *Speller) hex(elem ir.Type, elems []ir.Attr) {
 	var data []byte
 	for i, a := range elems {
@@ -175,9 +177,5 @@ func (s *Speller) hex(elem ir.Type, elems []ir.Attr) {
 		}
 		data[i/8] |= byte(bits << (i % 8))
 	}
-	s.text(`"0x`)
-	for _, b := range data {
-		s.p.Out = append(s.p.Out, hexDigits[b>>4], hexDigits[b&15])
-	}
-	s.text(`"`)
+	s.p.Out = fmt.Appendf(s.p.Out, `"0x%X"`, data)
 }

@@ -1,6 +1,10 @@
 package spell
 
-const hexDigits = "0123456789ABCDEF"
+import (
+	"fmt"
+
+	"github.com/spvkit/spvkit/internal/mlir/lexer"
+)
 
 // AppendQuoted appends a string literal in which all but printable ASCII is escaped.
 func AppendQuoted(dst []byte, text string) []byte {
@@ -10,7 +14,7 @@ func AppendQuoted(dst []byte, text string) []byte {
 		case c == '\\':
 			dst = append(dst, c, c)
 		case c < ' ' || c > '~' || c == '"':
-			dst = append(dst, '\\', hexDigits[c>>4], hexDigits[c&15])
+			dst = fmt.Appendf(dst, `\%02X`, c)
 		default:
 			dst = append(dst, c)
 		}
@@ -21,13 +25,11 @@ func AppendQuoted(dst []byte, text string) []byte {
 // isIdentifier reports whether MLIR reads name without quotes.
 func isIdentifier(name string) bool {
 	for i := range len(name) {
-		c := name[i]
-		letter := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_'
-		if inside := c >= '0' && c <= '9' || c == '$' || c == '.'; !letter && (i == 0 || !inside) {
+		if !lexer.InClass(name[i], lexer.InWord) {
 			return false
 		}
 	}
-	return name != ""
+	return name != "" && lexer.InClass(name[0], lexer.Letter)
 }
 
 // AppendName appends a name, in quotes if it needs them.

@@ -11,7 +11,7 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// reject records a fault of the op that MLIR's verifier would report.
+// reject records an error that MLIR's verifier would report, and lets parsing go on.
 func (p *parser) reject(d *opState, format string, args ...any) {
 	if p.deferred == nil {
 		p.deferred = p.ErrorAt(d.At, "'%s' op %s", opname.Of(d.code), fmt.Sprintf(format, args...))
@@ -51,7 +51,7 @@ func plural(count int, noun string) string {
 	return strconv.Itoa(count) + " " + noun
 }
 
-// build makes the op at the end of a block.
+// build creates the op that has been parsed, and appends it to a block.
 func (p *parser) build(d *opState, b ir.Block) ir.Op {
 	m := p.m
 	p.checkCounts(d)

@@ -5,43 +5,11 @@ import (
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/mlir"
-	"github.com/spvkit/spvkit/internal/mlir/lexer"
-	"github.com/spvkit/spvkit/internal/mlir/opdef"
 	"github.com/spvkit/spvkit/internal/mlir/spell"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// ownType returns the type that the value of a constant states, or zero if the op must state one.
-func ownType(m *ir.Module, value ir.Attr) ir.Type {
-	info := m.AttrInfo(value)
-	if kind := m.Kind(info.Type); info.Kind == ir.AttrType || info.Kind == ir.AttrDenseArray || kind == ir.KindTensor || kind == ir.KindVoid {
-		return 0
-	}
-	return info.Type
-}
-
-func parseConstant(p *parser, d *opState) {
-	value := p.Attr(0)
-	t := ownType(p.m, value)
-	if t == 0 || p.m.Info(t).Op == spirv.OpTypeTensorARM && p.Tok == ':' {
-		t = p.colonType()
-	}
-	d.attrs.Add("value", value)
-	d.results = append(d.results, t)
-}
-
-func printConstant(w *printer, v *opView) bool {
-	value := v.attrs.Take("value")
-	w.text(" ")
-	w.attr(value)
-	t := ownType(w.m, value)
-	if t == 0 {
-		w.colonType(v.results[0])
-	}
-	return (t == 0 || t == v.results[0]) && len(v.operands) == 0 && !v.hasAnnotations()
-}
-
-// partAt returns the type at some indices of a composite, or else the fault.
+// partAt returns the type that a list of indices selects in a composite, or else an error message.
 func partAt(m *ir.Module, t ir.Type, indices ir.Attr) (ir.Type, string) {
 	if m.AttrInfo(indices).Kind != ir.AttrArray {
 		return 0, "expected a 32-bit integer array attribute for 'indices'"
@@ -114,96 +82,4 @@ func printInsert(w *printer, v *opView) bool {
 	w.text(" into ")
 	w.typ(v.results[0])
 	return !v.hasAnnotations()
-}
-
-func parseSpecConstant(p *parser, d *opState) {
-	d.attrs.Add("sym_name", p.m.StringAttr(p.SymbolName()))
-	if p.AcceptWord("spec_id") {
-		p.Expect('(')
-		d.attrs.Add("spec_id", p.AttrOfKind(ir.AttrInt, 0))
-		p.Expect(')')
-	}
-	p.Expect('=')
-	d.attrs.Add("default_value", p.Attr(0))
-}
-
-func printSpecConstant(w *printer, v *opView) bool {
-	w.text(" ")
-	w.symbol(v.attrs.Take("sym_name"))
-	if w.m.AttrInfo(v.attrs.Get("spec_id")).Kind == ir.AttrInt {
-		w.text(" spec_id(")
-		w.signed(v.attrs.Take("spec_id"))
-		w.text(")")
-	}
-	w.text(" = ")
-	w.attr(v.attrs.Take("default_value"))
-	return len(v.operands) == 0 && !v.hasAnnotations()
-}
-
-func parseSpecComposite(p *parser, d *opState) {
-	m := p.m
-	d.attrs.Add("sym_name", m.StringAttr(p.SymbolName()))
-	p.Expect('(')
-	if d.code == spirv.OpSpecConstantComposite {
-		var parts []ir.Attr
-		p.Separated(func() { parts = append(parts, p.symbolOrConstant()) })
-		d.attrs.Add("constituents", m.ArrayAttr(parts...))
-	} else {
-		d.attrs.Add("constituent", p.symbolOrConstant())
-	}
-	p.Expect(')')
-	d.attrs.Add("type", m.TypeAttr(p.colonType()))
-}
-
-func printSpecComposite(w *printer, v *opView) bool {
-	parts := w.m.Elems(v.attrs.Take("constituents"))
-	if part := v.attrs.Take("constituent"); part != 0 {
-		parts = []ir.Attr{part}
-	}
-	w.text(" ")
-	w.symbol(v.attrs.Take("sym_name"))
-	w.text(" (")
-	for i, part := range parts {
-		w.comma(i)
-		w.attr(part)
-	}
-	w.text(")")
-	w.colonType(w.m.Type(v.op))
-	return len(parts) > 0 && len(v.operands) == 0 && !v.hasAnnotations()
-}
-
-// parseSpecOperation parses "wraps" and an op in generic form.
-func parseSpecOperation(p *parser, d *opState) {
-	m, b := p.m, p.m.NewBlock()
-	p.ExpectWord("wraps")
-	if p.Tok != lexer.String {
-		p.FailAfterPrevious("expected operation name in quotes")
-	}
-	p.Enter()
-	p.openRegion(d.code)
-	p.operation(b)
-	p.closeRegion()
-	p.Leave()
-	inner := m.FirstOp(b)
-	if opdef.Of(m.Code(inner)).Results != opdef.OneResult || m.Type(inner) == 0 {
-		p.FailInOp(d.At, "expected an op that has one result")
-	}
-	m.AtEnd(b, inner).Op(spirv.OpYield, 0, inner)
-	d.regions, d.blocks, d.results = 1, append(d.blocks, b), append(d.results, m.Type(inner))
-	p.optionalDict(d)
-}
-
-func printSpecOperation(w *printer, v *opView) bool {
-	m := w.m
-	inner := m.FirstOp(m.FirstBlock(v.op))
-	yield := m.Next(inner)
-	if m.Code(yield) != spirv.OpYield || m.Arg(yield, 0) != inner || m.Type(inner) != v.results[0] || len(v.operands) > 0 {
-		return false
-	}
-	var wrapped opView
-	w.load(&wrapped, inner)
-	w.text(" wraps ")
-	w.generic(&wrapped)
-	w.dict(v.attrs)
-	return true
 }

@@ -11,7 +11,8 @@ func (p *parser) storageClass() spirv.StorageClass {
 	return spirv.StorageClass(p.QuotedValue(spirv.KindStorageClass, "storage_class"))
 }
 
-// pointer writes ` "Uniform" %p`, and reports whether the parser finds the type of %p from its pointee.
+// pointer writes ` "Uniform" %p`, and reports whether the parser can rebuild the type of %p from that and
+// the pointee.
 func (w *printer) pointer(v ir.Value, pointee ir.Type) bool {
 	info := w.m.Info(w.m.Type(v))
 	w.text(` "`)
@@ -35,7 +36,8 @@ func (p *parser) memoryAccess(d *opState, prefix string) {
 	p.Expect(']')
 }
 
-// memoryAccess reports whether the parser reads back what it writes.
+// memoryAccess writes `["Aligned", 4]` if v has a memory access, and reports whether that reads back the
+// same.
 func (w *printer) memoryAccess(v *opView, prefix string) bool {
 	if len(v.attrs) == 0 || v.attrs.Get(prefix+"memory_access") == 0 {
 		return true
@@ -100,8 +102,8 @@ func storedPointee(m *ir.Module, code spirv.Op, value ir.Type) ir.Type {
 	return value
 }
 
-// blockWriteStorage returns the storage class of a spirv.INTEL.SubgroupBlockWrite. MLIR wants
-// to read one but does not write it, so without it the pointer must be defined before.
+// blockWriteStorage returns the storage class of a spirv.INTEL.SubgroupBlockWrite. MLIR's parser requires
+// one but its printer omits it, so if it is absent it comes from the pointer, which must be defined already.
 func (p *parser) blockWriteStorage() spirv.StorageClass {
 	if p.Tok == '%' && p.lookUp(p.Text()).value != 0 {
 		return p.m.Storage(p.lookUp(p.Text()).value)
@@ -257,15 +259,6 @@ func parseGlobal(p *parser, d *opState) {
 	}
 	t := p.variableTail(d)
 	d.attrs.Set("type", p.m.TypeAttr(t))
-}
-
-func (p *parser) symbolOrConstant() ir.Attr {
-	at := p.Start
-	a := p.Attr(0)
-	if !mlir.IsSymbolOrConstant(p.m, a) {
-		p.FailInOp(at, "invalid kind of attribute specified")
-	}
-	return a
 }
 
 func printGlobal(w *printer, v *opView) bool {

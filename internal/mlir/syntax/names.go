@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -16,36 +17,30 @@ import (
 type names struct {
 	valueNames ir.Table[ir.Value, valueName]
 	blockNames ir.Table[ir.Block, blockName]
-	spellings  []byte // the names that are no numbers
+	spellings  []byte // the text of all names that are not plain numbers
 	edges      []predecessor
 
 	counters
-	entries    []nameEntry // one for each spelling so far, after one that is none
+	entries    []nameEntry // one for each distinct spelling; the first is unused
 	entryIndex ir.Index[uint32]
-	inScope    []uint32 // the claims of the open regions
+	inScope    []uint32 // the entries that the open regions have taken
 	opsNamed   int
 }
 
-// valueName is a part of names.spellings, or if that is empty, a number plus one.
+// valueName is a range of names.spellings. If the range is empty, the value is numbered, and start is its
+// number plus one.
 type valueName struct{ start, end uint32 }
 
+// nameEntry is a spelling, and whether a value in scope has it.
 type nameEntry struct {
 	valueName
 	taken bool
 }
 
-type blockName struct {
-	number, depth uint32
-	first, last   uint32 // of its predecessors, in names.edges
-	count         uint32
-}
-
-type predecessor struct{ number, next uint32 }
-
 type counters struct{ value, argument, conflict uint32 }
 
-// nameRegion names what is in the region of op, and then what is in the regions inside it.
-// These start from the same counters, except in the generic form.
+// nameRegion names the values in the region of op, then those in the regions inside it. As in MLIR, sibling
+// regions reuse the same numbers, except in the generic form.
 func (w *printer) nameRegion(op ir.Op) {
 	m, outer := w.m, len(w.inScope)
 	var nested []ir.Op
@@ -113,7 +108,8 @@ func (w *printer) nameResults(op ir.Op) {
 	}
 }
 
-// assignName gives v the name at the end of the spellings, with a number after it if it is taken.
+// assignName gives v the name that starts at w.spellings[start], with a numeric suffix if that name is
+// taken.
 func (w *printer) assignName(v ir.Value, start int) {
 	stem, i := len(w.spellings), w.entryFor(start)
 	for ; w.entries[i].taken; w.conflict++ {
@@ -128,7 +124,8 @@ func (w *printer) assignName(v ir.Value, start int) {
 	w.checkLength(len(w.spellings))
 }
 
-// entryFor returns the claim to the name at the end of the spellings, and makes one if there is none.
+// entryFor returns the entry for the name that starts at w.spellings[start], and creates it if there is
+// none.
 func (w *printer) entryFor(start int) uint32 {
 	name := w.spellings[start:]
 	hash := ir.HashBytes(name)
@@ -164,9 +161,8 @@ func (w *printer) appendConstantName(dst []byte, op ir.Op) []byte {
 	return dst
 }
 
-// appendSanitized appends a name with only the characters that a value's may have.
+// appendSanitized appends a symbol's name, escaped so that it can be the name of a value.
 func appendSanitized(dst []byte, name string) []byte {
-	const digits = "0123456789ABCDEF"
 	// MLIR forgets the underscore before an escaped character, and then cannot read its own text.
 	if name != "" && name[0] != ' ' && name[0] < 0xa0 && (lexer.InClass(name[0], lexer.Digit) || !lexer.InClass(name[0], lexer.InName)) {
 		dst = append(dst, '_')
@@ -177,43 +173,11 @@ func appendSanitized(dst []byte, name string) []byte {
 			dst = append(dst, c)
 		case c == ' ':
 			dst = append(dst, '_')
-		case c < 16:
-			dst = append(dst, digits[c])
 		default:
-			dst = append(dst, digits[c>>4], digits[c&15])
+			dst = fmt.Appendf(dst, "%X", c)
 		}
 	}
 	return dst
-}
-
-// linkBlocks numbers the blocks in op and lists their predecessors. The path has
-// the open block of each region around op. That of a branch's target counts as the predecessor.
-func (w *printer) linkBlocks(op ir.Op, path []uint32) {
-	m, depth := w.m, uint32(len(path))
-	var number uint32
-	for b := range m.Blocks(op) {
-		w.blockNames.Set(b, blockName{number: number, depth: depth})
-		number++
-	}
-	path = append(path, 0)
-	for b := range m.Blocks(op) {
-		path[depth] = w.blockNames.Get(b).number
-		for inner := range m.Ops(b) {
-			if m.FirstBlock(inner) != 0 {
-				w.linkBlocks(inner, path)
-			}
-		}
-		for _, s := range m.Successors(m.LastOp(b)) {
-			to, edge := w.blockNames.At(s.Block), uint32(len(w.edges))
-			w.edges = append(w.edges, predecessor{number: path[min(to.depth, depth)]})
-			if to.count++; to.count == 1 {
-				to.first = edge
-			} else {
-				w.edges[to.last].next = edge
-			}
-			to.last = edge
-		}
-	}
 }
 
 func (w *printer) value(v ir.Value) {
@@ -233,36 +197,5 @@ func (w *printer) results(op ir.Op) {
 		w.out = strconv.AppendUint(append(w.out, '%'), uint64(name.start-1), 10)
 	default:
 		w.text("<<UNKNOWN SSA VALUE>>")
-	}
-}
-
-// label writes the name of a block, with one more caret for each region that a branch to it leaves.
-func (w *printer) label(b ir.Block) {
-	name := w.blockNames.Get(b)
-	for range w.depth - 1 - int(name.depth) {
-		w.text("^")
-	}
-	w.blockNumber(name.number)
-}
-
-func (w *printer) blockNumber(number uint32) {
-	w.out = strconv.AppendUint(append(w.out, "^bb"...), uint64(number), 10)
-}
-
-func (w *printer) predecessors(b ir.Block) {
-	name := w.blockNames.Get(b)
-	switch {
-	case name.count == 0 && name.number > 0:
-		w.text("  // no predecessors")
-	case name.count == 1:
-		w.text("  // pred: ")
-	case name.count > 1:
-		w.out = append(strconv.AppendUint(append(w.out, "  // "...), uint64(name.count), 10), " preds: "...)
-	}
-	edge := name.first
-	for i := range int(name.count) {
-		w.comma(i)
-		w.blockNumber(w.edges[edge].number)
-		edge = w.edges[edge].next
 	}
 }

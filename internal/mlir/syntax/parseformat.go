@@ -11,12 +11,13 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// formatState is what the pieces of one op gave.
+// formatState collects the operands and types that the elements of a format have parsed.
 type formatState struct {
 	single [opdef.Result]operandName
 	types  opdef.ValueTypes
 	listAt int
-	// The draft's uses and types are those of all operands, or else of those after the fixed ones.
+	// allUses and allTypes say that the lists in the opState cover all operands. Otherwise they cover only those
+	// after the fixed ones.
 	allUses, allTypes bool
 }
 

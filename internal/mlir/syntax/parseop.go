@@ -15,7 +15,7 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// opState is an op that is being parsed.
+// opState collects the parts of an op while it is being parsed.
 type opState struct {
 	opView
 	attrparse.Place
@@ -23,7 +23,7 @@ type opState struct {
 	regions int
 	blocks  []ir.Block
 
-	// Room for the op's own parser.
+	// These are scratch space for the op's parser.
 	names []resultGroup
 	uses  []operandName
 	types []ir.Type
@@ -40,7 +40,8 @@ type resultGroup struct {
 	size int
 }
 
-// newOpState returns an empty draft. Ops in regions have their own.
+// newOpState returns an empty state. Each depth of regions has its own, since an op is parsed around the ops
+// inside it.
 func (p *parser) newOpState() *opState {
 	for len(p.states) < len(p.regions) {
 		p.states = append(p.states, new(opState))
@@ -133,6 +134,7 @@ func (p *parser) customOp(d *opState) {
 	p.parseCustom(d)
 }
 
+// opNamed is opname.Op with a cache in front of it.
 func (p *parser) opNamed(name string) spirv.Op {
 	if len(name) < len("spirv.Op") {
 		return opname.Op(name)
@@ -213,7 +215,7 @@ func (p *parser) genericOp(d *opState) {
 	p.splitOperands(d)
 }
 
-// setProperties takes what stood in "<...>".
+// setProperties adds the properties of the generic form, which stand in "<{...}>", to the op's attributes.
 func (p *parser) setProperties(d *opState, properties ir.Attr) {
 	m := p.m
 	fail := func(why string) {
@@ -237,7 +239,8 @@ func (p *parser) setProperties(d *opState, properties ir.Attr) {
 	}
 }
 
-// optionalDict parses the op's attributes, if it has any. They override its properties.
+// optionalDict parses the op's attribute dictionary, if it has one. Its entries override properties that
+// were parsed earlier.
 func (p *parser) optionalDict(d *opState) {
 	if p.Tok != '{' {
 		return

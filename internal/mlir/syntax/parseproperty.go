@@ -7,17 +7,14 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// This file moves properties between a view and their homes in the IR:
-// lower for the parser, and raise for the printer.
-
-// lateProperties is the properties that can be stored only once the op exists.
+// lateProperties holds the properties that can be stored only once the op exists.
 type lateProperties struct {
 	typ            ir.Type
 	name           string
 	triple, scalar ir.Attr
 }
 
-// storeProperties turns the operands and properties of d into its args and lits.
+// storeProperties builds the Args and Lits of d from its operands and properties.
 func (p *parser) storeProperties(d *opState) (h lateProperties) {
 	if len(d.attrs) > 0 || d.def.IsInstruction {
 		p.storeRawOperands(d)
@@ -89,7 +86,8 @@ func (p *parser) storeProperty(d *opState, prop *opdef.Property, h *lateProperti
 	return true
 }
 
-// storeRawOperands fills args and lits from the generic form's spvkit.ids and spvkit.words.
+// storeRawOperands builds the Args and Lits of d from spvkit.ids and spvkit.words, if the generic form gave
+// those.
 func (p *parser) storeRawOperands(d *opState) {
 	m := p.m
 	ids, words := d.attrs.Take(opdef.IDsName), d.attrs.Take(opdef.WordsName)
@@ -122,7 +120,7 @@ func (p *parser) literalString(lits []uint32, a ir.Attr, at int) []uint32 {
 	return mlir.AppendWords(p.m, lits, a)
 }
 
-// inPlace returns the Arg that an attribute stands for, or zero if it can stand for none.
+// inPlace returns the Arg that an attribute spells, or zero if it spells none.
 func (p *parser) inPlace(a ir.Attr, at int) ir.Value {
 	m := p.m
 	switch info := m.AttrInfo(a); info.Kind {

@@ -39,7 +39,7 @@ type printer struct {
 
 	names
 	speller  *spell.Speller
-	texts    []byte // each type and attribute, spelled once
+	texts    []byte // a cache of the text of each type and attribute
 	typeText ir.Table[ir.Type, textSpan]
 	attrText ir.Table[ir.Attr, textSpan]
 	imports  ir.Table[ir.Op, bool] // those written so far
@@ -100,8 +100,8 @@ func OpString(m *ir.Module, op ir.Op) string {
 // These are room enough for most ops, and most names of values.
 const usualLine, usualName = 4 << 10, 32
 
-// makeRoom flushes out, or else grows it towards the length that the ops so far suggest for the
-// whole text. It goes by a few large steps, each with a better estimate, and so leaves little garbage.
+// makeRoom flushes the output, or else grows it towards the final length that the ops so far suggest. It
+// grows in a few large steps, each with a better estimate, and so leaves little garbage.
 func (w *printer) makeRoom() {
 	const step, piece = 8, 256 << 10
 	if w.Flush != nil {
@@ -164,7 +164,7 @@ func (w *printer) attr(a ir.Attr) {
 	w.writeCached(*text)
 }
 
-// cache takes w.texts with one more text, and returns where that is.
+// cache adopts longer, which is w.texts with one more text appended, and returns where that text is.
 func (w *printer) cache(longer []byte) textSpan {
 	w.checkLength(len(longer))
 	s := textSpan{len(w.texts), len(longer)}

@@ -39,9 +39,9 @@ func (w *printer) printFormat(f *opdef.Format, v *opView) bool {
 	return true
 }
 
-func (v *opView) takeProperties(pieces []opdef.Element, values []ir.Attr) []ir.Attr {
-	for i := range pieces {
-		switch e := &pieces[i]; e.Kind {
+func (v *opView) takeProperties(elements []opdef.Element, values []ir.Attr) []ir.Attr {
+	for i := range elements {
+		switch e := &elements[i]; e.Kind {
 		case opdef.PropertyValue:
 			values = append(values, v.attrs.Take(e.Prop.Name))
 		case opdef.OptionalGroup:
@@ -51,7 +51,8 @@ func (v *opView) takeProperties(pieces []opdef.Element, values []ir.Attr) []ir.A
 	return values
 }
 
-// printPiece takes the values of the properties that are yet to be printed, and returns those that are left.
+// printElement prints one element. It is given the values of the properties still to be printed, in order,
+// and returns those that remain.
 func (w *printer) printElement(f *opdef.Format, v *opView, e *opdef.Element, values []ir.Attr) []ir.Attr {
 	switch e.Kind {
 	case opdef.Text:

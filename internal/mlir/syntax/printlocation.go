@@ -28,7 +28,7 @@ func (w *printer) locOf(v ir.Value) ir.Attr {
 	return 0
 }
 
-// nameLocations gives each location an alias: those without parts first, then in order of use.
+// nameLocations gives each location an alias, in MLIR's order: by nesting depth, then by first use.
 func (w *printer) nameLocations() {
 	w.visitLocations(w.m.Root)
 	slices.SortStableFunc(w.aliases, func(a, b *locAlias) int { return cmp.Compare(a.depth, b.depth) })

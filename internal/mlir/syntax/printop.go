@@ -11,7 +11,8 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// isImportPrinted reports whether the parser will have met an import.
+// isImportPrinted reports whether an OpExtInstImport has been printed, so that the parser will know its set
+// at this point.
 func (w *printer) isImportPrinted(imported ir.Value) bool { return w.imports.Get(imported) }
 
 // operation writes an op that is in the region of an owner.
@@ -44,7 +45,8 @@ func (w *printer) operation(op ir.Op, owner spirv.Op) {
 	w.checkSize()
 }
 
-// custom writes an op in its own form, unless that cannot express it.
+// custom writes an op in its custom form, and reports false, having written nothing, if that cannot express
+// it.
 func (w *printer) custom(v *opView, owner spirv.Op) bool {
 	if v.raw && !v.def.IsInstruction {
 		return false
@@ -56,7 +58,7 @@ func (w *printer) custom(v *opView, owner spirv.Op) bool {
 	if w.text(name); w.printCustom(v) {
 		return true
 	}
-	w.out = w.out[:start-w.flushed] // no form gives up once it has written a region
+	w.out = w.out[:start-w.flushed] // nothing was flushed, since no form gives up after writing a region
 	return false
 }
 
@@ -102,7 +104,8 @@ func (w *printer) generic(v *opView) {
 	w.signature(v.operands, v.results)
 }
 
-// hasEntryHeader reports whether the entry block of op is lost without its label.
+// hasEntryHeader reports whether the entry block of op needs its label printed: it has arguments, or is
+// empty.
 func (w *printer) hasEntryHeader(op ir.Op) bool {
 	entry := w.m.FirstBlock(op)
 	return entry != 0 && (len(w.m.BlockArgs(entry)) > 0 || w.m.FirstOp(entry) == 0)

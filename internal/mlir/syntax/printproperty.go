@@ -7,7 +7,7 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// load fills v from an op. It sets v.raw if the op's properties cannot hold its Args and Lits.
+// load fills v from an op. It sets v.raw if the op's properties cannot express its Args and Lits.
 func (w *printer) load(v *opView, op ir.Op) {
 	m := w.m
 	v.reset()
@@ -42,11 +42,11 @@ func (w *printer) load(v *opView, op ir.Op) {
 	for len(r.args) > 0 && !r.missing {
 		r.skipOperand()
 	}
-	spoken := v.code == spirv.OpGlobalVariable || v.code == spirv.OpSpecConstant || v.code == spirv.OpSwitch
-	v.raw = v.raw || len(r.args) > 0 || len(r.lits) > 0 && !spoken || v.def.IsInstruction
+	litsImplied := v.code == spirv.OpGlobalVariable || v.code == spirv.OpSpecConstant || v.code == spirv.OpSwitch
+	v.raw = v.raw || len(r.args) > 0 || len(r.lits) > 0 && !litsImplied || v.def.IsInstruction
 }
 
-// unreadOperands is the Args and Lits that no slot has taken yet.
+// unreadOperands holds the Args and Lits of an op that no slot of its definition has consumed yet.
 type unreadOperands struct {
 	m       *ir.Module
 	args    []ir.Value
@@ -62,7 +62,8 @@ func (r *unreadOperands) skipOperand() {
 	}
 }
 
-// property returns a property that is not among the op's attributes, or zero.
+// property consumes the operands that store a property, and returns it as an attribute. It returns zero if
+// they do not fit, or if the property is an ordinary attribute.
 func (r *unreadOperands) property(op ir.Op, prop *opdef.Property) ir.Attr {
 	m := r.m
 	switch prop.Home {

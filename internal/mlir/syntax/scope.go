@@ -10,11 +10,12 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// scopes is what the names in the text stand for. A value or a symbol that is
-// used before its definition is an OpUnresolved until the text ends.
+// scopes maps the names of values, blocks and symbols to what they stand for. A forward reference to a value
+// or a symbol is an OpUnresolved until the end of the text.
 type scopes struct {
 	regions []region
-	// Each name of a value has a slot, which all functions share. Most names are numbers.
+	// values holds the current definition of each name, indexed by its slot. The slot of a name such as %7 is in
+	// numbered, and that of any other in named.
 	values   []definition
 	named    map[string]slot
 	numbered ir.Table[uint32, slot]
@@ -22,8 +23,8 @@ type scopes struct {
 	labels   map[labelKey]label
 	tables   []*symbolTable
 
-	forwardReferences []ir.Value // the stand-ins
-	definitions       ir.Table[ir.Value, ir.Value]
+	forwardReferences []ir.Value
+	definitions       ir.Table[ir.Value, ir.Value] // by forward reference
 }
 
 type region struct {
@@ -113,7 +114,8 @@ func (p *parser) lookUp(name string) definition {
 	return p.values[s]
 }
 
-// operandName is an operand whose type is yet to come.
+// operandName is an operand that has been read but not yet resolved, because its type comes later in the
+// text.
 type operandName struct {
 	name string // with "#N" unless N is 0
 	at   int
@@ -152,7 +154,8 @@ func (p *parser) operands(list []operandName) []operandName {
 	return list
 }
 
-// resolve returns the value of an operand that must have a type.
+// resolve returns the value that an operand names, or a forward reference to it, and checks that it has the
+// type t.
 func (p *parser) resolve(u operandName, t ir.Type) ir.Value {
 	m := p.m
 	s := p.slotOf(u.name)
@@ -238,7 +241,8 @@ func (p *parser) defineSymbol(name string, op ir.Op) {
 	}
 }
 
-// resolveForwardReferences replaces each stand-in by its definition.
+// resolveForwardReferences replaces each forward reference by its definition. An undefined value is an
+// error, but an undefined symbol is left to the verifier.
 func (p *parser) resolveForwardReferences() {
 	m := p.m
 	if len(p.forwardReferences) == 0 {
@@ -254,8 +258,8 @@ func (p *parser) resolveForwardReferences() {
 	}
 }
 
-// label returns the entry for the current token, a block's name.
-// Each caret after the first leaves one selection or loop.
+// label returns the block that the current token names, and creates it on first mention. Each caret after
+// the first moves the lookup out of one selection or loop.
 func (p *parser) label() (labelKey, label) {
 	if p.Tok != '^' {
 		p.FailAfterPrevious("expected block name")

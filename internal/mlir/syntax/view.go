@@ -9,7 +9,8 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// opView is an op as MLIR sees it: operands, result types and attributes, properties among them.
+// opView is an op as MLIR sees it: SSA operands, result types, and attributes including its properties. The
+// parser turns a view into Args and Lits, and the printer does the reverse.
 type opView struct {
 	code     spirv.Op
 	def      *opdef.Def
@@ -22,7 +23,7 @@ type opView struct {
 	// args and lits are those of the op that is being parsed.
 	args []ir.Value
 	lits []uint32
-	// raw says that they are not made from operands and properties.
+	// raw says that the properties cannot express the Args and Lits, which are given directly instead.
 	raw bool
 }
 
@@ -35,14 +36,14 @@ func (v *opView) reset() {
 	v.raw = false
 }
 
-// setCode reports whether the text form has the op.
+// setCode sets the opcode and its definition, and reports whether the text form has such an op.
 func (v *opView) setCode(code spirv.Op) bool {
 	v.code, v.def = code, opdef.Of(code)
 	return v.def != nil
 }
 
-// hasAnnotations reports whether v has an attribute that must not be lost. Where an op's own
-// form has no place for attributes, MLIR drops them; these call for the generic form instead.
+// hasAnnotations reports whether v has an attribute that must not be lost. MLIR drops attributes where a
+// custom form has no dictionary; the printer uses the generic form instead.
 func (v *opView) hasAnnotations() bool { return slices.ContainsFunc(v.attrs, mlir.IsAnnotation) }
 
 // isProperty reports whether the generic form writes an attribute of v inside "<{...}>".

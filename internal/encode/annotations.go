@@ -73,7 +73,7 @@ func (e *Encoder) line(s section, loc ir.Attr) {
 	}
 	switch info := e.m.AttrInfo(loc); {
 	case info.Kind == ir.AttrFileLoc:
-		e.write(s, spirv.OpLine, e.once(spirv.OpString, 0, e.pushString(info.Text), 0), uint32(info.Bits>>32), uint32(info.Bits))
+		e.write(s, spirv.OpLine, e.declareOnce(spirv.OpString, 0, e.pushString(info.Text), 0), uint32(info.Bits>>32), uint32(info.Bits))
 		e.lines[s] = loc
 	case e.lines[s] != 0:
 		e.write(s, spirv.OpNoLine)

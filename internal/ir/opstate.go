@@ -5,9 +5,9 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// Draft is an op that is being put together, without its operands.
-type Draft struct {
-	Block Block // to the end of which it goes, or zero
+// OpState describes an op that is to be created, apart from its operands.
+type OpState struct {
+	Block Block // the block to append it to, or zero
 	Code  spirv.Op
 	Type  Type
 	Pos   diag.Pos
@@ -17,11 +17,11 @@ type Draft struct {
 
 // NewOp makes an op that is in no block. It copies args and lits.
 func (m *Module) NewOp(code spirv.Op, typ Type, args []Value, lits []uint32) Op {
-	return m.Make(&Draft{Code: code, Type: typ}, args, lits)
+	return m.Make(&OpState{Code: code, Type: typ}, args, lits)
 }
 
-// Make makes the op of a draft. It copies args and lits.
-func (m *Module) Make(d *Draft, args []Value, lits []uint32) Op {
+// Make creates an op. It copies args and lits.
+func (m *Module) Make(s *OpState, args []Value, lits []uint32) Op {
 	if m.lacksRoom(len(args), len(lits)) {
 		m.makeRoom(len(args), len(lits))
 	}
@@ -29,10 +29,10 @@ func (m *Module) Make(d *Draft, args []Value, lits []uint32) Op {
 	m.nodes, m.details = m.nodes[:op+1], m.details[:op+1]
 	n, rest := &m.nodes[op], &m.details[op]
 	*n, *rest = node{}, detail{}
-	n.code, n.typ = d.Code, d.Type
-	rest.block, rest.pos, rest.loc, rest.id = d.Block, d.Pos, d.Loc, d.ID
-	if d.Block != 0 {
-		into := &m.blocks[d.Block]
+	n.code, n.typ = s.Code, s.Type
+	rest.block, rest.pos, rest.loc, rest.id = s.Block, s.Pos, s.Loc, s.ID
+	if s.Block != 0 {
+		into := &m.blocks[s.Block]
 		if n.prev = into.last; into.last != 0 {
 			m.nodes[into.last].next = Op(op)
 		} else {
@@ -46,7 +46,7 @@ func (m *Module) Make(d *Draft, args []Value, lits []uint32) Op {
 	if len(lits) > 0 {
 		n.has, rest.lits = hasLits, storeFew(&m.literals, lits)
 	}
-	n.opcodeSlot = m.opcodes.add(d.Code, Op(op))
+	n.opcodeSlot = m.opcodes.add(s.Code, Op(op))
 	if m.uses.built {
 		m.linkOperands(Op(op), n.args)
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// extra is the part of an op or a block that most lack.
+// extra holds the name, decorations and attributes of an op, or the name of a block. Most have none.
 type extra struct {
 	name        string
 	decorations span
@@ -161,7 +161,7 @@ func (m *Module) SetAttr(op Op, name string, value Attr) {
 	m.extraOf(op).attrs = s
 }
 
-// CopyNotes gives to the name, decorations, attributes and place of from.
+// CopyNotes copies the name, decorations, attributes, position, location and id of one op to another.
 func (m *Module) CopyNotes(to, from Op) {
 	source := m.details[from]
 	m.details[to].pos, m.details[to].loc, m.details[to].id = source.pos, source.loc, source.id
@@ -179,4 +179,20 @@ func TakesWord(kind spirv.Decoration) bool {
 	}
 	operand := e.Parameters[0].Kind
 	return operand != spirv.KindLiteralString && operand.Info().Category != spirv.CategoryId
+}
+
+// IsNamed reports whether v has a name.
+func (m *Module) IsNamed(v Value) bool {
+	return m.nodes[v].has&hasExtra != 0 && m.extras[m.details[v].extra].name != ""
+}
+
+// IsDecorated reports whether v has decorations.
+func (m *Module) IsDecorated(v Value) bool {
+	return m.nodes[v].has&hasExtra != 0 && m.extras[m.details[v].extra].decorations.size > 0
+}
+
+// BuiltIn returns the built-in that a list of decorations names, and whether it names one.
+func (list Decorations) BuiltIn() (spirv.BuiltIn, bool) {
+	word, ok := list.Word(spirv.DecorationBuiltIn)
+	return spirv.BuiltIn(word), ok
 }

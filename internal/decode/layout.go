@@ -7,23 +7,24 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// form is what the decoder needs to know of an instruction, worked out from the grammar when it is first met.
-type form struct {
+// opLayout summarizes the grammar of an instruction, so that most can be decoded without walking their
+// operand list. It is computed when the opcode is first met.
+type opLayout struct {
 	code    spirv.Op
 	role    role
 	section section
-	head    uint8 // how many of a result type and a result come first
+	head    uint8 // how many words the result type and the result id take
 	ids     uint8 // how many required ids follow those
 	tail    tail
-	enum    spirv.Kind // of the operand after them, if it is the last one that is required
+	enum    spirv.Kind // the kind of the operand after those ids, if no required one follows it
 }
 
 // role says which part of the decoder takes an instruction.
 type role uint8
 
 const (
-	unlearnt role = iota
-	ordinary      // it may be anywhere in a block, and becomes one op there
+	unclassified role = iota
+	ordinary          // it may be anywhere in a block, and becomes one op there
 	declaresVariable
 	declaresType
 	declaresScalar
@@ -41,9 +42,9 @@ const (
 	requiredTail
 )
 
-// leadingIDs returns how many of the operands after the head are ids, if the others
-// are literals that need no more checks. Otherwise it returns -1.
-func (f *form) leadingIDs(operands []uint32) int {
+// leadingIDs returns how many of the operands after the result are ids, provided that the rest are literals
+// which need no further check. Otherwise it returns -1.
+func (f *opLayout) leadingIDs(operands []uint32) int {
 	switch ids := int(f.ids); {
 	case len(operands) < ids:
 	case len(operands) == ids && f.tail != requiredTail, f.tail == literalsTail:
@@ -56,20 +57,20 @@ func (f *form) leadingIDs(operands []uint32) int {
 	return -1
 }
 
-func (d *Decoder) formOf(code spirv.Op) *form {
-	f := &d.forms[code]
-	if f.role == unlearnt {
-		d.learn(code)
+func (d *Decoder) layoutOf(code spirv.Op) *opLayout {
+	f := &d.layouts[code]
+	if f.role == unclassified {
+		d.computeLayout(code)
 	}
 	return f
 }
 
-func (d *Decoder) learn(code spirv.Op) {
+func (d *Decoder) computeLayout(code spirv.Op) {
 	if code == spirv.OpNone {
 		d.failf("unknown opcode %d", d.words[d.at]&0xffff)
 	}
-	f, info := &d.forms[code], code.Info()
-	*f = form{code: code, role: roleOf(code), section: sectionOf(code), ids: info.LeadingIDs}
+	f, info := &d.layouts[code], code.Info()
+	*f = opLayout{code: code, role: roleOf(code), section: sectionOf(code), ids: info.LeadingIDs}
 	if info.HasType {
 		f.head = 2
 	} else if info.HasResult {
@@ -111,10 +112,10 @@ func roleOf(code spirv.Op) role {
 	return ordinary
 }
 
-// isNamed reports whether an instruction's name has a prefix. The grammar
+// hasPrefix reports whether an instruction's name has a prefix. The grammar
 // files many types and constants of extensions under no useful class.
-func isNamed(info *spirv.OpInfo, prefix string) bool { return strings.HasPrefix(info.Name, prefix) }
+func hasPrefix(info *spirv.OpInfo, prefix string) bool { return strings.HasPrefix(info.Name, prefix) }
 
 func isTypeDeclaration(info *spirv.OpInfo) bool {
-	return info.Class == spirv.ClassTypeDeclaration || isNamed(info, "OpType")
+	return info.Class == spirv.ClassTypeDeclaration || hasPrefix(info, "OpType")
 }

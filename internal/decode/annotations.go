@@ -6,60 +6,62 @@ import (
 	"github.com/spvkit/spvkit/internal/words"
 )
 
-// A note is a name or a decoration that waits for the definition of its target.
-type note struct {
+// An annotation is a name or a decoration. It is recorded first, and applied when its target is defined.
+type annotation struct {
 	at     uint32
 	target uint32
 	member uint32 // plus one; zero for the target itself
-	// next links the notes of a target in a ring, in the order of the input. Its idEntry has the last.
-	next       noteIndex
+	// next links the annotations of a target in a ring, in the order of the input. The target's idEntry points
+	// to the last.
+	next       annotationIndex
 	isName     bool
 	decoration ir.Decoration // of a name, Word is its length
 }
 
-type noteIndex uint32
+type annotationIndex uint32
 
-type noteTable struct {
-	list []note
+type annotationTable struct {
+	list []annotation
 	// names is the bytes of all OpName and OpMemberName instructions, so that a name costs no allocation.
 	names     string
 	namesAt   int
 	files     map[ir.Value]string
-	ordered   []noteIndex
+	ordered   []annotationIndex
 	collected ir.Decorations
-	// applied has each decoration so far, once the module has applied a group.
-	applied map[note]bool
+	// applied holds every decoration so far, to find duplicates. It is nil until the module applies a decoration
+	// group.
+	applied map[annotation]bool
 }
 
-func (t *noteTable) reset() {
-	t.list, t.names, t.files, t.applied = append(t.list[:0], note{}), "", nil, nil
+func (t *annotationTable) reset() {
+	t.list, t.names, t.files, t.applied = append(t.list[:0], annotation{}), "", nil, nil
 }
 
-// annotations records the names or the decorations from the current instruction on, and returns the word after them.
-func (d *Decoder) annotations() int {
+// annotationSection records the names or the decorations from the current instruction on, and returns the word after them.
+func (d *Decoder) annotationSection() int {
 	start, at := d.at, d.at
 	for at < len(d.words) {
 		code, operands := d.read(at)
-		if f := d.formOf(code); f.role != annotates || f.section != d.section {
+		if f := d.layoutOf(code); f.role != annotates || f.section != d.section {
 			break
 		}
-		d.note(code, operands)
+		d.readAnnotation(code, operands)
 		at += 1 + len(operands)
 	}
 	if d.section == names {
-		d.notes.names, d.notes.namesAt = string(words.Bytes(d.words[start:at])), start
+		d.annotations.names, d.annotations.namesAt = string(words.Bytes(d.words[start:at])), start
 	}
 	return at
 }
 
-// note records one instruction of the sections of names and decorations.
-func (d *Decoder) note(code spirv.Op, operands []uint32) {
+// readAnnotation records one instruction of the sections of names and decorations.
+func (d *Decoder) readAnnotation(code spirv.Op, operands []uint32) {
 	if code == spirv.OpGroupDecorate || code == spirv.OpGroupMemberDecorate {
 		d.applyGroup(code, operands)
 		return
 	}
 	d.need(operands, 2, len(operands))
-	n := note{at: uint32(d.at), target: operands[0], isName: d.section == names}
+	n := annotation{at: uint32(d.at), target: operands[0], isName: d.section == names}
 	switch operands = operands[1:]; code {
 	case spirv.OpMemberName, spirv.OpMemberDecorate, spirv.OpMemberDecorateString, spirv.OpMemberDecorateIdEXT:
 		d.need(operands, 2, len(operands))
@@ -70,7 +72,7 @@ func (d *Decoder) note(code spirv.Op, operands []uint32) {
 	} else if n.decoration.Word = uint32(spirv.StringLength(operands)); int(n.decoration.Word/4) != len(operands)-1 {
 		d.failf("the name does not end where the instruction does")
 	}
-	d.addNote(&n)
+	d.addAnnotation(&n)
 }
 
 func (d *Decoder) memberNumber(index uint32) uint32 {
@@ -80,42 +82,44 @@ func (d *Decoder) memberNumber(index uint32) uint32 {
 	return index + 1
 }
 
-// repeats reports whether a target has a decoration already, which groups may cause and the IR must not show.
-func (t *noteTable) repeats(n note) bool {
+// isDuplicate records a decoration, and reports whether its target already had it. Groups may repeat one,
+// and the IR must not.
+func (t *annotationTable) isDuplicate(n annotation) bool {
 	n.at, n.next = 0, 0
 	seen := t.applied[n]
 	t.applied[n] = true
 	return seen
 }
 
-func (d *Decoder) addNote(n *note) {
-	t := &d.notes
-	if t.applied != nil && t.repeats(*n) {
+func (d *Decoder) addAnnotation(n *annotation) {
+	t := &d.annotations
+	if t.applied != nil && t.isDuplicate(*n) {
 		return
 	}
 	e := d.entry(n.target)
 	if e.kind == isValue { // an import, a string or a group
 		d.annotateWith(ir.Value(e.handle), n)
 	}
-	index := noteIndex(len(t.list))
-	if n.next = index; e.notes != 0 {
-		last := &t.list[e.notes]
+	index := annotationIndex(len(t.list))
+	if n.next = index; e.lastAnnotation != 0 {
+		last := &t.list[e.lastAnnotation]
 		n.next, last.next = last.next, index
 	}
-	t.list, e.notes = append(t.list, *n), index
+	t.list, e.lastAnnotation = append(t.list, *n), index
 }
 
-// text returns the name that a note gives.
-func (d *Decoder) text(n *note) string {
+// nameText returns the string of an OpName or an OpMemberName.
+func (d *Decoder) nameText(n *annotation) string {
 	start := int(n.at) + 2 + int(min(n.member, 1))
-	if d.notes.names == "" {
-		return d.earlyText(start)
+	if d.annotations.names == "" {
+		return d.decodeName(start)
 	}
-	return d.notes.names[4*(start-d.notes.namesAt):][:n.decoration.Word]
+	return d.annotations.names[4*(start-d.annotations.namesAt):][:n.decoration.Word]
 }
 
-// earlyText returns a name while the others are still being read.
-func (d *Decoder) earlyText(at int) string {
+// decodeName decodes a name from its words, for a message about the section of names before that has been
+// copied.
+func (d *Decoder) decodeName(at int) string {
 	name, _ := spirv.DecodeString(d.words[at:])
 	return name
 }
@@ -137,7 +141,7 @@ func (d *Decoder) decoration(code spirv.Op, operands []uint32) ir.Decoration {
 		}
 		switch {
 		case isID:
-			parameters = append(parameters, d.m.ValueAttr(d.promise(rest[0])))
+			parameters = append(parameters, d.m.ValueAttr(d.forwardReference(rest[0])))
 		case kind == spirv.KindLiteralString:
 			text, _ := spirv.DecodeString(rest)
 			parameters = append(parameters, d.m.StringAttr(text))
@@ -160,25 +164,25 @@ func (d *Decoder) applyGroup(code spirv.Op, operands []uint32) {
 	d.need(operands, 1, len(operands))
 	group := d.value(operands[0])
 	if d.m.Code(group) != spirv.OpDecorationGroup {
-		d.failf("%s is no OpDecorationGroup", d.label(operands[0]))
+		d.failf("%s is no OpDecorationGroup", d.describeID(operands[0]))
 	}
-	if d.notes.applied == nil {
-		d.notes.applied = map[note]bool{}
-		for _, n := range d.notes.list {
-			d.notes.repeats(n)
+	if d.annotations.applied == nil {
+		d.annotations.applied = map[annotation]bool{}
+		for _, n := range d.annotations.list {
+			d.annotations.isDuplicate(n)
 		}
 	}
 	for targets := operands[1:]; len(targets) > 0; targets = targets[1:] {
-		n := note{at: uint32(d.at), target: targets[0]}
+		n := annotation{at: uint32(d.at), target: targets[0]}
 		if code == spirv.OpGroupMemberDecorate {
 			d.need(targets, 2, len(targets))
 			n.member, targets = d.memberNumber(targets[1]), targets[1:]
 		}
 		if d.entry(n.target).kind == isValue {
-			d.failf("%s cannot take the decorations of a group", d.label(n.target))
+			d.failf("%s cannot take the decorations of a group", d.describeID(n.target))
 		}
 		for _, n.decoration = range d.m.Decorations(group) {
-			d.addNote(&n)
+			d.addAnnotation(&n)
 		}
 		d.body.escapes.work += len(d.m.Decorations(group))
 		d.checkGrowth(d.body.escapes.work)
