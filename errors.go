@@ -36,14 +36,17 @@ func (e *Error) Unwrap() error {
 }
 
 // Severity says how much a diagnostic matters.
-type Severity = diag.Severity
+type Severity uint8
 
 // The severities.
 const (
-	SeverityError   = diag.Error
-	SeverityWarning = diag.Warning
-	SeverityNote    = diag.Note
+	SeverityError Severity = iota
+	SeverityWarning
+	SeverityNote
 )
+
+// String returns "error", "warning" or "note".
+func (s Severity) String() string { return diag.Severity(s).String() }
 
 // Diagnostic is one message about an input.
 type Diagnostic struct {
@@ -61,6 +64,6 @@ type Diagnostic struct {
 
 // String returns one line that is safe to print: "sky.mlir:3:8: error: ...".
 func (d Diagnostic) String() string {
-	d.SourceLine = ""
-	return strings.TrimSuffix(string(diag.Report(d).Append(nil, false)), "\n")
+	report := diag.Report{Severity: diag.Severity(d.Severity), File: d.File, Offset: d.Offset, Line: d.Line, Column: d.Column, Message: d.Message}
+	return strings.TrimSuffix(string(report.Append(nil, false)), "\n")
 }

@@ -10,16 +10,17 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/spvkit/spvkit/internal/driver"
+	"github.com/spvkit/spvkit/internal/driver/binary"
+	"github.com/spvkit/spvkit/internal/driver/mlirtext"
+
 	"github.com/spvkit/spvkit"
 	"github.com/spvkit/spvkit/internal/asm"
-	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/ir"
-	mlirconvert "github.com/spvkit/spvkit/internal/mlir/convert"
 	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/pass"
-	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/verify/dialect"
 	"github.com/spvkit/spvkit/internal/words"
 )
@@ -87,8 +88,8 @@ var hostChoices = spvkit.WGSLOptions{
 func checkConvert(input []byte) error {
 	for _, options := range []spvkit.Options{
 		{To: spvkit.Binary}, {To: spvkit.Assembly}, {To: spvkit.MLIR},
-		{To: spvkit.WGSL, WGSL: spvkit.WGSLOptions{Lossy: true, Layout: true}},
-		{To: spvkit.WGSL, WGSL: hostChoices, Passes: "inline,canonicalize"},
+		{To: spvkit.WGSL, WGSL: spvkit.WGSLOptions{Lossy: true, Layout: true}, VerifyEach: true},
+		{To: spvkit.WGSL, WGSL: hostChoices, Passes: "inline,canonicalize", VerifyEach: true},
 		{To: spvkit.Binary, Passes: "inline,canonicalize,cse,symbol-dce"},
 	} {
 		result, err := spvkit.Convert(input, options)
@@ -141,43 +142,23 @@ func checkOpt(text []byte) error {
 // checkSerialize takes the route of "spvkit translate --test-spirv-roundtrip",
 // which holds a module to the dialect's rules only.
 func checkSerialize(text []byte) error {
-	m := ir.NewModule()
-	if err := parseMLIR(m, text, syntax.ParseOptions{NoImplicitModule: true}); err != nil || m.Code(m.Root) != spirv.OpModule {
+	j, steps := driver.Job{Request: driver.Request{Input: text}}, mlirtext.Steps{Parsing: syntax.ParseOptions{NoImplicitModule: true}}
+	writer := binary.Writer{Encoder: encode.Encoder{AsMLIR: true}}
+	if err := j.Run(steps.Parse, mlirtext.ToSerialize, writer.Write); err != nil {
 		return internalOnly(err)
 	}
-	if err := mlirconvert.ToDirectAsMLIR(m); err != nil {
-		return internalOnly(err)
-	}
-	encoder := encode.Encoder{AsMLIR: true}
-	code, err := encoder.Encode(m, m.Root)
-	if err != nil {
-		return internalOnly(err)
-	}
-	return checkDeserialize(words.Append(nil, code))
+	return checkDeserialize(j.Output.Kept)
 }
 
 // checkDeserialize takes the route of "spvkit translate --deserialize-spirv".
-func checkDeserialize(binary []byte) error {
-	m := ir.NewModule()
-	code, err := words.Read(binary)
-	if err == nil {
-		err = new(decode.Decoder).Decode(m, code)
-	}
-	if err == nil {
-		err = mlirconvert.ToText(m, false)
-	}
-	if err == nil {
-		err = new(dialect.Verifier).Verify(m).Err()
-	}
-	if err == nil {
-		_, err = syntax.Print(nil, m, syntax.PrintOptions{})
-	}
-	return internalOnly(err)
+func checkDeserialize(module []byte) error {
+	j, steps := driver.Job{Request: driver.Request{Input: module}}, new(mlirtext.Steps)
+	return internalOnly(j.Run(mlirtext.CheckHeader, new(binary.Reader).Decode, mlirtext.AsDeserialized, steps.Verify, steps.Print))
 }
 
 // checkDisassemble takes the routes of "spvkit dis" and "spvkit as", which verify nothing.
-func checkDisassemble(binary []byte) error {
-	code, err := words.Read(binary)
+func checkDisassemble(module []byte) error {
+	code, err := words.Read(module)
 	if err != nil {
 		return internalOnly(err)
 	}

@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/pass"
-	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/target"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
-	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
 // Format is a format that Convert writes.
@@ -57,65 +55,15 @@ type Options struct {
 	// TargetEnv refuses a module that needs more than a target has: "vulkan1.0"
 	// to "vulkan1.4", "spv1.0" to "spv1.6", or "webgpu".
 	TargetEnv string
+	// VerifyEach checks the module after each pass, those that prepare for WGSL included.
+	// It takes time, and finds bugs in spvkit, not in the input.
+	VerifyEach bool
 	// AfterPass, if set, is called after each pass, those that prepare for WGSL
 	// included. Calling text returns the module as it is then, as MLIR.
 	AfterPass func(pass string, text func() ([]byte, error))
 
 	WGSL WGSLOptions
 }
-
-// WGSLOptions is what a shader cannot say about its translation.
-type WGSLOptions struct {
-	// Layout asks for Result.Layout.
-	Layout bool
-	// Entry translates only the entry points of this name.
-	Entry string
-	// Lossy allows the documented approximations, each with a warning.
-	Lossy bool
-	// FlipY negates the Y of the position that a vertex shader writes.
-	FlipY bool
-	// Spec fixes specialization constants by their id: "true", "-3", "0.5".
-	Spec map[uint32]string
-	// Immediates turns push constants into immediate data instead of a uniform buffer.
-	Immediates bool
-
-	// ArraySizes gives lengths to unsized arrays of resources.
-	ArraySizes map[Slot]uint32
-	// DepthTextures marks textures that hold depth although the shader never compares with them.
-	DepthTextures map[Slot]bool
-	// Unfilterable marks textures whose format WebGPU cannot filter.
-	Unfilterable map[Slot]bool
-	// StorageFormats gives a WebGPU format, such as "rgba8unorm", to storage images that declare none.
-	StorageFormats map[Slot]string
-	// ReadWrite marks buffers that another stage of the pipeline writes.
-	ReadWrite map[Slot]bool
-
-	// Bindings moves bindings. Those that are added for a resource follow it.
-	Bindings map[Source]Slot
-	// Groups moves whole descriptor sets to other bind groups.
-	Groups map[uint32]uint32
-	// AddedGroups puts the bindings that are added for a set into another group.
-	AddedGroups map[uint32]uint32
-	// The first binding of added samplers, comparison twins and array elements. Zero means 150, 300 and 450.
-	SamplerBase, ComparisonBase, ElementBase uint32
-}
-
-// Slot is a descriptor Set and a Binding, or a bind group and a binding.
-type Slot = unit.Slot
-
-// Source is what one WGSL binding stands for: a Slot, an Element of an array
-// of resources and a Role, or else PushConstants.
-type Source = unit.Source
-
-// Role tells apart the WGSL bindings that stand for one Vulkan descriptor.
-type Role = unit.Role
-
-// The roles.
-const (
-	RoleResource   = unit.RoleResource   // the buffer, image or sampler itself
-	RoleSampler    = unit.RoleSampler    // the sampler that shares an image's binding
-	RoleComparison = unit.RoleComparison // the twin that is used with comparison
-)
 
 // Validate returns the error that o would cause whatever the input. It is never an [*Error].
 func (o Options) Validate() error {
@@ -152,29 +100,4 @@ func (o *Options) parse() (s settings, err error) {
 	}
 	s.wgsl, err = o.WGSL.parse()
 	return s, err
-}
-
-func (o *WGSLOptions) parse() (unit.Options, error) {
-	parsed := unit.Options{
-		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy,
-		ArraySizes: o.ArraySizes, DepthTextures: o.DepthTextures, Unfilterable: o.Unfilterable, ReadWrite: o.ReadWrite,
-		Bindings: o.Bindings, Groups: o.Groups, AddedGroups: o.AddedGroups,
-		SamplerBase: o.SamplerBase, ComparisonBase: o.ComparisonBase, ElementBase: o.ElementBase,
-	}
-	if len(o.StorageFormats) > 0 {
-		parsed.StorageFormats = map[Slot]spirv.ImageFormat{}
-	}
-	for slot, name := range o.StorageFormats {
-		format, ok := webgpu.FormatNamed(name)
-		if !ok {
-			return parsed, fmt.Errorf("%q is no format of a storage texture; write one as WebGPU does, such as rgba8unorm or r32float", name)
-		}
-		parsed.StorageFormats[slot] = format
-	}
-	for source := range o.Bindings {
-		if source.Role > RoleComparison {
-			return parsed, fmt.Errorf("unknown role %d", source.Role)
-		}
-	}
-	return parsed, nil
 }

@@ -10,7 +10,7 @@ import (
 func Reflect(input []byte, options Options) (*reflection.Module, error) {
 	var module *reflection.Module
 	err := run(input, &options, func(w *worker) (err error) {
-		module, err = reflector.Of(&w.module)
+		module, err = reflector.Of(&w.Module)
 		return err
 	})
 	return module, err

@@ -24,25 +24,32 @@ type Result struct {
 
 // Convert verifies a module and writes it in the format options.To.
 func Convert(input []byte, options Options) (Result, error) {
-	return convert(&sink{}, input, &options)
+	return convert(nil, input, &options)
 }
 
 // ConvertTo is Convert for an output that goes to w, and not to Result.Output. It
 // takes less memory. After an error, w may have been given the start of the output.
 // If w fails, the error is that of w.
 func ConvertTo(w io.Writer, input []byte, options Options) (Result, error) {
-	return convert(&sink{writer: w}, input, &options)
+	return convert(w, input, &options)
 }
 
-func convert(out *sink, input []byte, options *Options) (result Result, err error) {
-	err = run(input, options, func(w *worker) (err error) {
-		result, err = w.convert(out)
-		return err
+func convert(out io.Writer, input []byte, options *Options) (result Result, err error) {
+	var writeErr error
+	err = run(input, options, func(w *worker) error {
+		w.Output.Writer = out
+		if err := w.writers[options.To](&w.Job); err != nil {
+			return err
+		}
+		result, writeErr = Result{Output: w.Output.Kept, Warnings: w.diagnostics(w.Warnings)}, w.Output.Err
+		if options.To == WGSL && options.WGSL.Layout {
+			result.Layout = new(w.wgsl.Layout())
+		}
+		return nil
 	})
-	if err = cmp.Or(err, out.err); err != nil {
+	if err = cmp.Or(err, writeErr); err != nil {
 		return Result{}, err
 	}
-	result.Output = out.kept
 	return result, nil
 }
 

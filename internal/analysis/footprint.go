@@ -1,6 +1,10 @@
 package analysis
 
-import "github.com/spvkit/spvkit/internal/ir"
+import (
+	"math"
+
+	"github.com/spvkit/spvkit/internal/ir"
+)
 
 // A Footprint is the size and the alignment that a language gives a type by its own rule,
 // where an Extent is what a module's decorations say.
@@ -63,13 +67,17 @@ func (f *Footprints) Reset(m *ir.Module, rule LayoutRule) {
 	f.structs.Reset(0)
 }
 
-// Of returns the footprint of t. A runtime array counts as one element, and no size is above maxExtent.
+// Of returns the footprint of t. No size is above maxExtent. A runtime
+// array counts as one element in WGSL, and as all that 32 bits can count in MLIR.
 func (f *Footprints) Of(t ir.Type) Footprint {
 	switch info := f.m.Info(t); info.Kind {
 	case ir.KindArray, ir.KindRuntimeArray:
 		element := f.Of(info.Elem)
 		stride := element.Stride()
 		if f.rule == MLIRRule {
+			if info.Kind == ir.KindRuntimeArray {
+				return Footprint{math.MaxUint32, element.Align}
+			}
 			if stride = uint64(info.Stride); stride == 0 {
 				stride = element.Size
 			}

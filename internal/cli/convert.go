@@ -42,7 +42,7 @@ func runConvert(command *cli.Command, wgsl *wgslFlags, passes *passFlags) error 
 	if err != nil {
 		return err
 	}
-	options.Passes = passes.pipeline()
+	options.Passes, options.VerifyEach = passes.pipeline(), passes.verifyEach
 	if err := options.Validate(); err != nil {
 		return usageError{err}
 	}

@@ -3,17 +3,16 @@ package cli
 import (
 	"bytes"
 	"os"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/diag/expect"
+	"github.com/spvkit/spvkit/internal/driver"
+	"github.com/spvkit/spvkit/internal/driver/mlirtext"
 	"github.com/spvkit/spvkit/internal/input"
-	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/mlir/syntax"
-	"github.com/spvkit/spvkit/internal/verify/dialect"
 	"github.com/spvkit/spvkit/internal/words"
 )
 
@@ -24,17 +23,14 @@ const splitMarker = "// -----"
 type mlirTool struct {
 	split, expected optionalValue
 	outputMarker    string
-	parsing         syntax.ParseOptions
-	printing        syntax.PrintOptions
+	mlir            mlirtext.Steps
 
 	readsBinary, writesBinary bool
 	// If savePrefix is set, each binary that is made goes to saved, and then to a file that starts with it.
 	savePrefix string
 	saved      [][]byte
 
-	source   diag.Source
-	module   ir.Module
-	verifier dialect.Verifier
+	job driver.Job
 }
 
 // optionalValue is a flag that may stand alone, or be given a value after =.
@@ -64,20 +60,18 @@ func (t *mlirTool) flags(outputMarker string) []cli.Flag {
 		&cli.GenericFlag{Name: "split-input-file", Value: &t.split, HideDefault: true, Usage: "work on each part between '" + splitMarker + "', or another marker given after =, on its own"},
 		&cli.StringFlag{Name: "output-split-marker", Destination: &t.outputMarker, Value: outputMarker, Usage: "write `LINE` between the results of the parts"},
 		&cli.GenericFlag{Name: "verify-diagnostics", Value: &t.expected, HideDefault: true, Usage: "compare diagnostics with expected-error comments; =only-expected lets others pass"},
-		&cli.BoolFlag{Name: "no-implicit-module", Destination: &t.parsing.NoImplicitModule, Usage: "take the input's one op as it is, without a builtin.module around it"},
-		&cli.BoolFlag{Name: "mlir-print-op-generic", Destination: &t.printing.Generic, Usage: "print ops in the generic form"},
-		&cli.BoolFlag{Name: "mlir-print-debuginfo", Destination: &t.printing.DebugInfo, Usage: "print locations"},
-		&cli.BoolFlag{Name: "mlir-print-local-scope", Destination: &t.printing.LocalScope, Usage: "print locations in place, not as aliases"},
+		&cli.BoolFlag{Name: "no-implicit-module", Destination: &t.mlir.Parsing.NoImplicitModule, Usage: "take the input's one op as it is, without a builtin.module around it"},
+		&cli.BoolFlag{Name: "mlir-print-op-generic", Destination: &t.mlir.Printing.Generic, Usage: "print ops in the generic form"},
+		&cli.BoolFlag{Name: "mlir-print-debuginfo", Destination: &t.mlir.Printing.DebugInfo, Usage: "print locations"},
+		&cli.BoolFlag{Name: "mlir-print-local-scope", Destination: &t.mlir.Printing.LocalScope, Usage: "print locations in place, not as aliases"},
 		&cli.BoolFlag{Name: "allow-unregistered-dialect", Usage: "accepted and does nothing: an op of another dialect is always refused"},
 		&cli.BoolFlag{Name: "mlir-disable-threading", Usage: "accepted and does nothing: the work is always on one thread"},
 		overwriteFlag(), maxInputFlag(),
 	}
 }
 
-// A chunkWork appends to dst the result for one chunk of the input.
-type chunkWork func(dst, chunk []byte) ([]byte, error)
-
-func (t *mlirTool) run(command *cli.Command, work chunkWork) error {
+// run takes each chunk of the input along a route.
+func (t *mlirTool) run(command *cli.Command, route ...driver.Step) error {
 	if mode := t.expected.value; mode != "" && mode != "all" && mode != "only-expected" {
 		return usagef("--verify-diagnostics takes 'all' or 'only-expected', not %q", mode)
 	}
@@ -89,19 +83,19 @@ func (t *mlirTool) run(command *cli.Command, work chunkWork) error {
 	if err := guard.claim(path, out); err != nil {
 		return err
 	}
-	t.source.Name, t.parsing.File, t.verifier.Spell = displayName(path), displayName(path), syntax.OpString
-	t.parsing.Locations = t.parsing.Locations || t.printing.DebugInfo
+	t.job.Source.Name, t.mlir.Dialect.Spell = displayName(path), syntax.OpString
+	t.mlir.Parsing.Locations = t.mlir.Parsing.Locations || t.mlir.Printing.DebugInfo
 	content, err := t.read(path, maxInput(command))
 	if err != nil {
 		return t.report(diag.ListOf(err))
 	}
 
-	result, faults := t.eachChunk(content, work)
+	result, faults := t.eachChunk(content, route)
 	if err := t.saveBinaries(guard, path); err != nil {
 		return err
 	}
 	if t.expected.value != "" {
-		expected, malformed := expect.Parse(t.source.Text)
+		expected, malformed := expect.Parse(t.job.Source.Text)
 		expected.OnlyExpected = t.expected.value == "only-expected"
 		faults = append(append(malformed, expected.Match(faults)...), expected.Unmet()...)
 	}
@@ -138,11 +132,11 @@ func (t *mlirTool) read(path string, limit int) ([]byte, error) {
 	case words.IsBinary(content):
 		return nil, diag.Errorf(diag.Invalid, 0, "this is a SPIR-V binary, not MLIR text; read it with spvkit translate --deserialize-spirv")
 	}
-	t.source.Text = input.Text(content)
-	return t.source.Text, nil
+	t.job.Source.Text = input.Text(content)
+	return t.job.Source.Text, nil
 }
 
-func (t *mlirTool) eachChunk(content []byte, work chunkWork) (result []byte, faults diag.List) {
+func (t *mlirTool) eachChunk(content []byte, route []driver.Step) (result []byte, faults diag.List) {
 	chunks := [][]byte{content}
 	if t.split.value != "" {
 		chunks = bytes.Split(content, []byte(t.split.value))
@@ -151,41 +145,24 @@ func (t *mlirTool) eachChunk(content []byte, work chunkWork) (result []byte, fau
 		if i > 0 {
 			result = append(append(result, t.outputMarker...), '\n')
 		}
-		if longer, err := guarded(work, result, chunk); err != nil {
+		t.job.Input, t.job.Output = chunk, driver.Sink{}
+		switch err := t.job.Run(route...); {
+		case err != nil:
 			faults = append(faults, diag.ListOf(err)...)
-		} else {
-			result = longer
+		case result == nil:
+			result = t.job.Output.Kept
+		default:
+			result = append(result, t.job.Output.Kept...)
 		}
-		t.parsing.Offset += len(chunk) + len(t.split.value)
+		t.mlir.Parsing.Offset += len(chunk) + len(t.split.value)
 	}
 	return result, faults
-}
-
-// guarded turns a bug into a diagnostic, so that the other chunks are still worked on.
-func guarded(work chunkWork, dst, chunk []byte) (result []byte, err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			list := diag.Errorf(diag.Internal, 0, "internal error: %v; please report it with this input", fault)
-			list[0].Notes = diag.List{{Severity: diag.Note, Message: string(debug.Stack())}}
-			err = list
-		}
-	}()
-	return work(dst, chunk)
-}
-
-// parse reads and verifies a chunk, and leaves it in t.module.
-func (t *mlirTool) parse(chunk []byte) error {
-	t.module.Reset()
-	if err := syntax.Parse(&t.module, chunk, t.parsing); err != nil {
-		return err
-	}
-	return t.verifier.Verify(&t.module).Err()
 }
 
 // report prints diagnostics. One without a place is at line 0, where LLVM's tools put it.
 func (t *mlirTool) report(list diag.List) error {
 	var text []byte
-	for _, r := range t.source.Reports(list) {
+	for _, r := range t.job.Source.Reports(list) {
 		if r.Offset < 0 {
 			r.File += ":0:0"
 		}

@@ -1,23 +1,19 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"os"
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/spvkit/spvkit/internal/diag"
-	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/mlir/syntax"
+	"github.com/spvkit/spvkit/internal/driver"
+	"github.com/spvkit/spvkit/internal/driver/mlirtext"
 	"github.com/spvkit/spvkit/internal/pass"
 )
 
 type optTool struct {
 	mlirTool
 	passes    passFlags
-	pipeline  pass.Pipeline
-	watch     *passWatch
 	roundTrip bool
 }
 
@@ -35,62 +31,27 @@ func optCommand() *cli.Command {
 }
 
 func (t *optTool) runOpt(_ context.Context, command *cli.Command) (err error) {
-	if t.pipeline, err = pass.Parse(t.passes.pipeline()); err != nil {
+	if t.mlir.Passes, err = pass.Parse(t.passes.pipeline()); err != nil {
 		return usageError{err}
 	}
-	t.watch = t.passes.watch()
-	err = t.run(command, t.optimize)
-	os.Stderr.Write(t.watch.finish())
+	watch := t.passes.watch()
+	if t.job.VerifyEach = t.passes.verifyEach; watch != nil {
+		t.job.AfterPass = watch.afterPass
+	}
+	route := []driver.Step{t.mlir.Parse}
+	if t.roundTrip {
+		route = append(route, mlirtext.CheckRoundTrip)
+	}
+	if len(t.mlir.Passes) > 0 {
+		route = append(route, t.mlir.RunPasses, t.mlir.Verify)
+	}
+	err = t.run(command, append(route, t.mlir.Print, endWithEmptyLine)...)
+	os.Stderr.Write(watch.finish())
 	return err
 }
 
-func (t *optTool) optimize(dst, chunk []byte) ([]byte, error) {
-	err := t.parse(chunk)
-	if err == nil && t.roundTrip {
-		err = checkRoundTrip(&t.module)
-	}
-	if err == nil && len(t.pipeline) > 0 {
-		err = t.transform()
-	}
-	if err != nil {
-		return nil, err
-	}
-	dst, err = syntax.Print(dst, &t.module, t.printing)
-	return append(dst, '\n'), err
-}
-
-func (t *optTool) transform() error {
-	m := &t.module
-	var after func(string)
-	if t.watch != nil {
-		after = func(name string) {
-			t.watch.afterPass(name, func() ([]byte, error) { return syntax.Print(nil, m, t.printing) })
-		}
-	}
-	if err := t.pipeline.Run(m, after); err != nil {
-		return err
-	}
-	return t.verifier.Verify(m).Err()
-}
-
-// checkRoundTrip prints m in both forms, and checks that each is read back as what it says.
-func checkRoundTrip(m *ir.Module) error {
-	for _, form := range [...]syntax.PrintOptions{{}, {Generic: true}} {
-		first, err := syntax.Print(nil, m, form)
-		if err != nil {
-			return err
-		}
-		var second []byte
-		again := ir.NewModule()
-		if err = syntax.Parse(again, first, syntax.ParseOptions{NoImplicitModule: true}); err == nil {
-			second, err = syntax.Print(nil, again, form)
-		}
-		if err != nil {
-			return diag.Errorf(diag.Internal, m.Pos(m.Root), "failed to parse the printed module back: %v", err)
-		}
-		if !bytes.Equal(first, second) {
-			return diag.Errorf(diag.Internal, m.Pos(m.Root), "roundTrip testing roundtripped module differs from reference")
-		}
-	}
+// endWithEmptyLine ends the output as mlir-opt does.
+func endWithEmptyLine(j *driver.Job) error {
+	j.Output.Kept = append(j.Output.Kept, '\n')
 	return nil
 }

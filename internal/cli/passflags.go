@@ -12,8 +12,8 @@ import (
 
 // passFlags collects the passes that a command line names, in its order.
 type passFlags struct {
-	steps         []string
-	print, timing bool
+	steps                     []string
+	print, timing, verifyEach bool
 }
 
 func (p *passFlags) flags() []cli.Flag {
@@ -21,6 +21,7 @@ func (p *passFlags) flags() []cli.Flag {
 	flags := []cli.Flag{
 		&cli.GenericFlag{Category: category, Name: "pass-pipeline", Value: &passFlag{all: p}, Usage: "run `PIPELINE`, as in builtin.module(spirv.module(cse))"},
 		&cli.BoolFlag{Category: category, Name: "mlir-print-ir-after-all", Destination: &p.print, Usage: "print the module to standard error after each pass"},
+		&cli.BoolFlag{Category: category, Name: "verify-each", Destination: &p.verifyEach, Usage: "check the module after each pass, to find a bug in one"},
 		&cli.BoolFlag{Category: category, Name: "mlir-timing", Destination: &p.timing, Usage: "print to standard error how long each pass takes"},
 	}
 	for _, name := range pass.Names() {

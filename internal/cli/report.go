@@ -40,7 +40,9 @@ func appendError(text []byte, source diag.Source, err error) []byte {
 
 func appendDiagnostics(text []byte, diagnostics []spvkit.Diagnostic) []byte {
 	for _, d := range diagnostics {
-		text = diag.Report(d).Append(text, useColour())
+		text = diag.Report{
+			Severity: diag.Severity(d.Severity), File: d.File, Offset: d.Offset, Line: d.Line, Column: d.Column, Message: d.Message, SourceLine: d.SourceLine,
+		}.Append(text, useColour())
 	}
 	return text
 }

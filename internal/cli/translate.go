@@ -2,23 +2,22 @@ package cli
 
 import (
 	"context"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/driver"
+	"github.com/spvkit/spvkit/internal/driver/binary"
+	"github.com/spvkit/spvkit/internal/driver/mlirtext"
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/spvkit/spvkit/internal/decode"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/encode"
-	"github.com/spvkit/spvkit/internal/mlir/convert"
-	"github.com/spvkit/spvkit/internal/mlir/syntax"
-	"github.com/spvkit/spvkit/internal/opname"
-	"github.com/spvkit/spvkit/internal/spirv"
-	"github.com/spvkit/spvkit/internal/words"
 )
 
 type translateTool struct {
 	mlirTool
-	encoder encode.Encoder
-	decoder decode.Decoder
+	reader binary.Reader
+	writer binary.Writer
 }
 
 func translateCommand() *cli.Command {
@@ -42,93 +41,45 @@ func translateCommand() *cli.Command {
 
 func (t *translateTool) runTranslate(_ context.Context, command *cli.Command) error {
 	withLines := command.Bool("test-spirv-roundtrip-debug")
-	var chosen []chunkWork
+	serialize := []driver.Step{t.mlir.Parse, mlirtext.ToSerialize, t.writer.Write, t.save}
+	roundTrip := slices.Concat(serialize, []driver.Step{t.readBack, t.mlir.Print})
+	var chosen [][]driver.Step
 	for _, translation := range [...]struct {
 		given bool
-		work  chunkWork
+		route []driver.Step
 	}{
-		{t.writesBinary, t.serialize}, {t.readsBinary, t.deserialize},
-		{command.Bool("test-spirv-roundtrip"), t.roundTrip}, {withLines, t.roundTrip},
+		{t.writesBinary, serialize},
+		{t.readsBinary, []driver.Step{mlirtext.CheckHeader, t.reader.Decode, mlirtext.AsDeserialized, t.mlir.Verify, t.mlir.Print}},
+		{command.Bool("test-spirv-roundtrip"), roundTrip},
+		{withLines, roundTrip},
 	} {
 		if translation.given {
-			chosen = append(chosen, translation.work)
+			chosen = append(chosen, translation.route)
 		}
 	}
 	if len(chosen) != 1 {
 		return usagef("give one of --serialize-spirv, --deserialize-spirv, --test-spirv-roundtrip and --test-spirv-roundtrip-debug")
 	}
-	t.encoder = encode.Encoder{AsMLIR: true, NoLines: !withLines}
-	t.parsing.Locations = withLines
-	return t.run(command, chosen[0])
+	t.writer.Encoder = encode.Encoder{AsMLIR: true, NoLines: !withLines}
+	t.mlir.Parsing.Locations = withLines
+	return t.run(command, chosen[0]...)
 }
 
-func (t *translateTool) serialize(dst, chunk []byte) ([]byte, error) {
-	code, err := t.encode(chunk)
-	return words.Append(dst, code), err
+// save keeps the binary that has just been written, if the command line asks for that.
+func (t *translateTool) save(j *driver.Job) error {
+	if t.savePrefix != "" {
+		t.saved = append(t.saved, slices.Clone(j.Output.Kept))
+	}
+	return nil
 }
 
-func (t *translateTool) encode(chunk []byte) ([]uint32, error) {
-	m := &t.module
-	if err := t.parse(chunk); err != nil {
-		return nil, err
-	}
-	if code := m.Code(m.Root); code != spirv.OpModule {
-		list := diag.Errorf(diag.Invalid, m.Pos(m.Root), "expected a 'spirv.module' op, got '%s'", opname.Of(code))
-		list[0].Notes = diag.List{{Severity: diag.Note, Message: "give a file with one spirv.module, and add --no-implicit-module"}}
-		return nil, list
-	}
-	if err := convert.ToDirectAsMLIR(m); err != nil {
-		return nil, err
-	}
-	code, err := t.encoder.Encode(m, m.Root)
-	if err == nil && t.savePrefix != "" {
-		t.saved = append(t.saved, words.Append(nil, code))
-	}
-	return code, err
-}
-
-func (t *translateTool) deserialize(dst, binary []byte) ([]byte, error) {
-	var fault string
-	switch {
-	case len(binary)%4 != 0:
-		fault = "SPIR-V binary module must contain integral number of 32-bit words"
-	case len(binary) < 4*words.HeaderSize:
-		fault = "SPIR-V binary module must have a 5-word header"
-	case !words.IsBinary(binary):
-		fault = "incorrect magic number"
-	}
-	if fault != "" {
-		return nil, diag.Errorf(diag.Invalid, 0, "%s", fault)
-	}
-	code, err := words.Read(binary)
-	if err == nil {
-		err = t.decode(code)
-	}
-	if err == nil {
-		err = t.verifier.Verify(&t.module).Err()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return syntax.Print(dst, &t.module, t.printing)
-}
-
-func (t *translateTool) decode(code []uint32) error {
-	if err := t.decoder.Decode(&t.module, code); err != nil {
-		return err
-	}
-	return convert.ToText(&t.module, false)
-}
-
-func (t *translateTool) roundTrip(dst, chunk []byte) ([]byte, error) {
-	code, err := t.encode(chunk)
-	if err != nil {
-		return nil, err
-	}
-	root := t.module.Pos(t.module.Root)
-	if err := t.decode(code); err != nil {
+// readBack deserializes the binary that has just been written.
+func (t *translateTool) readBack(j *driver.Job) error {
+	root := j.Module.Pos(j.Module.Root)
+	j.Input = j.Output.Kept
+	if err := j.Run(t.reader.Decode, mlirtext.AsDeserialized); err != nil {
 		// Its positions are in the binary, which nobody sees.
-		return nil, diag.Errorf(diag.Invalid, root, "the serialized module cannot be read back: %v", err)
+		return diag.Errorf(diag.ListOf(err)[0].Cause, root, "the serialized module cannot be read back: %v", err)
 	}
-	return syntax.Print(dst, &t.module, t.printing)
+	return nil
 }

@@ -136,6 +136,8 @@ func (p *TypePrinter) Type(t Type) {
 		p.text(p.M.AttrInfo(info.Params).Text)
 	case KindSampler:
 		p.text("!spirv.sampler")
+	case KindAtomic:
+		p.text("!wgsl.atomic<" + p.M.TypeString(info.Elem) + ">")
 	case KindStruct:
 		p.structure(t)
 	case KindOther:

@@ -32,12 +32,13 @@ func apply(t *testing.T, pipeline string, text []byte) ([]byte, error) {
 	if err := syntax.Parse(m, text, syntax.ParseOptions{File: "in.mlir"}); err != nil {
 		t.Fatal(err)
 	}
-	verify := func(after string) {
+	verify := func(after string) error {
 		if err := new(dialect.Verifier).Verify(m).Err(); err != nil {
 			t.Fatalf("invalid after %s: %v", after, err)
 		}
+		return nil
 	}
-	verify("parsing")
+	_ = verify("parsing")
 	if err := passes.Run(m, verify); err != nil {
 		return nil, err
 	}

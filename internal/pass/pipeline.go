@@ -19,7 +19,10 @@ type step struct {
 
 // Run applies p to m, which must be verified and in the text form, and calls
 // after, if given, each time a pass has run. After an error m is half changed.
-func (p Pipeline) Run(m *ir.Module, after func(name string)) error {
+func (p Pipeline) Run(m *ir.Module, after func(name string) error) error {
+	if err := m.Require(ir.TextForm); err != nil {
+		return err
+	}
 	for _, s := range p {
 		// The outermost name of a pipeline is that of the root itself.
 		if s.run == nil && (s.on == spirv.OpNone || s.on == spirv.OpBuiltinModule || s.on == m.Code(m.Root)) {
@@ -38,7 +41,7 @@ func (p Pipeline) Run(m *ir.Module, after func(name string)) error {
 	return nil
 }
 
-func (p Pipeline) run(m *ir.Module, root ir.Op, after func(name string)) error {
+func (p Pipeline) run(m *ir.Module, root ir.Op, after func(name string) error) error {
 	for _, s := range p {
 		for _, op := range s.targets(m, root) {
 			if s.run == nil {
@@ -51,7 +54,9 @@ func (p Pipeline) run(m *ir.Module, root ir.Op, after func(name string)) error {
 				return err
 			}
 			if after != nil {
-				after(s.name)
+				if err := after(s.name); err != nil {
+					return err
+				}
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func (v *Verifier) block(b ir.Block) {
 		if code := m.Code(op); ir.IsConstruct(code) {
 			v.focus(op)
 			v.nested(b)
-		} else if v.ordinary(op, b); !v.forms[code].inBlock {
+		} else if v.ordinary(op, b); !v.digests[code].inBlock {
 			v.fail("it cannot be in the middle of a block")
 		}
 	}

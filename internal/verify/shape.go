@@ -8,8 +8,8 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// form is a digest of an instruction's rows in the tables, made when the Verifier first meets it.
-type form struct {
+// A digest sums up an instruction's rows in the tables, made when the Verifier first meets it.
+type digest struct {
 	rule *rule
 	// allowedIn is the number of the last module that was found to have it available, or always.
 	allowedIn uint64
@@ -23,15 +23,15 @@ type form struct {
 	inBlock bool
 }
 
-// always is the form.allowedIn of an instruction that needs nothing.
+// always is the digest.allowedIn of an instruction that needs nothing.
 const always = math.MaxUint64
 
-// irregular is the form.ids of an instruction that only the grammar can follow.
+// irregular is the digest.ids of an instruction that only the grammar can follow.
 const irregular = math.MaxInt32
 
-func formOf(code spirv.Op) form {
+func digestOf(code spirv.Op) digest {
 	info := code.Info()
-	f := form{rule: ruleOf(code), result: noType}
+	f := digest{rule: ruleOf(code), result: noType}
 	f.inBlock = !ir.IsTerminator(code) && code != spirv.OpGlobalVariable && code != spirv.OpExtInstImport &&
 		info.Class != spirv.ClassConstantCreation && info.Class != spirv.ClassModeSetting && info.Class != spirv.ClassDebug
 	switch {
@@ -65,18 +65,18 @@ func formOf(code spirv.Op) form {
 }
 
 // hasShape reports whether the op in focus is sure to pass shape.
-func (v *Verifier) hasShape(f *form) bool {
+func (v *Verifier) hasShape(f *digest) bool {
 	return f.allowedIn >= v.modules && uint32(len(v.args))-f.ids <= f.moreIDs && (f.freeLits || !v.m.HasLits(v.op))
 }
 
 // shape checks that the op in focus is available, and has the operands that the grammar gives it.
 func (v *Verifier) shape() {
-	f := &v.forms[v.code]
+	f := &v.digests[v.code]
 	if f.allowedIn == 0 {
 		if !isOrdinary(v.code) {
 			v.fail("it cannot be an op of a module in the direct form")
 		}
-		*f = formOf(v.code)
+		*f = digestOf(v.code)
 	}
 	if f.allowedIn < v.modules {
 		v.needOp(v.code)

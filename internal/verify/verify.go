@@ -25,7 +25,7 @@ type Verifier struct {
 
 	modules uint64 // how many it has seen, this one included
 	work    int    // see spend
-	forms   [spirv.NumOps]form
+	digests [spirv.NumOps]digest
 	cursor  spirv.Cursor
 	types   []typeFacts
 	seeds   []typeFacts // see seedTypes
@@ -189,7 +189,7 @@ func (v *Verifier) focus(op ir.Op) {
 // Its result, if it gives one, is then available wherever home is open.
 func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
 	v.focus(op)
-	f := &v.forms[v.code]
+	f := &v.digests[v.code]
 	if !v.hasShape(f) {
 		v.shape()
 	}
@@ -220,7 +220,7 @@ func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
 }
 
 // resultAndRule checks the result of the op in focus, and returns the rule for its operands.
-func (v *Verifier) resultAndRule(f *form) *rule {
+func (v *Verifier) resultAndRule(f *digest) *rule {
 	switch hasType := v.code.Info().HasType; {
 	case hasType && v.result == 0:
 		v.fail("it must have a result type")

@@ -1,0 +1,104 @@
+// Package driver is the one route from an input to an output, for the library and for the
+// commands opt and translate. A route is a list of steps, which the packages below this one
+// provide: one for each format. The driver names none of them, so a program links only the
+// readers and writers that it names itself.
+//
+// It assumes nothing of the input. A step may assume what the steps before it say they leave.
+package driver
+
+import (
+	"runtime/debug"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/input"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/verify"
+)
+
+// A Job is one input on its way. The zero Job is ready for a Request, and keeps its memory between them.
+type Job struct {
+	Request
+	Module ir.Module
+
+	verifier verify.Verifier
+}
+
+// A Request is the part of a Job that is new for each input.
+type Request struct {
+	Input  []byte
+	Source diag.Source
+	Output Sink
+	// Warnings is what the steps have to say about an input that they take.
+	Warnings diag.List
+	// Place, if a reader sets it, turns the positions in the module into positions in Source.
+	Place func(diag.Pos) diag.Pos
+
+	// VerifyEach has the module checked after every pass.
+	VerifyEach bool
+	// AfterPass, if set, is called after every pass. Calling text returns the module as it is then.
+	AfterPass func(pass string, text func() ([]byte, error))
+	// Crashed says that a step has panicked, and may have left its memory in any state.
+	Crashed bool
+}
+
+// A Step reads, checks, transforms or writes the module of a job.
+type Step func(*Job) error
+
+// Run takes the steps until one fails. A panic becomes an internal error.
+func (j *Job) Run(steps ...Step) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			list := diag.Errorf(diag.Internal, 0, "internal error: %v; please report it with this input", fault)
+			list[0].Notes = diag.List{{Severity: diag.Note, Message: string(debug.Stack())}}
+			j.Crashed, err = true, list
+		}
+	}()
+	for _, step := range steps {
+		if err := step(j); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Readers has a step for each format that a program reads.
+type Readers struct{ Binary, Assembly, MLIR Step }
+
+// Read tells the format of the input from its content, and takes the step for that.
+func (r Readers) Read(j *Job) error {
+	format, content, err := input.Detect(j.Input)
+	if err != nil {
+		return err
+	}
+	read := [...]Step{input.Binary: r.Binary, input.Assembly: r.Assembly, input.MLIR: r.MLIR}[format]
+	if read == nil {
+		return diag.Errorf(diag.Unsupported, 0, "this program does not read that form of SPIR-V; convert it first, with spvkit convert")
+	}
+	if j.Input = content; format != input.Binary {
+		j.Source.Text = content
+	}
+	return read(j)
+}
+
+// Verify holds a module in the direct form to the specification's rules.
+func Verify(j *Job) error {
+	if err := j.Module.Require(ir.DirectForm); err != nil {
+		return err
+	}
+	return j.verifier.Verify(&j.Module).Err()
+}
+
+// Reports places diagnostics in the job's source.
+func (j *Job) Reports(list diag.List) []diag.Report { return j.Source.Reports(j.placed(list)) }
+
+func (j *Job) placed(list diag.List) diag.List {
+	if j.Place == nil {
+		return list
+	}
+	list = slices.Clone(list)
+	for i := range list {
+		list[i].Pos, list[i].Notes = j.Place(list[i].Pos), j.placed(list[i].Notes)
+	}
+	return list
+}

@@ -1,0 +1,110 @@
+// Package mlirtext has the driver's steps for MLIR text, and for the passes, which run on the
+// text form. Each step says which form it leaves; the ones that need a form check for it.
+package mlirtext
+
+import (
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/driver"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir/convert"
+	"github.com/spvkit/spvkit/internal/mlir/syntax"
+	"github.com/spvkit/spvkit/internal/pass"
+	"github.com/spvkit/spvkit/internal/verify/dialect"
+)
+
+// Steps holds the options of the steps, and keeps their memory between modules.
+type Steps struct {
+	Parsing  syntax.ParseOptions
+	Printing syntax.PrintOptions
+	Passes   pass.Pipeline
+	Dialect  dialect.Verifier
+}
+
+// Parse leaves the module of the input in the text form, verified by the dialect's rules.
+func (s *Steps) Parse(j *driver.Job) error {
+	options := s.Parsing
+	options.File = j.Source.Name
+	if err := syntax.Parse(&j.Module, j.Input, options); err != nil {
+		return err
+	}
+	return s.Verify(j)
+}
+
+// Verify holds a module in the text form to the dialect's rules.
+func (s *Steps) Verify(j *driver.Job) error {
+	if err := j.Module.Require(ir.TextForm); err != nil {
+		return err
+	}
+	return s.Dialect.Verify(&j.Module).Err()
+}
+
+// RunPasses runs the passes on a module in the text form.
+func (s *Steps) RunPasses(j *driver.Job) error { return s.runPasses(j, s.Verify) }
+
+func (s *Steps) runPasses(j *driver.Job, check driver.Step) error {
+	return s.Passes.Run(&j.Module, func(name string) error {
+		if j.AfterPass != nil {
+			j.AfterPass(name, func() ([]byte, error) { return syntax.Print(nil, &j.Module, s.Printing) })
+		}
+		if !j.VerifyEach {
+			return nil
+		}
+		if faults := diag.ListOf(check(j)); faults != nil {
+			return append(faults, diag.Diagnostic{Severity: diag.Note, Message: "found after the pass " + name})
+		}
+		return nil
+	})
+}
+
+// Transform runs the passes on a verified module in either form, and leaves the direct form, verified.
+func (s *Steps) Transform(j *driver.Job) error {
+	if j.Module.Form == ir.TextForm {
+		return j.Run(s.RunPasses, toDirect, driver.Verify)
+	}
+	if len(s.Passes) == 0 {
+		return nil
+	}
+	if err := convert.ToText(&j.Module, true); err != nil {
+		return err
+	}
+	// A binary may hold what the dialect's rules refuse, so it is held to the specification's.
+	if err := s.runPasses(j, verifyCopy); err != nil {
+		return err
+	}
+	return j.Run(toDirect, driver.Verify)
+}
+
+func toDirect(j *driver.Job) error { return convert.ToDirect(&j.Module) }
+
+func verifyCopy(j *driver.Job) error {
+	return (&driver.Job{Module: *j.Module.Clone()}).Run(toDirect, driver.Verify)
+}
+
+// Print writes a module in the text form.
+func (s *Steps) Print(j *driver.Job) error { return write(j, s.Printing) }
+
+// Write writes a module in the direct form, with all that MLIR itself would drop. It leaves the text form.
+func Write(j *driver.Job) error {
+	if err := convert.ToText(&j.Module, true); err != nil {
+		return err
+	}
+	return write(j, syntax.PrintOptions{Lines: true})
+}
+
+func write(j *driver.Job, options syntax.PrintOptions) error {
+	if j.Output.Writer != nil {
+		options.Flush = j.Output.Stream
+	}
+	text, err := syntax.Print(nil, &j.Module, options)
+	if err == nil {
+		j.Output.Take(text)
+	}
+	return err
+}
+
+// Dump returns the text of a module in the direct form, which it uses up.
+func Dump(m *ir.Module) ([]byte, error) {
+	j := driver.Job{Module: *m}
+	err := j.Run(Write)
+	return j.Output.Kept, err
+}

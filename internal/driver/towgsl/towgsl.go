@@ -1,0 +1,53 @@
+// Package towgsl has the driver's steps for WGSL. They assume a verified module in the direct form.
+package towgsl
+
+import (
+	"errors"
+
+	"github.com/spvkit/spvkit/internal/driver"
+	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/wgsl"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/layout"
+)
+
+// A Writer holds the options of the steps, and keeps their memory between modules.
+type Writer struct {
+	Options unit.Options
+	// Dump spells a module between two passes, for Job.AfterPass. Without it there is no text.
+	Dump func(*ir.Module) ([]byte, error)
+
+	translator wgsl.Translator
+}
+
+// Write translates the module, which it uses up.
+func (w *Writer) Write(j *driver.Job) error {
+	t := &w.translator
+	if t.VerifyEach = j.VerifyEach; j.AfterPass != nil {
+		t.AfterPass = func(name string) { j.AfterPass(name, w.dump) }
+		defer func() { t.AfterPass = nil }()
+	}
+	sections, err := t.Translate(&j.Module, &w.Options)
+	if err == nil {
+		j.Output.Copy(sections...)
+		j.Warnings = append(j.Warnings, t.Unit.Diagnostics...)
+	}
+	return err
+}
+
+func (w *Writer) dump() ([]byte, error) {
+	if w.Dump == nil {
+		return nil, errors.ErrUnsupported
+	}
+	return w.Dump(w.translator.Unit.Printable())
+}
+
+// Layout returns the layout file of the last Write.
+func (w *Writer) Layout() layout.File { return w.translator.Layout() }
+
+// Check refuses a module that WebGPU cannot run, which is one that cannot be translated. It leaves the module as it is.
+func (w *Writer) Check(j *driver.Job) error {
+	w.translator.VerifyEach = j.VerifyEach
+	_, err := w.translator.Translate(j.Module.Clone(), &w.Options)
+	return err
+}

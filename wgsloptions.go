@@ -1,0 +1,113 @@
+package spvkit
+
+import (
+	"fmt"
+
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
+)
+
+// WGSLOptions is what a shader cannot say about its translation.
+type WGSLOptions struct {
+	// Layout asks for Result.Layout.
+	Layout bool
+	// Entry translates only the entry points of this name.
+	Entry string
+	// Lossy allows the documented approximations, each with a warning.
+	Lossy bool
+	// FlipY negates the Y of the position that a vertex shader writes.
+	FlipY bool
+	// Spec fixes specialization constants by their id: "true", "-3", "0.5".
+	Spec map[uint32]string
+	// Immediates turns push constants into immediate data instead of a uniform buffer.
+	Immediates bool
+
+	// ArraySizes gives lengths to unsized arrays of resources.
+	ArraySizes map[Slot]uint32
+	// DepthTextures marks textures that hold depth although the shader never compares with them.
+	DepthTextures map[Slot]bool
+	// Unfilterable marks textures whose format WebGPU cannot filter.
+	Unfilterable map[Slot]bool
+	// StorageFormats gives a WebGPU format, such as "rgba8unorm", to storage images that declare none.
+	StorageFormats map[Slot]string
+	// ReadWrite marks buffers that another stage of the pipeline writes.
+	ReadWrite map[Slot]bool
+
+	// Bindings moves bindings. Those that are added for a resource follow it.
+	Bindings map[Source]Slot
+	// Groups moves whole descriptor sets to other bind groups.
+	Groups map[uint32]uint32
+	// AddedGroups puts the bindings that are added for a set into another group.
+	AddedGroups map[uint32]uint32
+	// The first binding of added samplers, comparison twins and array elements. Zero means 150, 300 and 450.
+	SamplerBase, ComparisonBase, ElementBase uint32
+}
+
+// Slot is a descriptor Set and a Binding, or a bind group and a binding.
+type Slot struct{ Set, Binding uint32 }
+
+// String spells s as the command's flags take it: "0.1".
+func (s Slot) String() string { return unit.Slot(s).String() }
+
+// Source is what one WGSL binding stands for: a Slot, an Element of an array
+// of resources and a Role, or else PushConstants.
+type Source struct {
+	Slot
+	Element       uint32
+	Role          Role
+	PushConstants bool // if set, the other fields are zero
+}
+
+// String spells s as --bind takes it: "0.1[2]:sampler", or "push".
+func (s Source) String() string { return s.internal().String() }
+
+func (s Source) internal() unit.Source {
+	return unit.Source{Slot: unit.Slot(s.Slot), Element: s.Element, Role: unit.Role(s.Role), PushConstants: s.PushConstants}
+}
+
+// Role tells apart the WGSL bindings that stand for one Vulkan descriptor.
+type Role uint8
+
+// The roles.
+const (
+	RoleResource   Role = iota // the buffer, image or sampler itself
+	RoleSampler                // the sampler that shares an image's binding
+	RoleComparison             // the twin that is used with comparison
+)
+
+func (o *WGSLOptions) parse() (unit.Options, error) {
+	parsed := unit.Options{
+		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy,
+		ArraySizes: bySlot(o.ArraySizes), DepthTextures: bySlot(o.DepthTextures), Unfilterable: bySlot(o.Unfilterable), ReadWrite: bySlot(o.ReadWrite),
+		Groups: o.Groups, AddedGroups: o.AddedGroups, SamplerBase: o.SamplerBase, ComparisonBase: o.ComparisonBase, ElementBase: o.ElementBase,
+	}
+	for slot, name := range o.StorageFormats {
+		format, ok := webgpu.FormatNamed(name)
+		if !ok {
+			return parsed, fmt.Errorf("%q is no format of a storage texture; write one as WebGPU does, such as rgba8unorm or r32float", name)
+		}
+		put(&parsed.StorageFormats, unit.Slot(slot), format)
+	}
+	for source, slot := range o.Bindings {
+		if source.Role > RoleComparison {
+			return parsed, fmt.Errorf("unknown role %d", source.Role)
+		}
+		put(&parsed.Bindings, source.internal(), unit.Slot(slot))
+	}
+	return parsed, nil
+}
+
+func bySlot[V any](table map[Slot]V) (converted map[unit.Slot]V) {
+	for slot, v := range table {
+		put(&converted, unit.Slot(slot), v)
+	}
+	return converted
+}
+
+// put adds to a map that it makes if need be, so that options which are not given cost nothing.
+func put[K comparable, V any](table *map[K]V, key K, value V) {
+	if *table == nil {
+		*table = map[K]V{}
+	}
+	(*table)[key] = value
+}
