@@ -1,6 +1,8 @@
 // Package asm turns assembly text into words and back, in the syntax of
 // spirv-as and spirv-dis. It follows the grammar's operand lists and checks
 // nothing else, so that invalid modules can be written down and looked at.
+//
+// It assumes nothing of the text or the words, and verifies nothing.
 package asm
 
 import (

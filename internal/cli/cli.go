@@ -1,5 +1,7 @@
 // Package cli is the spvkit command: one file for each subcommand, on shared
 // ways to read inputs, write outputs and report.
+//
+// It assumes that it is the whole process: it exits on signals, and writes to the standard streams.
 package cli
 
 import (

@@ -3,6 +3,8 @@
 // It checks what the IR cannot hold: the shape of each instruction, the order
 // of sections, that ids are defined once and before their use, and that phis
 // match their edges. Every other rule is the verifier's.
+//
+// It assumes only that the instructions are framed, as package words checks.
 package decode
 
 import (

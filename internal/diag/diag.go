@@ -1,5 +1,7 @@
 // Package diag holds positions and diagnostics. A position is one integer, and
 // becomes a line and column only when a diagnostic is shown.
+//
+// It assumes nothing of the input, and makes its text safe to print.
 package diag
 
 import (

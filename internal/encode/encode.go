@@ -3,6 +3,8 @@
 // Ids are numbered, and types and constants declared, when they are first
 // needed, each after what it is made of. So the order of the module's block need
 // not be a valid one, and the same module always gives the same words.
+//
+// It assumes a module that one of the two verifiers has passed.
 package encode
 
 import (

@@ -1,5 +1,7 @@
 // Package input tells what a file is from its content, and undoes what editors,
 // shells and compilers' options do to it.
+//
+// It assumes nothing of the bytes.
 package input
 
 import (

@@ -1,6 +1,8 @@
 // Package opname holds the words of MLIR's SPIR-V dialect: its names for
 // instructions, enumerants, decorations and the fields of attributes.
 // What MLIR lacks is named by the same rules.
+//
+// It assumes only the tables of package spirv.
 package opname
 
 import (

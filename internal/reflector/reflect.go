@@ -1,4 +1,6 @@
 // Package reflector builds the description that package reflection declares.
+//
+// It assumes a verified module in the direct form.
 package reflector
 
 import (

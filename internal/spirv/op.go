@@ -1,5 +1,7 @@
 // Package spirv holds the facts of the Khronos grammar: instructions, operand
 // kinds, enums and availability. All tables are static data.
+//
+// It assumes that its tables are generated from the pinned grammar, and nothing of a module.
 package spirv
 
 //go:generate go run ../gen

@@ -1,6 +1,8 @@
 // Package target says what a module needs (a version, capabilities and
 // extensions) and whether an environment provides that. The facts come from the
 // grammar; this package adds what the specification says only in prose.
+//
+// It assumes a module, in either form, that its verifier has passed.
 package target
 
 import (

@@ -1,6 +1,8 @@
 // Package typename holds the words with which a type is spelled, in messages and in MLIR
 // text alike. It is apart from package opname so that a program which reads and writes no
 // MLIR need not link the rest of the dialect's names.
+//
+// It assumes only the tables of package spirv.
 package typename
 
 import (

@@ -1,5 +1,7 @@
 // Package words reads and writes the instruction stream of a binary module:
 // the header, the byte order and the framing of instructions.
+//
+// It assumes nothing of the bytes.
 package words
 
 import (

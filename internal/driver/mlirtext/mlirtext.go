@@ -1,5 +1,5 @@
 // Package mlirtext has the driver's steps for MLIR text, and for the passes, which run on the
-// text form. Each step says which form it leaves; the ones that need a form check for it.
+// text form. Each step says which form it assumes, and which it leaves.
 package mlirtext
 
 import (

@@ -4,6 +4,8 @@
 // all that the SPIR-V specification allows.
 //
 // What each op must look like is a row of the table in rules.go.
+//
+// It assumes what the parser checks, and nothing more.
 package dialect
 
 import (
