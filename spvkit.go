@@ -20,6 +20,9 @@ type Result struct {
 	Layout *layout.File
 	// Warnings lists each approximation, and each choice that the host must know of.
 	Warnings []Diagnostic
+	// Missing lists the resources that WGSLOptions names and that the input does not declare, without
+	// element and role. That is a slip, unless the options are shared with other shaders.
+	Missing []Source
 }
 
 // Convert verifies a module and writes it in the format options.To.
@@ -42,7 +45,13 @@ func convert(out io.Writer, input []byte, options *Options) (result Result, err 
 			return err
 		}
 		result, writeErr = Result{Output: w.Output.Kept, Warnings: w.diagnostics(w.Warnings)}, w.Output.Err
-		if options.To == WGSL && options.WGSL.Layout {
+		if options.To != WGSL {
+			return nil
+		}
+		for _, s := range w.wgsl.Missing() {
+			result.Missing = append(result.Missing, Source{Slot: Slot(s.Slot), PushConstants: s.PushConstants, DrawParameters: s.DrawParameters})
+		}
+		if options.WGSL.Layout {
 			result.Layout = new(w.wgsl.Layout())
 		}
 		return nil

@@ -17,10 +17,12 @@ type WGSLOptions struct {
 	Lossy bool
 	// FlipY negates the Y of the position that a vertex shader writes.
 	FlipY bool
-	// Spec fixes specialization constants by their id: "true", "-3", "0.5".
+	// Spec fixes specialization constants by their id: "true", "-3", "0.5", or the bits as "0x3f000000".
 	Spec map[uint32]string
 	// Immediates turns push constants into immediate data instead of a uniform buffer.
 	Immediates bool
+	// ZeroDrawParameters vouches that the base vertex, the base instance and the draw index are 0, so that they need no buffer.
+	ZeroDrawParameters bool
 
 	// ArraySizes gives lengths to unsized arrays of resources.
 	ArraySizes map[Slot]uint32
@@ -32,6 +34,8 @@ type WGSLOptions struct {
 	StorageFormats map[Slot]string
 	// ReadWrite marks buffers that another stage of the pipeline writes.
 	ReadWrite map[Slot]bool
+	// Samplers states samplers as Vulkan would create them: "filter:linear,address:edge,max-lod:4".
+	Samplers map[Slot]string
 
 	// Bindings moves bindings. Those that are added for a resource follow it.
 	Bindings map[Source]Slot
@@ -50,19 +54,20 @@ type Slot struct{ Set, Binding uint32 }
 func (s Slot) String() string { return unit.Slot(s).String() }
 
 // Source is what one WGSL binding stands for: a Slot, an Element of an array
-// of resources and a Role, or else PushConstants.
+// of resources and a Role, or else PushConstants or DrawParameters.
 type Source struct {
 	Slot
-	Element       uint32
-	Role          Role
-	PushConstants bool // if set, the other fields are zero
+	Element        uint32
+	Role           Role
+	PushConstants  bool // if set, the other fields are zero
+	DrawParameters bool // likewise
 }
 
-// String spells s as --bind takes it: "0.1[2]:sampler", or "push".
+// String spells s as --bind takes it: "0.1[2]:sampler", "push" or "draw".
 func (s Source) String() string { return s.internal().String() }
 
 func (s Source) internal() unit.Source {
-	return unit.Source{Slot: unit.Slot(s.Slot), Element: s.Element, Role: unit.Role(s.Role), PushConstants: s.PushConstants}
+	return unit.Source{Slot: unit.Slot(s.Slot), Element: s.Element, Role: unit.Role(s.Role), PushConstants: s.PushConstants, DrawParameters: s.DrawParameters}
 }
 
 // Role tells apart the WGSL bindings that stand for one Vulkan descriptor.
@@ -73,11 +78,12 @@ const (
 	RoleResource   Role = iota // the buffer, image or sampler itself
 	RoleSampler                // the sampler that shares an image's binding
 	RoleComparison             // the twin that is used with comparison
+	RoleNearest                // the twin that is used with textures which cannot be filtered
 )
 
 func (o *WGSLOptions) parse() (unit.Options, error) {
 	parsed := unit.Options{
-		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy,
+		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy, ZeroDrawParameters: o.ZeroDrawParameters,
 		ArraySizes: bySlot(o.ArraySizes), DepthTextures: bySlot(o.DepthTextures), Unfilterable: bySlot(o.Unfilterable), ReadWrite: bySlot(o.ReadWrite),
 		Groups: o.Groups, AddedGroups: o.AddedGroups, SamplerBase: o.SamplerBase, ComparisonBase: o.ComparisonBase, ElementBase: o.ElementBase,
 	}
@@ -88,8 +94,15 @@ func (o *WGSLOptions) parse() (unit.Options, error) {
 		}
 		put(&parsed.StorageFormats, unit.Slot(slot), format)
 	}
+	for slot, text := range o.Samplers {
+		state, err := unit.ParseSampler(text)
+		if err != nil {
+			return parsed, fmt.Errorf("the sampler %s: %w", slot, err)
+		}
+		put(&parsed.Samplers, unit.Slot(slot), &state)
+	}
 	for source, slot := range o.Bindings {
-		if source.Role > RoleComparison {
+		if source.Role > RoleNearest {
 			return parsed, fmt.Errorf("unknown role %d", source.Role)
 		}
 		put(&parsed.Bindings, source.internal(), unit.Slot(slot))

@@ -25,6 +25,10 @@ type Override struct {
 	Name   string  `json:"name"`
 	Type   string  `json:"type"`
 	Source string  `json:"source,omitempty"` // the built-in that it stands for
+	// Fixed says that the WGSL needed the value, and that a pipeline which sets another is rejected.
+	Fixed bool `json:"fixed,omitempty"`
+	// Value is that value, with 1 for true. It is nil if JSON cannot say it.
+	Value *float64 `json:"value,omitempty"`
 }
 
 // Binding is a GPUBindGroupLayoutEntry with its group, name and source. Exactly
@@ -39,7 +43,9 @@ type Binding struct {
 	Sampler        *Sampler        `json:"sampler,omitempty"`
 	Texture        *Texture        `json:"texture,omitempty"`
 	StorageTexture *StorageTexture `json:"storageTexture,omitempty"`
-	Source         Source          `json:"source"`
+	// Descriptor says how to create a sampler whose state was given.
+	Descriptor *SamplerDescriptor `json:"descriptor,omitempty"`
+	Source     Source             `json:"source"`
 }
 
 // Buffer is a GPUBufferBindingLayout.
@@ -51,6 +57,18 @@ type Buffer struct {
 // Sampler is a GPUSamplerBindingLayout.
 type Sampler struct {
 	Type string `json:"type"`
+}
+
+// SamplerDescriptor is a GPUSamplerDescriptor. For a comparison sampler the host adds compare.
+type SamplerDescriptor struct {
+	AddressModeU string  `json:"addressModeU"`
+	AddressModeV string  `json:"addressModeV"`
+	AddressModeW string  `json:"addressModeW"`
+	MagFilter    string  `json:"magFilter"`
+	MinFilter    string  `json:"minFilter"`
+	MipmapFilter string  `json:"mipmapFilter"`
+	LodMinClamp  float32 `json:"lodMinClamp"`
+	LodMaxClamp  float32 `json:"lodMaxClamp"`
 }
 
 // Texture is a GPUTextureBindingLayout.
@@ -67,10 +85,12 @@ type StorageTexture struct {
 	ViewDimension string `json:"viewDimension"`
 }
 
-// Source names the Vulkan resource to bind: the push constants, or a descriptor.
+// Source names what to bind: the push constants, the draw parameters, or a descriptor.
 type Source struct {
 	PushConstants bool `json:"pushConstants,omitempty"`
-	*Descriptor        // nil for the push constants
+	// DrawParameters is a buffer of three 32-bit words: the base vertex, the base instance and the index of the draw.
+	DrawParameters bool `json:"drawParameters,omitempty"`
+	*Descriptor         // nil for those two
 }
 
 // Descriptor is a place in a Vulkan descriptor set.

@@ -139,3 +139,15 @@ func IsNonFinite(m *ir.Module, v ir.Value) bool {
 	f := FloatValue(m.Bits(v), m.Info(m.Type(v)).Width)
 	return math.IsInf(f, 0) || math.IsNaN(f)
 }
+
+// NumberOf returns the value of a scalar constant, or the default of an OpSpecConstant. True is 1.
+func NumberOf(m *ir.Module, v ir.Value) float64 {
+	switch info, bits := m.Info(m.Type(v)), m.Bits(v); {
+	case info.Kind == ir.KindFloat:
+		return FloatValue(bits, info.Width)
+	case info.Sign == ir.Signed:
+		return float64(ir.SignExtend(bits, info.Width))
+	default:
+		return float64(bits)
+	}
+}

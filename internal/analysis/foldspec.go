@@ -91,6 +91,8 @@ func (s *Specializer) evaluate(v ir.Value) ir.Value {
 func (s *Specializer) operation(code spirv.Op, t ir.Type, args []ir.Value, lits []uint32) ir.Value {
 	m, a, b := s.m, args[0], args[len(args)-1]
 	switch code {
+	case spirv.OpCopyObject:
+		return a
 	case spirv.OpCompositeExtract:
 		for _, index := range lits {
 			a = m.ConstantPart(a, int(index))

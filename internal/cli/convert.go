@@ -65,6 +65,8 @@ func runConvert(command *cli.Command, wgsl *wgslFlags, passes *passFlags) error 
 		return jobs[0].err
 	}
 
+	var missing missingResources
+	defer missing.warn(wgsl, len(jobs))
 	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
 		options := options
 		options.Name = displayName(j.path)
@@ -72,13 +74,16 @@ func runConvert(command *cli.Command, wgsl *wgslFlags, passes *passFlags) error 
 		if watch != nil {
 			options.AfterPass = watch.afterPass
 		}
-		warnings, err := convertOne(content, options, outputsOf(j))
-		return appendDiagnostics(watch.finish(), warnings), err
+		result, err := convertOne(content, options, outputsOf(j))
+		if err == nil {
+			missing.add(result)
+		}
+		return appendDiagnostics(watch.finish(), result.Warnings), err
 	})
 }
 
 // convertOne converts an input, and writes its output and, if there are two, its layout file.
-func convertOne(content []byte, options spvkit.Options, outputs []*output) ([]spvkit.Diagnostic, error) {
+func convertOne(content []byte, options spvkit.Options, outputs []*output) (spvkit.Result, error) {
 	defer discard(outputs...)
 	result, err := spvkit.ConvertTo(outputs[0], content, options)
 	if err == nil && result.Layout != nil {
@@ -89,7 +94,7 @@ func convertOne(content []byte, options spvkit.Options, outputs []*output) ([]sp
 	if err == nil {
 		err = commit(outputs...)
 	}
-	return result.Warnings, err
+	return result, err
 }
 
 // isFolder reports whether the path after -o is meant as a folder.

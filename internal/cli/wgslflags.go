@@ -34,8 +34,10 @@ var listFlags = [...]struct {
 		}},
 	{"read-write", "declare the buffer or storage image at `SET.BINDING` writable, because another stage writes it",
 		func(o *spvkit.WGSLOptions, v string) error { return addSlot(&o.ReadWrite, v) }},
+	{"sampler", "state a sampler as Vulkan would create it: `SET.BINDING=KEY:VALUE,...`",
+		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Samplers, v, parseSlot, parseText) }},
 	{"bindings", "read a value of --bind from each line of `FILE`", addBindingsFile},
-	{"bind", "move a binding: `SOURCE=GROUP.BINDING`, with a source like 0.1, 0.1[2], 0.1:sampler, 0.1:comparison or push", addBinding},
+	{"bind", "move a binding: `SOURCE=GROUP.BINDING`, with a source like 0.1, 0.1[2], 0.1:sampler, 0.1:comparison, push or draw", addBinding},
 	{"group", "move a whole descriptor set: `SET=GROUP`",
 		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Groups, v, parseNumber, parseNumber) }},
 	{"added-group", "put the bindings that are added for a set into another group: `SET=GROUP`",
@@ -46,9 +48,9 @@ var listFlags = [...]struct {
 
 // wgslFlags holds the values of the flags of WGSL translation.
 type wgslFlags struct {
-	direct spvkit.WGSLOptions
-	push   string
-	lists  [len(listFlags)][]string
+	direct     spvkit.WGSLOptions
+	push, draw string
+	lists      [len(listFlags)][]string
 }
 
 func (w *wgslFlags) flags() []cli.Flag {
@@ -59,6 +61,7 @@ func (w *wgslFlags) flags() []cli.Flag {
 		&cli.BoolFlag{Category: wgslCategory, Name: "lossy", Destination: &o.Lossy, Usage: "allow the documented approximations, each with a warning"},
 		&cli.BoolFlag{Category: wgslCategory, Name: "flip-y", Destination: &o.FlipY, Usage: "negate the Y of the position that a vertex shader writes"},
 		&cli.StringFlag{Category: wgslCategory, Name: "push-constants", Destination: &w.push, Value: "uniform", Usage: "turn push constants into `KIND`: uniform or immediate"},
+		&cli.StringFlag{Category: wgslCategory, Name: "draw-parameters", Destination: &w.draw, Value: "uniform", Usage: "take base vertex, base instance and draw index from `KIND`: a uniform buffer, or zero"},
 		&cli.Uint32Flag{Category: wgslCategory, Name: "sampler-base", Destination: &o.SamplerBase, Value: 150, Usage: "number the added samplers from `N`"},
 		&cli.Uint32Flag{Category: wgslCategory, Name: "comparison-base", Destination: &o.ComparisonBase, Value: 300, Usage: "number the comparison twins from `N`"},
 		&cli.Uint32Flag{Category: wgslCategory, Name: "element-base", Destination: &o.ElementBase, Value: 450, Usage: "number the elements of resource arrays from `N`"},
@@ -83,6 +86,9 @@ func (w *wgslFlags) options() (spvkit.WGSLOptions, error) {
 	o.Immediates = push == "immediate"
 	if push != "uniform" && push != "immediate" {
 		return o, usagef("--push-constants is uniform or immediate, not %q", push)
+	}
+	if o.ZeroDrawParameters = w.draw == "zero"; w.draw != "uniform" && w.draw != "zero" {
+		return o, usagef("--draw-parameters is uniform or zero, not %q", w.draw)
 	}
 	if min(o.SamplerBase, o.ComparisonBase, o.ElementBase) == 0 {
 		return o, usagef("--sampler-base, --comparison-base and --element-base must be above zero")
@@ -178,10 +184,10 @@ func parseSlot(text string) (spvkit.Slot, error) {
 	return spvkit.Slot{Set: set, Binding: binding}, nil
 }
 
-// parseSource reads "push", or SET.BINDING with an optional [ELEMENT] and :ROLE.
+// parseSource reads "push", "draw", or SET.BINDING with an optional [ELEMENT] and :ROLE.
 func parseSource(text string) (source spvkit.Source, err error) {
-	if text == "push" {
-		return spvkit.Source{PushConstants: true}, nil
+	if text == "push" || text == "draw" {
+		return spvkit.Source{PushConstants: text == "push", DrawParameters: text == "draw"}, nil
 	}
 	text, role, hasRole := strings.Cut(text, ":")
 	switch {
@@ -189,8 +195,10 @@ func parseSource(text string) (source spvkit.Source, err error) {
 		source.Role = spvkit.RoleSampler
 	case role == "comparison":
 		source.Role = spvkit.RoleComparison
+	case role == "nearest":
+		source.Role = spvkit.RoleNearest
 	case hasRole:
-		return source, fmt.Errorf("the role is sampler or comparison, not %q", role)
+		return source, fmt.Errorf("the role is sampler, comparison or nearest, not %q", role)
 	}
 	if rest, ok := strings.CutSuffix(text, "]"); ok {
 		var element string

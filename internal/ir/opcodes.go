@@ -93,3 +93,7 @@ func (m *Module) Any(test func(Op) bool, codes ...spirv.Op) bool {
 	}
 	return false
 }
+
+// AllDecorations returns every decoration that anything in m has or once had, so that
+// a pass can tell at once that it has nothing to do.
+func (m *Module) AllDecorations() Decorations { return m.decorations }

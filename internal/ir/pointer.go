@@ -52,3 +52,17 @@ func WrittenOperand(code spirv.Op) int {
 	}
 	return -1
 }
+
+// PointsToLane reports whether a pointer is to a component of a vector.
+func (m *Module) PointsToLane(pointer Value) bool {
+	if !IsAccessChain(m.Code(pointer)) || m.NumArgs(pointer) < 2 {
+		return false
+	}
+	args := m.Args(pointer)
+	t := m.Pointee(args[0])
+	for _, index := range args[1 : len(args)-1] {
+		member, _ := m.ScalarBits(index)
+		t = m.Part(t, uint32(member))
+	}
+	return m.Kind(t) == KindVector
+}

@@ -14,12 +14,22 @@ import (
 
 var slot01 = unit.Slot{Binding: 1}
 
+func sampler01(text string) map[unit.Slot]*unit.Sampler {
+	state, err := unit.ParseSampler(text)
+	if err != nil {
+		panic(err)
+	}
+	return map[unit.Slot]*unit.Sampler{slot01: &state}
+}
+
 // resourceOptions is the options of the cases that have any.
 var resourceOptions = map[string]unit.Options{
 	"depth-texture":            {DepthTextures: map[unit.Slot]bool{slot01: true}},
 	"unfilterable":             {Unfilterable: map[unit.Slot]bool{slot01: true}},
 	"storage-format":           {StorageFormats: map[unit.Slot]spirv.ImageFormat{slot01: spirv.ImageFormatRgba8}},
 	"lossy":                    {Lossy: true},
+	"far-offset":               {Samplers: sampler01("filter:linear,mipmap:linear,lod-bias:0.5")},
+	"integers":                 {Samplers: sampler01("address-u:mirror,address-v:edge,max-lod:2")},
 	"array-size":               {ArraySizes: map[unit.Slot]uint32{slot01: 3}},
 	"constant-past-array-size": {ArraySizes: map[unit.Slot]uint32{slot01: 3}},
 	"bases":                    {SamplerBase: 20, ElementBase: 100, AddedGroups: map[uint32]uint32{1: 3}},

@@ -43,6 +43,9 @@ func (t *Translator) Translate(m *ir.Module, options *unit.Options) ([][]byte, e
 	return t.writer.Write(&t.Unit)
 }
 
+// Missing returns the resources that the options of the last translation name, and that its module does not declare.
+func (t *Translator) Missing() []unit.Source { return t.usage.Missing }
+
 // Layout returns the layout file of the last translation.
 func (t *Translator) Layout() layout.File { return hostlayout.Of(&t.Unit, &t.usage, t.writer.Name) }
 

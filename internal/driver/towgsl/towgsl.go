@@ -4,6 +4,7 @@ package towgsl
 import (
 	"errors"
 
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/driver"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/wgsl"
@@ -31,8 +32,13 @@ func (w *Writer) Write(j *driver.Job) error {
 	if err == nil {
 		j.Output.Copy(sections...)
 		j.Warnings = append(j.Warnings, t.Unit.Diagnostics...)
+		return nil
 	}
-	return err
+	faults := diag.ListOf(err)
+	for _, source := range t.Missing() { // a slip in one of these may be the cause
+		faults = append(faults, diag.Diagnostic{Severity: diag.Note, Message: "an option names the resource " + source.String() + ", which this input does not have"})
+	}
+	return faults
 }
 
 func (w *Writer) dump() ([]byte, error) {
@@ -41,6 +47,9 @@ func (w *Writer) dump() ([]byte, error) {
 	}
 	return w.Dump(w.translator.Unit.Printable())
 }
+
+// Missing returns the resources that the options name, and that the module of the last Write does not declare.
+func (w *Writer) Missing() []unit.Source { return w.translator.Missing() }
 
 // Layout returns the layout file of the last Write.
 func (w *Writer) Layout() layout.File { return w.translator.Layout() }

@@ -13,6 +13,8 @@ type Function uint16
 const (
 	None Function = iota
 
+	Phony // no function, but "_ = x", which uses x to no effect
+
 	Frexp
 	Modf
 
@@ -119,6 +121,8 @@ func (f Function) IsHelper() bool { return f >= firstHelper }
 func (f Function) IsAcrossLanes() bool { return f.Info().Effects == acrossLanes }
 
 var functions = [firstHelper]Info{
+	Phony: {"_ = ", Writes, Signature{params{u32}, void}},
+
 	Frexp: {"frexp", 0, Signature{params{floats}, record}},
 	Modf:  {"modf", 0, Signature{params{floats}, record}},
 

@@ -32,17 +32,29 @@ const (
 	UnsignedBytes
 	UnsignedAddSaturated
 	SignedAddSaturated
-	ToHalves
-	FromHalves
 	Inverse2
 	Inverse3
 	Inverse4
+	Precise
+	Atan2
+
+	PackHalves
+	UnpackHalves
+	HalfBitsRTE // and the other modes, in the order of spirv.FPRoundingMode
+	HalfBitsRTZ
+	HalfBitsRTP
+	HalfBitsRTN
+	WidenHalf
 
 	Lod
 	CubeLod
 	Nearest
 	Nearest3D
 	NearestCube
+	WrapRepeat
+	WrapMirror
+	WrapEdge
+	WrapMirrorEdge
 
 	LanesBetween
 	BallotBit
@@ -52,12 +64,8 @@ const (
 	BallotLast
 	ScanAdd
 	ScanMul
-	ScanSignedMin
-	ScanUnsignedMin
-	ScanFloatMin
-	ScanSignedMax
-	ScanUnsignedMax
-	ScanFloatMax
+	ScanMin
+	ScanMax
 	ScanAnd
 	ScanOr
 	ScanXor
@@ -72,6 +80,8 @@ const HelperPrefix = "spv_"
 var (
 	//go:embed helpers/number.wgsl
 	numberHelpers string
+	//go:embed helpers/half.wgsl
+	halfHelpers string
 	//go:embed helpers/image.wgsl
 	imageHelpers string
 	//go:embed helpers/subgroup.wgsl
@@ -88,11 +98,15 @@ func pure(section string, result pattern, of ...pattern) Info {
 	return Info{section, 0, Signature{of, result}}
 }
 
-func scan(name string, of pattern, combine, identity string) helper {
+func scan(name string, of pattern, combine string) helper {
 	return helper{
-		Info: Info{"scan", acrossLanes, Signature{params{of, u32, u32, u32}, same}},
-		with: []string{"$operation", name, "$combine", combine, "$identity", identity},
+		Info: Info{"scan", acrossLanes, Signature{params{of, same, u32, u32, u32}, same}},
+		with: []string{"$operation", name, "$combine", combine},
 	}
+}
+
+func halfBits(mode, roundsUp string) helper {
+	return helper{Info: pure("round to half", words, floats), with: []string{"$mode", mode, "$up", roundsUp}}
 }
 
 var helpers = [NumFunctions - firstHelper]helper{
@@ -110,35 +124,43 @@ var helpers = [NumFunctions - firstHelper]helper{
 	UnsignedBytes - firstHelper:        {Info: pure("unsigned bytes", vec4i, u32)},
 	UnsignedAddSaturated - firstHelper: {Info: pure("unsigned add saturated", u32, u32, u32)},
 	SignedAddSaturated - firstHelper:   {Info: pure("signed add saturated", i32, i32, i32)},
-	ToHalves - firstHelper:             {Info: pure("to halves", vec2h, u32)},
-	FromHalves - firstHelper:           {Info: pure("from halves", u32, vec2h)},
 	Inverse2 - firstHelper:             {Info: pure("inverse 2", same, matrix)},
 	Inverse3 - firstHelper:             {Info: pure("inverse 3", same, matrix)},
 	Inverse4 - firstHelper:             {Info: pure("inverse 4", same, matrix)},
+	Precise - firstHelper:              {Info: pure("precise", same, floats, u32)},
+	Atan2 - firstHelper:                {Info: pure("atan2", same, floats, same)},
 
-	Lod - firstHelper:         {Info: pure("lod", f32, unsigned, floats32, floats32)},
-	CubeLod - firstHelper:     {Info: pure("cube lod", f32, vec2u, vec3f, vec3f, vec3f)},
-	Nearest - firstHelper:     {Info: pure("nearest", texel, sampledTexture, sampler, place, layer, i32, texelOffset)},
-	Nearest3D - firstHelper:   {Info: pure("nearest 3d", texel, sampledTexture, place, i32, texelOffset)},
-	NearestCube - firstHelper: {Info: pure("nearest cube", texel, sampledTexture, sampler, place, layer)},
+	PackHalves - firstHelper:   {Info: pure("pack halves", u32, vec2f)},
+	UnpackHalves - firstHelper: {Info: pure("unpack halves", vec2f, u32)},
+	HalfBitsRTE - firstHelper:  halfBits("rte", "rest + (down & $U(1)) > half"),
+	HalfBitsRTZ - firstHelper:  halfBits("rtz", "false"),
+	HalfBitsRTP - firstHelper:  halfBits("rtp", "(rest != $U()) & !negative"),
+	HalfBitsRTN - firstHelper:  halfBits("rtn", "(rest != $U()) & negative"),
+	WidenHalf - firstHelper:    {Info: pure("widen half", floats32, unsigned)},
 
-	LanesBetween - firstHelper:    {Info: pure("lanes between", vec4u, u32, u32)},
-	BallotBit - firstHelper:       {Info: pure("ballot bit", boolean, vec4u, u32)},
-	BallotBelow - firstHelper:     {Info: pure("ballot below", vec4u, vec4u, u32)},
-	BallotCount - firstHelper:     {Info: pure("ballot count", u32, vec4u)},
-	BallotFirst - firstHelper:     {Info: pure("ballot first", u32, vec4u)},
-	BallotLast - firstHelper:      {Info: pure("ballot last", u32, vec4u)},
-	ScanAdd - firstHelper:         scan("add", numbers, "sum + x", "$T()"),
-	ScanMul - firstHelper:         scan("mul", numbers, "sum * x", "$T(1)"),
-	ScanSignedMin - firstHelper:   scan("min", signed, "min(sum, x)", "$T(0x7fffffff)"),
-	ScanUnsignedMin - firstHelper: scan("min", unsigned, "min(sum, x)", "~$T()"),
-	ScanFloatMin - firstHelper:    scan("min", floats, "min(sum, x)", "$T(bitcast<f32>(0x7f800000u | (end >> 8u)))"),
-	ScanSignedMax - firstHelper:   scan("max", signed, "max(sum, x)", "~$T(0x7fffffff)"),
-	ScanUnsignedMax - firstHelper: scan("max", unsigned, "max(sum, x)", "$T()"),
-	ScanFloatMax - firstHelper:    scan("max", floats, "max(sum, x)", "$T(bitcast<f32>(0xff800000u | (end >> 8u)))"),
-	ScanAnd - firstHelper:         scan("and", integers, "sum & x", "~$T()"),
-	ScanOr - firstHelper:          scan("or", integers, "sum | x", "$T()"),
-	ScanXor - firstHelper:         scan("xor", integers, "sum ^ x", "$T()"),
+	Lod - firstHelper:            {Info: pure("lod", f32, unsigned, floats32, floats32)},
+	CubeLod - firstHelper:        {Info: pure("cube lod", f32, vec2u, vec3f, vec3f, vec3f)},
+	Nearest - firstHelper:        {Info: pure("nearest", texel, sampledTexture, sampler, place, layer, i32, texelOffset)},
+	Nearest3D - firstHelper:      {Info: pure("nearest 3d", texel, sampledTexture, place, i32, texelOffset)},
+	NearestCube - firstHelper:    {Info: pure("nearest cube", texel, sampledTexture, sampler, place, layer)},
+	WrapRepeat - firstHelper:     {Info: pure("wrap repeat", i32, i32, i32)},
+	WrapMirror - firstHelper:     {Info: pure("wrap mirror", i32, i32, i32)},
+	WrapEdge - firstHelper:       {Info: pure("wrap edge", i32, i32, i32)},
+	WrapMirrorEdge - firstHelper: {Info: pure("wrap mirror edge", i32, i32, i32)},
+
+	LanesBetween - firstHelper: {Info: pure("lanes between", vec4u, u32, u32)},
+	BallotBit - firstHelper:    {Info: pure("ballot bit", boolean, vec4u, u32)},
+	BallotBelow - firstHelper:  {Info: pure("ballot below", vec4u, vec4u, u32)},
+	BallotCount - firstHelper:  {Info: pure("ballot count", u32, vec4u)},
+	BallotFirst - firstHelper:  {Info: pure("ballot first", u32, vec4u)},
+	BallotLast - firstHelper:   {Info: pure("ballot last", u32, vec4u)},
+	ScanAdd - firstHelper:      scan("add", numbers, "sum + x"),
+	ScanMul - firstHelper:      scan("mul", numbers, "sum * x"),
+	ScanMin - firstHelper:      scan("min", numbers, "min(sum, x)"),
+	ScanMax - firstHelper:      scan("max", numbers, "max(sum, x)"),
+	ScanAnd - firstHelper:      scan("and", integers, "sum & x"),
+	ScanOr - firstHelper:       scan("or", integers, "sum | x"),
+	ScanXor - firstHelper:      scan("xor", integers, "sum ^ x"),
 }
 
 // Calls returns the helper that a helper needs for the same type, or None.
@@ -161,7 +183,7 @@ func (f Function) Instantiate(m *ir.Module, t ir.Type) (name, text string) {
 // template returns the helper's section, from its "fn" to its closing brace.
 func (h *helper) template(arrayed bool) string {
 	var section string
-	for _, file := range [...]string{numberHelpers, imageHelpers, subgroupHelpers} {
+	for _, file := range [...]string{numberHelpers, halfHelpers, imageHelpers, subgroupHelpers} {
 		if _, rest, found := strings.Cut(file, "//: "+h.Name+"\n"); found {
 			section = rest[strings.Index(rest, "fn "+HelperPrefix) : strings.Index(rest, "\n}")+len("\n}")]
 		}

@@ -29,7 +29,7 @@ const (
 	vec4u   = u32 + 3
 	vec4i   = i32 + 3
 	vec3f   = f32 + 2
-	vec2h   = pattern(ir.F16) + 1
+	vec2f   = f32 + 1
 )
 
 const (
@@ -47,6 +47,7 @@ const (
 	same         // T
 	booleans     // as many as T has lanes
 	floats32     // likewise
+	words        // likewise, of u32
 	record       // a struct that WGSL declares itself
 	constantLane // a constant u32
 
@@ -136,6 +137,8 @@ func (c *call) fits(p pattern, t ir.Type) bool {
 		return t == m.WithScalar(c.t, ir.Bool)
 	case floats32:
 		return t == m.WithScalar(c.t, ir.F32)
+	case words:
+		return t == m.WithScalar(c.t, ir.U32)
 	case record:
 		return m.Kind(t) == ir.KindStruct
 	case constantLane:

@@ -69,8 +69,8 @@ const (
 	//   - An edge that leaves its region goes to the merge block of the innermost
 	//     switch or loop, or to the continue target of the innermost loop.
 	Flow
-	// Bindings: each resource has a binding of its own that WebGPU has, unless it is the push
-	// constants of another entry point, and Unit.Globals lists them in order.
+	// Bindings: each resource has a binding of its own that WebGPU has, unless it is a
+	// buffer of another entry point, and Unit.Globals lists them in order.
 	Bindings
 
 	// WellFormed is the rules that hold for any module whose types WGSL has.

@@ -102,8 +102,8 @@ func (c *checker) bindings() {
 		slot, bound := unit.SlotOf(m, global)
 		c.require(bound && slot.Binding < webgpu.MaxBindingsPerBindGroup, global, "it has no binding that WebGPU has")
 		if previous, _ := unit.SlotOf(m, last); last != 0 {
-			isPush := m.Storage(global) == spirv.StorageClassUniform && len(c.u.Entries) > 1
-			c.require(previous.Compare(slot) < 0 || previous == slot && isPush, global, "its binding is not after that of %s", m.Label(last))
+			mayShare := m.Storage(global) != spirv.StorageClassUniformConstant && m.Storage(global) == m.Storage(last) && len(c.u.Entries) > 1
+			c.require(previous.Compare(slot) < 0 || previous == slot && mayShare, global, "its binding is not after that of %s", m.Label(last))
 		}
 		last = global
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
 	"github.com/spvkit/spvkit/internal/wgsl/plan"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
@@ -36,9 +35,15 @@ func Of(u *unit.Unit, usage *plan.Usage, name func(ir.Value) string) layout.File
 	}
 	slices.Sort(f.RequiredFeatures)
 	for _, o := range u.Overrides {
-		override := layout.Override{Name: name(o.Value), Type: builtin.NumericTypeName(m.Type(o.Value)), Source: o.BuiltIn}
-		if id, ok := m.Decorations(o.Value).Word(spirv.DecorationSpecId); ok {
-			override.ID = &id
+		if m.NumArgs(o.Value) > 0 {
+			continue // computed from others
+		}
+		override := layout.Override{Name: name(o.Value), Type: builtin.NumericTypeName(m.Type(o.Value)), Source: o.BuiltIn, Fixed: o.Fixed != 0}
+		if o.HasID {
+			override.ID = new(o.ID)
+		}
+		if o.Fixed != 0 && !analysis.IsNonFinite(m, o.Fixed) {
+			override.Value = new(analysis.NumberOf(m, o.Fixed))
 		}
 		f.Overrides = append(f.Overrides, override)
 	}
@@ -55,22 +60,28 @@ func Of(u *unit.Unit, usage *plan.Usage, name func(ir.Value) string) layout.File
 	return f
 }
 
-// add lists a binding. The push constant blocks of several entry points make one entry.
+// add lists a binding. The buffers of several entry points on one binding make one entry.
 func add(f *layout.File, b layout.Binding) {
-	if n := len(f.Bindings); n > 0 && b.Source.PushConstants && f.Bindings[n-1].Source.PushConstants {
-		last := &f.Bindings[n-1]
-		last.Visibility |= b.Visibility
-		last.Buffer.MinBindingSize = max(last.Buffer.MinBindingSize, b.Buffer.MinBindingSize)
+	n := len(f.Bindings)
+	if n == 0 || f.Bindings[n-1].Group != b.Group || f.Bindings[n-1].Binding != b.Binding {
+		f.Bindings = append(f.Bindings, b)
 		return
 	}
-	f.Bindings = append(f.Bindings, b)
+	last := &f.Bindings[n-1]
+	switch sizes, visibility := [...]uint32{last.Buffer.MinBindingSize, b.Buffer.MinBindingSize}, webgpu.Stages(last.Visibility^b.Visibility); {
+	case b.Source.PushConstants || visibility == webgpu.Vertex|webgpu.Fragment && sizes[0] != 0:
+		last.Buffer.MinBindingSize = max(sizes[0], sizes[1])
+	case sizes[0] != sizes[1]:
+		last.Buffer.MinBindingSize = 0 // they are in different pipelines, so WebGPU is to check each when it is used
+	}
+	last.Visibility |= b.Visibility
 }
 
 func bindingOf(planned *plan.Binding) layout.Binding {
 	b := layout.Binding{Group: planned.Slot.Set, Binding: planned.Slot.Binding, Source: sourceOf(planned)}
 	switch image := planned.Texture.Image; {
 	case planned.Kind == plan.Sampler:
-		b.Sampler = &layout.Sampler{Type: samplerType(planned)}
+		b.Sampler, b.Descriptor = &layout.Sampler{Type: samplerTypes[planned.Mode]}, samplerDescriptor(planned)
 	case planned.Kind != plan.Texture:
 		b.Buffer = &layout.Buffer{Type: bufferType(planned)}
 	case image.Usage == ir.NoSampler:
@@ -84,8 +95,8 @@ func bindingOf(planned *plan.Binding) layout.Binding {
 }
 
 func sourceOf(b *plan.Binding) layout.Source {
-	if b.Source.PushConstants {
-		return layout.Source{PushConstants: true}
+	if !b.Source.IsDescriptor() {
+		return layout.Source{PushConstants: b.Source.PushConstants, DrawParameters: b.Source.DrawParameters}
 	}
 	descriptor := &layout.Descriptor{Set: b.Source.Set, Binding: b.Source.Binding}
 	if b.IsElement {
@@ -104,14 +115,28 @@ func bufferType(b *plan.Binding) string {
 	return "read-only-storage"
 }
 
-func samplerType(b *plan.Binding) string {
-	switch {
-	case b.Comparison:
-		return "comparison"
-	case b.Unfiltered:
-		return "non-filtering"
+var (
+	samplerTypes = [...]string{plan.Filtering: "filtering", plan.NonFiltering: "non-filtering", plan.Comparing: "comparison"}
+	filterNames  = [...]string{unit.Nearest: "nearest", unit.Linear: "linear"}
+	// A mode that WebGPU lacks is on an axis that no instruction leaves to the sampler.
+	addressNames = [...]string{
+		unit.Repeat: "repeat", unit.Mirror: "mirror-repeat", unit.Edge: "clamp-to-edge", unit.ClampToBorder: "clamp-to-edge", unit.MirrorEdge: "clamp-to-edge",
 	}
-	return "filtering"
+)
+
+func samplerDescriptor(b *plan.Binding) *layout.SamplerDescriptor {
+	if b.State == nil {
+		return nil
+	}
+	s := *b.State
+	if b.Mode == plan.NonFiltering { // then it only gathers, or is nearest anyway
+		s.Filter, s.Mipmap = unit.Nearest, unit.Nearest
+	}
+	return &layout.SamplerDescriptor{
+		AddressModeU: addressNames[s.Address[0]], AddressModeV: addressNames[s.Address[1]], AddressModeW: addressNames[s.Address[2]],
+		MagFilter: filterNames[s.Filter], MinFilter: filterNames[s.Filter], MipmapFilter: filterNames[s.Mipmap],
+		LodMinClamp: max(s.MinLod, 0), LodMaxClamp: max(s.MaxLod, 0),
+	}
 }
 
 func sampleType(b *plan.Binding) string {

@@ -20,7 +20,7 @@ func (g *Usage) findImageAccesses() {
 	m := g.u.M
 	g.handles = ir.EmptyMap(g.handles)
 	for _, code := range m.Codes() {
-		if code.Info().Class == spirv.ClassImage && code != spirv.OpSampledImage && code != spirv.OpImage {
+		if ir.TraitsOf(code).Has(ir.ImageAccess | ir.Query) {
 			for op := range m.Each(code) {
 				g.noteAccess(op)
 			}
@@ -31,11 +31,7 @@ func (g *Usage) findImageAccesses() {
 
 func (g *Usage) noteAccess(op ir.Op) {
 	m, traits := g.u.M, g.u.M.Traits(op)
-	if code := m.Code(op); !traits.Has(ir.ImageAccess|ir.Query) || code == spirv.OpImageQueryFormat || code == spirv.OpImageQueryOrder {
-		g.u.Refuse(op, "WGSL has no such operation on textures; remove it")
-		return
-	}
-	access := ImageAccess{op, g.originOf(m.Arg(op, 0))}
+	access := ImageAccess{op, g.originOf(m.Arg(op, 0)), NumModes}
 	samples := traits.Has(ir.Sampling | ir.Gather)
 	if access.Resource == 0 || samples && access.Sampler == 0 {
 		g.u.Refuse(op, unit.Untraceable)
@@ -48,13 +44,10 @@ func (g *Usage) noteAccess(op ir.Op) {
 	if traits.Has(ir.ImageAccess) {
 		texture.Operands |= spirv.ImageOperands(m.Lit(op, 0))
 	}
-	switch sampler := &g.Resources[access.Sampler]; {
-	case !samples:
+	if samples {
+		g.Resources[access.Sampler].Stages |= stages
+	} else {
 		access.Sampler = 0
-	case traits.Has(ir.Dref):
-		sampler.ComparingStages |= stages
-	default:
-		sampler.Stages |= stages
 	}
 	g.Accesses = append(g.Accesses, access)
 }

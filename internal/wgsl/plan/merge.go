@@ -20,18 +20,18 @@ type Binding struct {
 	Writable bool // a storage buffer
 
 	Texture    ir.TypeInfo // its type in WGSL, whose Elem is one that every module has
-	Comparison bool        // a sampler
-	// Unfiltered says that a texture of floats cannot be filtered, or that a sampler must not filter.
-	Unfiltered bool
+	Unfiltered bool        // it holds floats that cannot be filtered
 	Features   webgpu.Features
 
+	Mode  Mode          // of a sampler
+	State *unit.Sampler // nil unless --sampler gives it
+
 	// use is the usage of all stages in one. Its Global and usage are those of the first, for messages.
-	use     Resource
-	last    *Usage   // that was merged into it
-	twin    *Binding // of a sampler, the one for its comparisons; of a texture, the one that has replaced it
-	filters bool     // a sampler serves a texture that can be filtered
-	rank    claimRank
-	moved   bool // an option chose its group
+	use         Resource
+	last        *Usage   // that was merged into it
+	replacement *Binding // of a texture that has come to the same type as another
+	rank        claimRank
+	moved       bool // an option chose its group
 }
 
 // A Plan is the bindings of a pipeline. The zero Plan is ready, and keeps its memory between pipelines.
@@ -52,7 +52,7 @@ func (p *Plan) Merge(options *unit.Options, usages ...*Usage) {
 	p.options, p.usages, p.resources = options, append(p.usages[:0], usages...), p.resources[:0]
 	for _, g := range usages {
 		for i := range g.Resources[1:] {
-			if r := &g.Resources[1+i]; r.Stages|r.ComparingStages != 0 {
+			if r := &g.Resources[1+i]; r.Stages != 0 {
 				p.resources = append(p.resources, r)
 			}
 		}
@@ -60,30 +60,35 @@ func (p *Plan) Merge(options *unit.Options, usages ...*Usage) {
 	slices.SortFunc(p.resources, func(a, b *Resource) int {
 		return cmp.Or(compareSources(a, b), slices.Index(usages, a.usage)-slices.Index(usages, b.usage), cmp.Compare(a.Global, b.Global))
 	})
-	p.pool, p.bindings = ir.Grow(p.pool[:0], 2*len(p.resources)), p.bindings[:0]
+	p.pool, p.bindings = ir.Grow(p.pool[:0], int(NumModes)*len(p.resources)), p.bindings[:0]
+	p.eachSource(false, p.mergeSource)
+	for _, g := range usages {
+		g.chooseModes()
+	}
+	p.eachSource(true, p.mergeSamplers)
+	slices.SortStableFunc(p.bindings, func(a, b *Binding) int { return compareSources(&a.use, &b.use) })
+}
+
+// eachSource visits the resources that have the same source together: the samplers, or all others.
+func (p *Plan) eachSource(samplers bool, visit func([]*Resource)) {
 	for rest := p.resources; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && compareSources(rest[0], rest[n]) == 0 {
 			n++
 		}
-		p.mergeSource(rest[:n])
+		if samplers == (rest[0].Kind == Sampler) {
+			visit(rest[:n])
+		}
 		rest = rest[n:]
-	}
-	for _, g := range usages {
-		g.pairSamplers()
 	}
 }
 
-// compareSources orders resources by slot, with push constants last. In a slot, samplers come last.
+// compareSources orders resources by their sources, but with the samplers of a slot after all else that it has.
 func compareSources(a, b *Resource) int {
-	rank := func(r *Resource, last Kind) int {
-		if r.Kind == last {
-			return 1
-		}
-		return 0
+	if a.Source.IsDescriptor() && b.Source.IsDescriptor() && a.Source.Slot == b.Source.Slot && (a.Kind == Sampler) != (b.Kind == Sampler) {
+		return cmp.Compare(a.Kind, b.Kind)
 	}
-	return cmp.Or(rank(a, PushConstants)-rank(b, PushConstants), a.Source.Slot.Compare(b.Source.Slot),
-		rank(a, Sampler)-rank(b, Sampler), cmp.Compare(a.Source.Element, b.Source.Element))
+	return a.Source.Compare(b.Source)
 }
 
 // searched is how many bindings of one source are tried for a resource. It keeps the search linear.
@@ -112,21 +117,14 @@ func (p *Plan) mergeSource(resources []*Resource) {
 	kept := start
 	for _, b := range p.bindings[start:] {
 		if same := find(kept, b.isSameTexture); same != nil {
-			b.twin, same.Unfiltered = same, same.Unfiltered && b.Unfiltered
+			b.replacement, same.Unfiltered = same, same.Unfiltered && b.Unfiltered
 		} else {
 			p.bindings[kept], kept = b, kept+1
 		}
 	}
 	p.bindings = p.bindings[:kept]
 	for _, r := range resources {
-		switch b := r.Binding; {
-		case r.Kind == Sampler && b.Comparison:
-			r.Binding, r.Comparing = nil, b
-		case r.Kind == Sampler:
-			r.Comparing = b.twin
-		case b.twin != nil:
-			r.Binding = b.twin
-		}
+		r.Binding = cmp.Or(r.Binding.replacement, r.Binding)
 	}
 }
 
@@ -137,10 +135,16 @@ func (p *Plan) add(r *Resource) *Binding {
 	return b
 }
 
-// mayShare reports whether a binding for the same source can serve r too. Buffers and textures
-// that one module keeps apart stay so, but an entry point has only one block of push constants.
+// mayShare reports whether a binding for the same source can serve r too. The buffers of different entry
+// points can share one, unless that would make it writable for a vertex shader that does not write it.
 func (r *Resource) mayShare(b *Binding) bool {
-	return b.Kind == r.Kind && (r.Kind == PushConstants || r.Kind == Sampler || b.last != r.usage && b.use.Image == r.Image && b.use.Scalar == r.Scalar)
+	switch {
+	case b.Kind != r.Kind:
+		return false
+	case r.Kind == Texture:
+		return b.last != r.usage && b.use.Image == r.Image && b.use.Scalar == r.Scalar
+	}
+	return b.last != r.usage || (b.use.Write == 0) == (r.Write == 0) || (b.use.Stages|r.Stages)&webgpu.Vertex == 0
 }
 
 func (b *Binding) isSameTexture(other *Binding) bool {
@@ -149,7 +153,7 @@ func (b *Binding) isSameTexture(other *Binding) bool {
 
 func (b *Binding) absorb(r *Resource) {
 	use := &b.use
-	use.Stages, use.ComparingStages, use.Traits, use.Operands = use.Stages|r.Stages, use.ComparingStages|r.ComparingStages, use.Traits|r.Traits, use.Operands|r.Operands
+	use.Stages, use.Traits, use.Operands = use.Stages|r.Stages, use.Traits|r.Traits, use.Operands|r.Operands
 	if use.Write == 0 && r.Write != 0 {
 		use.Write, use.Global, use.usage = r.Write, r.Global, r.usage
 	}
@@ -166,11 +170,6 @@ func (p *Plan) decide(b *Binding) {
 		p.decideAccess(b)
 	case Texture:
 		p.decideTexture(b)
-	case Sampler:
-		if b.Comparison = b.use.Stages == 0; !b.Comparison && b.use.ComparingStages != 0 {
-			b.twin = p.add(&b.use)
-			b.twin.Comparison, b.twin.Source.Role = true, unit.RoleComparison
-		}
 	}
 }
 

@@ -60,8 +60,8 @@ func TestStagesGetOnePlan(t *testing.T) {
 	var p plan.Plan
 
 	p.Merge(new(unit.Options), reader)
-	if r := reader.Resources; r[buffer].Binding.Writable || r[texture].Binding.Texture.Image.Depth == ir.IsDepth || r[sampler].Binding.Unfiltered {
-		t.Errorf("alone, the reader has %+v, %+v and %+v", *r[buffer].Binding, *r[texture].Binding, *r[sampler].Binding)
+	if r := reader.Resources; r[buffer].Binding.Writable || r[texture].Binding.Texture.Image.Depth == ir.IsDepth || r[sampler].Modes[plan.Filtering].Binding == nil {
+		t.Errorf("alone, the reader has %+v, %+v and %+v", *r[buffer].Binding, *r[texture].Binding, r[sampler].Modes)
 	}
 
 	p.Merge(new(unit.Options), reader, writer)
@@ -73,7 +73,7 @@ func TestStagesGetOnePlan(t *testing.T) {
 	if r[texture].Binding != w[texture].Binding || r[texture].Binding.Texture.Image.Depth != ir.IsDepth {
 		t.Error("the texture is not one depth texture")
 	}
-	if plain, twin := r[sampler].Binding, w[sampler].Comparing; plain.Slot.Binding != 151 || !plain.Unfiltered || twin.Slot.Binding != 301 || !twin.Comparison {
+	if plain, twin := r[sampler].Modes[plan.NonFiltering].Binding, w[sampler].Modes[plan.Comparing].Binding; plain.Slot.Binding != 151 || twin.Slot.Binding != 301 {
 		t.Errorf("the samplers are %+v and %+v", *plain, *twin)
 	}
 }

@@ -15,6 +15,7 @@ const (
 	maxBindings = webgpu.MaxBindingsPerBindGroup
 
 	pushBinding     = maxBindings - 1
+	drawBinding     = maxBindings - 2
 	roleBindings    = 150 // the bindings below it have a place for each role
 	elementBindings = 12  // the bindings below it have places for their elements
 	elementsEach    = 15  // after the first, which keeps the array's own binding
@@ -82,6 +83,10 @@ func (b *Binding) wish(o *unit.Options, alias bool) {
 		b.Slot, b.rank = unit.Slot{Binding: pushBinding}, computed
 		return
 	}
+	if source.DrawParameters {
+		b.Slot, b.rank = unit.Slot{Binding: drawBinding}, computed
+		return
+	}
 	b.Slot = source.Slot
 	if group, ok := o.Groups[source.Set]; ok {
 		b.Slot.Set, b.moved = group, true
@@ -102,6 +107,7 @@ func (b *Binding) wish(o *unit.Options, alias bool) {
 // addedBinding returns the place of an element or a role of the resource at a binding, or one out of range.
 func addedBinding(o *unit.Options, binding uint32, source unit.Source) uint32 {
 	base := func(given, usual uint32) uint32 { return min(cmp.Or(given, usual), maxBindings) }
+	source.Role = min(source.Role, unit.RoleComparison) // twins of either kind have one place, which the first gets
 	switch {
 	case source.Element > elementsEach, source.Element > 0 && binding >= elementBindings, binding >= roleBindings:
 		return maxBindings
@@ -129,11 +135,11 @@ func (p *Plan) grant(b *Binding) {
 	}
 }
 
-// grantFree takes the highest free binding of the group, where it is least likely that another stage has one.
+// grantFree takes the highest free binding below that of the draw parameters, where it is least likely that another stage has one.
 func (p *Plan) grantFree(b *Binding) {
-	for tried := p.tried[b.Slot.Set]; tried < pushBinding; tried++ {
+	for tried := p.tried[b.Slot.Set]; tried < drawBinding; tried++ {
 		p.tried[b.Slot.Set] = tried + 1
-		if b.Slot.Binding = pushBinding - 1 - tried; p.taken[b.Slot] == nil {
+		if b.Slot.Binding = drawBinding - 1 - tried; p.taken[b.Slot] == nil {
 			p.taken[b.Slot] = b
 			b.use.usage.u.Warn(b.use.Global, "its usual binding is taken or out of range, so it is at %s, which other stages may not agree on; pin it with --bind %s=GROUP.BINDING", b.Slot, b.Source)
 			return

@@ -95,20 +95,3 @@ func (p *Plan) storageAccess(b *Binding) uint32 {
 func (b *Binding) IsFilterable() bool {
 	return b.Texture.Elem == ir.F32 && b.Texture.Image.Depth != ir.IsDepth && !b.Unfiltered
 }
-
-// pairSamplers marks the samplers that serve a texture which WebGPU cannot filter: one
-// of integers, or of depths without comparison. It wants that said in the sampler's layout.
-func (g *Usage) pairSamplers() {
-	for _, access := range g.Accesses {
-		traits := g.u.M.Traits(access.Op)
-		if access.Sampler == 0 || traits.Has(ir.Dref) {
-			continue
-		}
-		sampler, filterable := g.Resources[access.Sampler].Binding, g.Resources[access.Resource].Binding.IsFilterable()
-		warned := sampler.filters && sampler.Unfiltered
-		sampler.filters, sampler.Unfiltered = sampler.filters || filterable && traits.Has(ir.Sampling), sampler.Unfiltered || !filterable
-		if sampler.filters && sampler.Unfiltered && !warned {
-			g.u.Warn(g.Resources[access.Sampler].Global, "this sampler also serves a texture that WebGPU cannot filter, so it is bound as non-filtering; use two samplers to filter the others")
-		}
-	}
-}

@@ -32,26 +32,43 @@ const (
 // variables may stand for it, and a combined image sampler stands for two.
 type Resource struct {
 	Kind      Kind
-	Source    unit.Source // its Role is RoleResource
-	IsElement bool        // of an array of resources
-	Global    ir.Value    // the first variable that stands for it
-	// Stages is those that use it, and of a sampler those that do so without comparison.
-	Stages webgpu.Stages
+	Source    unit.Source   // its Role is RoleResource
+	IsElement bool          // of an array of resources
+	Global    ir.Value      // the first variable that stands for it
+	Stages    webgpu.Stages // those that use it
 
 	Write ir.Op // of a buffer, some op that writes it
+	Views int   // how many variables stand for it
 
 	Image    ir.ImageInfo        // of a texture, as the shader declares it
 	Scalar   ir.Type             // of its components, likewise
 	Traits   ir.Traits           // of all the instructions on it
 	Operands spirv.ImageOperands // likewise
 
-	ComparingStages webgpu.Stages // of a sampler
-	Combined        bool          // its variable is an image too
+	Combined bool // a sampler's variable is an image too
 
-	// What Merge has decided: nil if it needs no such binding. Comparing is for a sampler's comparisons.
-	Binding, Comparing *Binding
+	// What Merge has decided. A sampler has a binding for each mode in which it is used, and any other resource one.
+	Binding *Binding
+	Modes   [NumModes]SamplerUse
 
 	usage *Usage
+}
+
+// A Mode is a way to use a sampler, for which WebGPU has a kind of its own.
+type Mode uint8
+
+// The modes.
+const (
+	Filtering Mode = iota
+	NonFiltering
+	Comparing
+	NumModes
+)
+
+// A SamplerUse is the stages that use a sampler in one mode, and the binding for that.
+type SamplerUse struct {
+	Stages  webgpu.Stages
+	Binding *Binding
 }
 
 // A ResourceID is an index of Usage.Resources. Zero is none.
@@ -64,6 +81,8 @@ type Origin struct{ Resource, Sampler ResourceID }
 type ImageAccess struct {
 	Op ir.Op
 	Origin
+	// Mode is how it uses the sampler's binding, once Merge has decided. It is NumModes if it needs none.
+	Mode Mode
 }
 
 // A Usage is how one module uses its resources. The zero Usage is ready, and keeps its memory between modules.
@@ -73,6 +92,8 @@ type Usage struct {
 	Accesses []ImageAccess
 	// Bound is the global variables that take a binding. The lowering adds each when it declares it.
 	Bound []BoundGlobal
+	// Missing is the resources that the options name, and that the module does not declare.
+	Missing []unit.Source
 
 	u       *unit.Unit
 	origins ir.Table[ir.Value, Origin]
@@ -92,7 +113,7 @@ type BoundGlobal struct {
 // erased. A sampler on such a binding gives way in every stage, so that they agree.
 func (g *Usage) NoteDeclarations(u *unit.Unit) {
 	m := u.M
-	g.notSamplers = g.notSamplers[:0]
+	g.notSamplers, g.Missing = g.notSamplers[:0], missingResources(u)
 	isSampler := func(global ir.Value) bool { return m.Innermost(m.Pointee(global)) == ir.Sampler }
 	if !m.Any(isSampler, spirv.OpGlobalVariable) {
 		return
@@ -105,6 +126,23 @@ func (g *Usage) NoteDeclarations(u *unit.Unit) {
 	slices.SortFunc(g.notSamplers, unit.Slot.Compare)
 }
 
+func missingResources(u *unit.Unit) []unit.Source {
+	m, named := u.M, u.Options.Named()
+	if named == nil {
+		return nil
+	}
+	declared := map[unit.Source]bool{}
+	for global := range m.Each(spirv.OpGlobalVariable) {
+		builtIn, _ := m.Decorations(global).BuiltIn()
+		if _, bound := unit.SlotOf(m, global); bound || m.Storage(global) == spirv.StorageClassPushConstant {
+			declared[unit.SourceOf(m, global)] = true
+		} else if builtIn >= spirv.BuiltInBaseVertex && builtIn <= spirv.BuiltInDrawIndex {
+			declared[unit.Source{DrawParameters: true}] = true
+		}
+	}
+	return slices.DeleteFunc(named, func(source unit.Source) bool { return declared[source] })
+}
+
 // Analyze finds the resources of a module, and how they are used.
 func (g *Usage) Analyze(u *unit.Unit) {
 	g.u, g.Resources, g.Accesses, g.Bound = u, ir.Zeroed(g.Resources, 1), g.Accesses[:0], g.Bound[:0]
@@ -114,7 +152,7 @@ func (g *Usage) Analyze(u *unit.Unit) {
 	g.findImageAccesses()
 	for i := range g.Resources[1:] {
 		r := &g.Resources[1+i]
-		if _, bound := unit.SlotOf(u.M, r.Global); !bound && r.Kind != PushConstants && !r.Combined {
+		if _, bound := unit.SlotOf(u.M, r.Global); !bound && r.Source.IsDescriptor() && !r.Combined {
 			u.Refuse(r.Global, "WebGPU needs a binding for each resource; decorate it with DescriptorSet and Binding")
 		}
 	}
@@ -142,7 +180,7 @@ func bufferKind(m *ir.Module, global ir.Value) (Kind, bool) {
 	}
 }
 
-// findBuffers makes one resource of the variables on one binding, if some stage uses two of them.
+// findBuffers makes one resource of the variables on one binding, if some entry point uses two of them.
 func (g *Usage) findBuffers() {
 	u, m := g.u, g.u.M
 	g.buffers = g.buffers[:0]
@@ -157,21 +195,14 @@ func (g *Usage) findBuffers() {
 		return cmp.Or(cmp.Compare(x, y), unit.SourceOf(m, a).Compare(unit.SourceOf(m, b)))
 	}
 	slices.SortFunc(g.buffers, func(a, b ir.Value) int { return cmp.Or(compare(a, b), cmp.Compare(a, b)) })
-	for rest := g.buffers; len(rest) > 0; {
-		kind, _ := bufferKind(m, rest[0])
-		n := 1
-		for n < len(rest) && kind != PushConstants && compare(rest[0], rest[n]) == 0 {
-			n++
+	u.Aliases(g.buffers, func(a, b ir.Value) bool { return compare(a, b) == 0 }, func(views []ir.Value) {
+		kind, _ := bufferKind(m, views[0])
+		id := g.add(Resource{Kind: kind, Global: views[0], Views: len(views)})
+		for _, view := range views {
+			g.origins.Set(view, Origin{Resource: id})
+			g.Resources[id].Stages |= u.Stages(view)
 		}
-		for views := range u.Aliases(rest[:n]) {
-			id := g.add(Resource{Kind: kind, Global: views[0]})
-			for _, view := range views {
-				g.origins.Set(view, Origin{Resource: id})
-				g.Resources[id].Stages |= u.Stages(view)
-			}
-		}
-		rest = rest[n:]
-	}
+	})
 }
 
 // findWrites records an op that writes each buffer, and refuses writes that no API allows.

@@ -2,7 +2,6 @@ package unit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -44,7 +43,7 @@ func (u *Unit) declare(function builtin.Function, t ir.Type) int {
 		u.declare(callee, t)
 	}
 	name, text := function.Instantiate(u.M, t)
-	if u.M.Scalar(t) == ir.F16 || strings.Contains(text, "vec2h") {
+	if u.M.Scalar(t) == ir.F16 {
 		u.Features |= webgpu.ShaderF16
 	}
 	u.Helpers = append(u.Helpers, Helper{name, text, function, t})
@@ -83,14 +82,15 @@ func Barrier(b ir.Builder, function builtin.Function, isFence bool) {
 // IsFence reports whether a barrier need only order memory.
 func IsFence(m *ir.Module, barrier ir.Op) bool { return m.Lit(barrier, fenceLit) != 0 }
 
-// BuiltInParameter returns the parameter of a lowered entry function that is a built-in of type u32, adding it if need be.
+// BuiltInParameter returns the parameter of a lowered entry function that is a built-in, adding it if need be.
 func BuiltInParameter(m *ir.Module, entry ir.Op, builtIn spirv.BuiltIn, name string) ir.Value {
 	for _, v := range m.Params(entry) {
 		if has, ok := m.Decorations(v).BuiltIn(); ok && has == builtIn {
 			return v
 		}
 	}
-	v := m.AddParam(entry, ir.U32)
+	row := builtin.ValueOf(builtIn)
+	v := m.AddParam(entry, m.Vector(row.Scalar, row.Lanes))
 	m.SetName(v, name)
 	m.Decorate(v, ir.Decoration{Kind: spirv.DecorationBuiltIn, Word: uint32(builtIn)})
 	m.RetypeFunction(entry, m.ReturnType(entry))

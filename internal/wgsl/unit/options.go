@@ -1,23 +1,31 @@
 package unit
 
-import "github.com/spvkit/spvkit/internal/spirv"
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/spirv"
+)
 
 // Options is what a shader cannot say about its translation. The comments name the flags.
 type Options struct {
-	Entry      string            // --entry; empty for all entry points
-	Spec       map[uint32]string // --spec ID=VALUE
-	Immediates bool              // --push-constants immediate
-	FlipY      bool              // --flip-y
-	Lossy      bool              // --lossy
+	Entry              string            // --entry; empty for all entry points
+	Spec               map[uint32]string // --spec ID=VALUE
+	Immediates         bool              // --push-constants immediate
+	FlipY              bool              // --flip-y
+	Lossy              bool              // --lossy
+	ZeroDrawParameters bool              // --draw-parameters zero
 
 	ArraySizes     map[Slot]uint32            // --array-size SET.BINDING=N
 	DepthTextures  map[Slot]bool              // --depth-texture SET.BINDING
 	Unfilterable   map[Slot]bool              // --unfilterable SET.BINDING
 	StorageFormats map[Slot]spirv.ImageFormat // --storage-format SET.BINDING=FORMAT
 	ReadWrite      map[Slot]bool              // --read-write SET.BINDING
+	Samplers       map[Slot]*Sampler          // --sampler SET.BINDING=KEY:VALUE,...
 
 	// Bindings moves or pins bindings: --bind SOURCE=GROUP.BINDING, where
-	// SOURCE is "push" or SET.BINDING[ELEMENT]:sampler|comparison.
+	// SOURCE is "push", "draw" or SET.BINDING[ELEMENT]:sampler|comparison|nearest.
 	// The bindings that are added for a resource follow it.
 	Bindings map[Source]Slot
 	// Groups moves whole descriptor sets: --group SET=GROUP.
@@ -28,4 +36,21 @@ type Options struct {
 	SamplerBase    uint32 // --sampler-base N
 	ComparisonBase uint32 // --comparison-base N
 	ElementBase    uint32 // --element-base N
+}
+
+// Named returns the resources that the options name, without element and role, in order.
+func (o *Options) Named() (sources []Source) {
+	for _, slots := range [...]iter.Seq[Slot]{
+		maps.Keys(o.ArraySizes), maps.Keys(o.DepthTextures), maps.Keys(o.Unfilterable), maps.Keys(o.StorageFormats), maps.Keys(o.ReadWrite), maps.Keys(o.Samplers),
+	} {
+		for slot := range slots {
+			sources = append(sources, Source{Slot: slot})
+		}
+	}
+	for source := range o.Bindings {
+		source.Element, source.Role = 0, RoleResource
+		sources = append(sources, source)
+	}
+	slices.SortFunc(sources, Source.Compare)
+	return slices.Compact(sources)
 }

@@ -28,14 +28,16 @@ const (
 	RoleResource   Role = iota // the buffer, image or sampler itself
 	RoleSampler                // the sampler that shares an image's binding
 	RoleComparison             // the twin that is used with comparison
+	RoleNearest                // the twin that is used with textures which cannot be filtered
 )
 
 // Source is what one WGSL binding stands for.
 type Source struct {
 	Slot
-	Element       uint32
-	Role          Role
-	PushConstants bool // if set, the other fields are zero
+	Element uint32
+	Role    Role
+	// If one of these is set, the other fields are zero.
+	PushConstants, DrawParameters bool
 }
 
 // String spells s as --bind takes it.
@@ -43,17 +45,39 @@ func (s Source) String() string {
 	if s.PushConstants {
 		return "push"
 	}
+	if s.DrawParameters {
+		return "draw"
+	}
 	text := s.Slot.String()
 	if s.Element > 0 {
 		text += "[" + strconv.FormatUint(uint64(s.Element), 10) + "]"
 	}
-	return text + [...]string{RoleSampler: ":sampler", RoleComparison: ":comparison"}[s.Role]
+	return text + [...]string{RoleSampler: ":sampler", RoleComparison: ":comparison", RoleNearest: ":nearest"}[s.Role]
 }
 
-// Compare orders the sources of descriptors by slot, then by element.
+// Compare orders descriptors by slot and then by element. After them come the draw parameters and the push constants.
 func (s Source) Compare(other Source) int {
-	return cmp.Or(s.Slot.Compare(other.Slot), cmp.Compare(s.Element, other.Element))
+	return cmp.Or(s.rank()-other.rank(), s.Slot.Compare(other.Slot), cmp.Compare(s.Element, other.Element))
 }
+
+func (s Source) rank() int {
+	switch {
+	case s.PushConstants:
+		return 2
+	case s.DrawParameters:
+		return 1
+	}
+	return 0
+}
+
+// IsDescriptor reports whether s is in a descriptor set.
+func (s Source) IsDescriptor() bool { return s.rank() == 0 }
+
+// drawAttr marks the buffer of the draw parameters.
+const drawAttr = "draw_parameters"
+
+// SetDrawParameters records that a global variable is the buffer of the draw parameters.
+func SetDrawParameters(m *ir.Module, global ir.Value) { m.SetAttr(global, drawAttr, m.UnitAttr()) }
 
 // elementAttr says which element of an array of resources a global variable was.
 const elementAttr = "element"
@@ -75,6 +99,9 @@ func SlotOf(m *ir.Module, global ir.Value) (Slot, bool) {
 func SourceOf(m *ir.Module, global ir.Value) Source {
 	if m.Storage(global) == spirv.StorageClassPushConstant {
 		return Source{PushConstants: true}
+	}
+	if m.Attr(global, drawAttr) != 0 {
+		return Source{DrawParameters: true}
 	}
 	slot, _ := SlotOf(m, global)
 	return Source{Slot: slot, Element: uint32(m.AttrInfo(m.Attr(global, elementAttr)).Bits)}

@@ -4,9 +4,6 @@
 package unit
 
 import (
-	"iter"
-	"slices"
-
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
@@ -26,6 +23,10 @@ type Unit struct {
 	Features  webgpu.Features
 	// FilterDerivatives says that a derivative is in control flow that WGSL cannot prove uniform.
 	FilterDerivatives bool
+	// FencesMatter says that an invocation could tell if a fence were left out.
+	FencesMatter bool
+	// HalvesAsBits says that each half is held as its bits, and not as an f16.
+	HalvesAsBits bool
 
 	Diagnostics diag.List
 	// Refused says that the pass which is running has refused something.
@@ -35,6 +36,7 @@ type Unit struct {
 // Reset starts on another module.
 func (u *Unit) Reset(m *ir.Module, options *Options) {
 	u.M, u.Options, u.Features, u.FilterDerivatives, u.Diagnostics, u.Refused = m, options, 0, false, nil, false
+	u.FencesMatter, u.HalvesAsBits = false, false
 	u.Entries, u.Functions, u.Globals, u.Overrides, u.Helpers = u.Entries[:0], u.Functions[:0], u.Globals[:0], u.Overrides[:0], u.Helpers[:0]
 }
 
@@ -46,27 +48,22 @@ type Entry struct {
 	Modes []ir.Op
 	// WorkgroupSize is constants, or specialization constants that stay overrides.
 	WorkgroupSize [3]ir.Value
+	// PerSample says that a fragment shader runs once for each sample.
+	PerSample bool
+	// InvariantOutputs says that an output other than the position is Invariant.
+	InvariantOutputs bool
 }
 
-// Override is an OpSpecConstant that is written as an override. It has a SpecId
-// decoration, unless it stands for a built-in.
+// An Override is an OpSpecConstant that is written as an override. One that is computed from
+// others has that expression as its one Arg: ops that are in no block. The host sets the rest.
 type Override struct {
-	Value   ir.Value
-	BuiltIn string // "BaseVertex" or the like
-}
-
-// Aliases splits variables that name the same memory into those that must be held as one:
-// all of them if some stage uses two, and otherwise each alone.
-func (u *Unit) Aliases(variables []ir.Value) iter.Seq[[]ir.Value] {
-	var stages webgpu.Stages
-	size := 1
-	for _, v := range variables {
-		if stages&u.Stages(v) != 0 {
-			size = len(variables)
-		}
-		stages |= u.Stages(v)
-	}
-	return slices.Chunk(variables, size)
+	Value ir.Value
+	// ID is the SpecId of the constants that it stands for, if HasID. BuiltIn is the built-in that it stands for, if any.
+	ID      uint32
+	HasID   bool
+	BuiltIn string
+	// Fixed is the constant that a guard holds it to, or zero.
+	Fixed ir.Value
 }
 
 // Untraceable is the refusal of a pointer or a handle that cannot be followed back to its variable.

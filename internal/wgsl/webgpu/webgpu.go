@@ -57,4 +57,6 @@ const (
 	MaxBindingsPerBindGroup = 1000
 	// MaxParameters is for one function (section "Limits" of WGSL).
 	MaxParameters = 255
+	// MaxOverrideID is the highest number that @id takes.
+	MaxOverrideID = 65535
 )

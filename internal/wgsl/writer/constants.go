@@ -85,7 +85,7 @@ func (w *Writer) nonFinite(t ir.Type, bits uint64) {
 	before, after := "bitcast<f32>(", "u))"
 	if t == ir.F16 {
 		w.u.Features |= webgpu.ShaderF16
-		before, after = "f16(unpack2x16float(", "u)).x)"
+		before, after, bits = "f16("+before, after+")", bits&0x8000<<16|0x7f800000|bits&0x3ff<<13
 	}
 	w.text(before)
 	w.openRuntime(ir.U32)

@@ -95,16 +95,33 @@ func (w *Writer) overrides() {
 	for _, o := range w.u.Overrides {
 		w.at = o.Value
 		w.startLine()
-		if id, ok := m.Decorations(o.Value).Word(spirv.DecorationSpecId); ok {
-			w.attribute("@id(", id)
+		if o.HasID && o.ID <= webgpu.MaxOverrideID {
+			w.attribute("@id(", o.ID)
 		}
 		w.text("override ")
 		w.name(w.values[o.Value].name)
 		w.text(": ")
 		w.typeName(m.Type(o.Value))
 		w.text(" = ")
-		w.literal(m.Type(o.Value), m.Bits(o.Value), false, anything)
+		if expression := m.Arg(o.Value, 0); expression != 0 {
+			w.markOverrideExpression(expression)
+			w.value(expression, anything)
+		} else {
+			w.literal(m.Type(o.Value), m.Bits(o.Value), false, anything)
+		}
 		w.text(";\n")
+	}
+}
+
+// markOverrideExpression has the ops of an override's expression written in place, and as they are.
+func (w *Writer) markOverrideExpression(v ir.Value) {
+	info := &w.values[v]
+	info.folds = no // or it would be left to run time
+	if !w.m.Traits(v).Has(ir.Constant | ir.SpecConstant) {
+		info.form = inline
+		for _, arg := range w.m.Args(v) {
+			w.markOverrideExpression(arg)
+		}
 	}
 }
 

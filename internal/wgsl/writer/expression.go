@@ -4,6 +4,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/builtin"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
@@ -122,7 +123,10 @@ func (w *Writer) specialExpression(op ir.Op, context precedence) {
 		w.name(w.values[args[0]].name)
 		w.arguments(args[1:], false)
 	case spirv.OpWGSLCall:
-		w.text(w.u.CalleeName(op))
+		if w.text(w.u.CalleeName(op)); unit.Callee(m, op) == builtin.Phony {
+			w.value(args[0], anything)
+			return
+		}
 		w.arguments(args, len(args) > 0 && w.allFold(args) && !unit.Callee(m, op).IsHelper())
 	case spirv.OpCompositeConstruct:
 		w.typeName(m.Type(op))

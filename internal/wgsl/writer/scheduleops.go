@@ -94,7 +94,7 @@ func (w *Writer) scheduleOther(op ir.Op) {
 		w.useAll(op, site{stamp: w.clock.now})
 	default:
 		w.at = op
-		w.fail(diag.Unsupported, "WGSL has no instruction like it; remove it from the shader")
+		w.fail(diag.Internal, "internal error: no pass has lowered or refused it; please report it with this input")
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
-	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
@@ -67,26 +66,12 @@ func (w *Writer) arrayType(info *ir.TypeInfo) {
 	switch {
 	case info.LenValue != 0:
 		w.text(", ")
-		w.length(info.LenValue, anything)
+		w.value(info.LenValue, anything)
 	case info.Kind == ir.KindArray:
 		w.text(", ")
 		w.number(info.Len)
 	}
 	w.char('>')
-}
-
-// length writes the length of an array that depends on overrides, as a u32.
-func (w *Writer) length(v ir.Value, context precedence) {
-	operator, a, b := unit.LengthOperation(w.m, v)
-	if operator == "" {
-		w.valueAs(a, ir.U32, context)
-		return
-	}
-	opened := w.openIf(context != anything)
-	w.length(a, primary)
-	w.text(" " + operator + " ")
-	w.length(b, primary)
-	w.closeIf(opened)
 }
 
 func (w *Writer) structName(t ir.Type) {

@@ -64,3 +64,26 @@ fn spv_nearest_$shape_$scalar(t: $T, s: sampler, p: vec3<f32>«, layer: i32») -
     textureGather(0, t, s, q«, layer»).w, textureGather(1, t, s, q«, layer»).w,
     textureGather(2, t, s, q«, layer»).w, textureGather(3, t, s, q«, layer»).w);
 }
+
+//: wrap repeat
+// Each of these brings the index i of a texel into a texture that has n of them along the axis.
+fn spv_wrap_repeat(i: i32, n: i32) -> i32 {
+  let r = i - n * (i / n);
+  return select(r, r + n, r < 0);
+}
+
+//: wrap mirror
+fn spv_wrap_mirror(i: i32, n: i32) -> i32 {
+  let r = select(i, ~i, i < 0) % (2 * n);
+  return min(r, 2 * n - 1 - r);
+}
+
+//: wrap edge
+fn spv_wrap_edge(i: i32, n: i32) -> i32 {
+  return clamp(i, 0, n - 1);
+}
+
+//: wrap mirror edge
+fn spv_wrap_mirror_edge(i: i32, n: i32) -> i32 {
+  return min(select(i, ~i, i < 0), n - 1);
+}

@@ -85,16 +85,6 @@ fn spv_add_saturated_$T(x: i32, y: i32) -> i32 {
   return select(sum, (x >> 31u) ^ 0x7fffffff, ((sum ^ x) & (sum ^ y)) < 0);
 }
 
-//: to halves
-fn spv_to_halves_$T(x: u32) -> vec2h {
-  return vec2h(unpack2x16float(x));
-}
-
-//: from halves
-fn spv_from_halves_$T(x: vec2h) -> u32 {
-  return pack2x16float(vec2f(x));
-}
-
 //: inverse 2
 // Each inverse divides the adjugate by the determinant.
 fn spv_inverse_$T(m: $T) -> $T {
@@ -119,4 +109,23 @@ fn spv_inverse_$T(m: $T) -> $T {
     vec4(cross(m[3].xyz, u) + s * m[3].w, -dot(m[3].xyz, s)),
     vec4(cross(u, m[2].xyz) - s * m[2].w, dot(m[2].xyz, s)),
   )) * (1 / (dot(s, v) + dot(t, u)));
+}
+
+//: precise
+// Returns x, in a way that no compiler can see through unless it knows the zero. Two of ^ would cancel.
+fn spv_precise_$T(x: $T, zero: u32) -> $T {
+  return $T(bitcast<$F>(bitcast<$U>($F(x)) | $U(zero)));
+}
+
+//: atan2
+// WGSL bounds the error only if y is a normal number, and x is one of at most 2^126.
+fn spv_atan2_$T(y: $T, x: $T) -> $T {
+  let scale = select($F(1), $F(0.25), abs($F(x)) > $F(0x1p126));
+  let v = $F(y) * scale;
+  let u = $F(x) * scale;
+  let level = abs(v) < $F(0x1p-126);
+  let upright = abs(u) < $F(0x1p-126);
+  let turn = select($F(3.14159265), $F(-3.14159265), bitcast<$U>(v) >= $U(0x80000000));
+  let angle = atan2(select(v, $F(1), level), select(u, $F(1), upright));
+  return $T(select(select(angle, turn / 2, upright), select($F(), turn, u < $F()), level));
 }

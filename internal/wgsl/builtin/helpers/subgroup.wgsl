@@ -39,13 +39,17 @@ fn spv_ballot_last_$T(ballot: vec4u) -> u32 {
 }
 
 //: scan
-// Combines the active lanes from start to end. All invocations take part in each shuffle.
-fn spv_scan_$operation_$T(value: $T, start: u32, end: u32, size: u32) -> $T {
+// Combines the active lanes from start to end, or gives empty if there are none. That may be infinite, so
+// it is kept out of the arithmetic. All invocations take part in each shuffle.
+fn spv_scan_$operation_$T(value: $T, empty: $T, start: u32, end: u32, size: u32) -> $T {
   let lanes = subgroupBallot(true);
-  var sum = $identity;
+  var sum = value;
+  var found = false;
   for (var i = 0u; i < size; i++) {
     let x = subgroupShuffle(value, i);
-    sum = select(sum, $combine, i >= start && i < end && ((lanes[i / 32u] >> (i % 32u)) & 1u) != 0u);
+    let counts = i >= start && i < end && ((lanes[i / 32u] >> (i % 32u)) & 1u) != 0u;
+    sum = select(sum, select(x, $combine, found), counts);
+    found = found || counts;
   }
-  return sum;
+  return select(empty, sum, found);
 }

@@ -19,12 +19,14 @@ type imageAccess struct {
 	u  *unit.Unit
 	op ir.Op
 
-	texture *handle
-	binding *plan.Binding // of the texture
-	sampler ir.Value      // the global, if the instruction samples or gathers
-	source  ir.ImageInfo  // the shader's image
-	target  ir.ImageInfo  // WGSL's texture
-	scalar  ir.Type       // of WGSL's texture
+	texture     *handle
+	binding     *plan.Binding // of the texture
+	sampler     ir.Value      // the global, if the instruction samples or gathers
+	samplerSlot unit.Slot
+	state       *unit.Sampler // nil unless --sampler gives it
+	source      ir.ImageInfo  // the shader's image
+	target      ir.ImageInfo  // WGSL's texture
+	scalar      ir.Type       // of WGSL's texture
 
 	// The coordinate's parts, as WGSL takes them. A 1D image is a 2D texture of height 1.
 	place, layer ir.Value
@@ -39,8 +41,13 @@ func (l *Lowering) lower(use plan.ImageAccess) {
 	if a.Traits = m.Traits(use.Op); a.Traits.Has(ir.ImageAccess) {
 		a.ImageOp = m.ImageOp(use.Op)
 	}
-	if a.sampler = l.handles[use.Sampler].global; a.Traits.Has(ir.Dref) {
-		a.sampler = l.handles[use.Sampler].comparing
+	if use.Sampler != 0 {
+		a.sampler, a.samplerSlot = l.handles[use.Sampler].samplers[use.Mode], l.Usage.Resources[use.Sampler].Source.Slot
+		a.state = l.u.Options.Samplers[a.samplerSlot]
+	}
+	if problem := a.unsupportedState(); problem != "" {
+		l.u.Refuse(use.Op, "WebGPU's samplers cannot %s, which --sampler %s asks for; do that in the shader, or use another sampler", problem, a.samplerSlot)
+		return
 	}
 	if problem := a.mismatch(); problem != "" {
 		l.u.Refuse(use.Op, "%s", problem)

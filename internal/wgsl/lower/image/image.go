@@ -30,8 +30,8 @@ type Lowering struct {
 
 // handle is the global variables that stand for a texture or a sampler in WGSL.
 type handle struct {
-	global, comparing ir.Value
-	warned            bool
+	global   ir.Value                    // of a texture
+	samplers [plan.NumModes + 1]ir.Value // by mode
 }
 
 // Run runs the pass.
@@ -94,24 +94,23 @@ func (l *Lowering) declareTexture(r *plan.Resource) ir.Value {
 	return l.bind(r.Global, l.m.Intern(r.Binding.Texture), r.Binding, r.Stages)
 }
 
-// declareSampler makes a variable for each way in which a sampler is used. The shader's own serves for one, unless it is an image too.
+// declareSampler makes a variable for each mode in which a sampler is used. The shader's own serves for the first, unless it is an image too.
 func (l *Lowering) declareSampler(r *plan.Resource) (h handle) {
-	own := func() ir.Value {
-		if r.Combined {
-			return l.addGlobal(r.Global, "_sampler")
+	first := true
+	for mode, use := range r.Modes {
+		if use.Stages == 0 {
+			continue
 		}
-		return r.Global
-	}
-	if r.ComparingStages != 0 {
-		if r.Stages != 0 {
-			h.comparing = l.addGlobal(r.Global, "_comparison")
-		} else {
-			h.comparing = own()
+		global, t := r.Global, ir.Sampler
+		if plan.Mode(mode) == plan.Comparing {
+			t = builtin.ComparisonSampler(l.m)
 		}
-		l.bind(h.comparing, builtin.ComparisonSampler(l.m), r.Comparing, r.ComparingStages)
-	}
-	if r.Stages != 0 {
-		h.global = l.bind(own(), ir.Sampler, r.Binding, r.Stages)
+		if !first {
+			global = l.addGlobal(r.Global, [...]string{plan.NonFiltering: "_nearest", plan.Comparing: "_comparison"}[mode])
+		} else if r.Combined {
+			global = l.addGlobal(r.Global, "_sampler")
+		}
+		h.samplers[mode], first = l.bind(global, t, use.Binding, use.Stages), false
 	}
 	return h
 }

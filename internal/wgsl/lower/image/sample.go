@@ -7,6 +7,7 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
+	"github.com/spvkit/spvkit/internal/wgsl/support"
 )
 
 // locateSample sets place and layer from a float coordinate, and projects place and Dref.
@@ -44,6 +45,7 @@ func (a *imageAccess) simplifyLod() {
 	case a.GradX != 0:
 		a.GradX, a.GradY = a.widen(a.Float32(a.GradX)), a.widen(a.Float32(a.GradY))
 	}
+	a.addSamplerBias()
 	if a.Lod != 0 && a.MinLod != 0 {
 		a.setLod(a.Arithmetic(spirv.OpGLFMax, a.Lod, a.MinLod))
 		a.MinLod = 0
@@ -119,9 +121,8 @@ func (a *imageAccess) sample() ir.Value {
 	case a.scalar != ir.F32:
 		return a.sampleInteger()
 	}
-	filterable := a.binding.IsFilterable()
-	if a.MinLod != 0 && filterable {
-		a.u.Approximate(a.op, "WGSL has no least level of detail (MinLod)", "computes the level itself, without anisotropic filtering")
+	if a.MinLod != 0 && a.binding.IsFilterable() && a.state == nil { // a sampler that --sampler states has no anisotropy
+		a.needState("WGSL has no least level of detail (MinLod)", "computes the level itself, without anisotropic filtering")
 	}
 	if a.MinLod != 0 || a.isDepth() && (a.Bias != 0 || a.GradX != 0) {
 		a.computeLod()
@@ -129,12 +130,7 @@ func (a *imageAccess) sample() ir.Value {
 	given := a.offset()
 	offset := a.constantOffset(given)
 	if given != 0 && offset == 0 {
-		// A shift of the coordinate is the same number of texels in one level only.
-		if lod := lanes.ConstantFloat(a.M, a.Lod); filterable && max(lod, 0) != math.Trunc(max(lod, 0)) {
-			a.u.Approximate(a.op, farOffset, "moves the coordinate by texels of the nearest level, without anisotropic filtering")
-		}
-		a.computeLod()
-		a.place = a.shifted(given, a.existingLevel())
+		return a.rgba(a.sampleAtFarOffset(given))
 	}
 
 	function := builtin.TextureSample
@@ -163,8 +159,12 @@ func (a *imageAccess) sampleCompare() ir.Value {
 	given := a.offset()
 	offset := a.constantOffset(given)
 	if given != 0 && offset == 0 {
-		if !explicit {
-			a.u.Approximate(a.op, farOffset, "moves the coordinate by texels of the first level")
+		const effect = "moves the coordinate by texels of the first level"
+		switch s := a.state; {
+		case s == nil:
+			a.needState(farOffset, effect)
+		case s.MaxLod > 0 && (!explicit || s.MinLod > 0):
+			a.u.Approximate(a.op, farOffset, effect)
 		}
 		a.place = a.shifted(given, 0)
 	}
@@ -175,35 +175,10 @@ func (a *imageAccess) sampleCompare() ir.Value {
 	return a.call(function, ir.F32, a.texture.global, a.sampler, a.place, a.layer, a.Dref, offset)
 }
 
-// sampleInteger picks the nearest texel, which is all that Vulkan does with integers.
-// Only a gather applies the sampler's address modes, and only to the first level.
-func (a *imageAccess) sampleInteger() ir.Value {
-	a.computeLod()
-	firstLevel := lanes.ConstantFloat(a.M, a.Lod) <= 0.5
-	if a.target.Dim == spirv.DimCube {
-		if !firstLevel {
-			a.u.Approximate(a.op, "WGSL can read only the first level of an integer cube texture", "samples that level")
-		}
-		return a.call(builtin.NearestCube, a.texelType(), a.texture.global, a.sampler, a.place, a.layer)
-	}
-	function, sampler := builtin.Nearest, a.sampler
-	if a.target.Dim == spirv.Dim3D {
-		function, sampler = builtin.Nearest3D, 0
-	}
-	if (sampler == 0 || !firstLevel) && !a.texture.warned {
-		a.texture.warned = true
-		a.u.Warn(a.op, "WGSL cannot sample integers, so a 3D texture or a level after the first is clamped to its edge, whatever the sampler's address modes; keep coordinates between 0 and 1 there")
-	}
-	offset := a.offset()
-	if offset == 0 {
-		offset = a.M.Null(a.M.WithScalar(a.M.Type(a.place), ir.S32))
-	}
-	return a.call(function, a.texelType(), a.texture.global, sampler, a.place, a.layer, a.existingLevel(), offset)
-}
-
 func (a *imageAccess) queryLod() ir.Value {
 	m := a.M
-	a.u.Approximate(a.op, "WGSL cannot ask for the level of detail", "computes it for a trilinear sampler without anisotropy or limits")
+	row := support.Instruction(spirv.OpImageQueryLod)
+	a.u.Approximate(a.op, row.Why, row.Effect)
 	a.Coordinate = m.Arg(a.op, 1)
 	a.locateSample()
 	a.computeLod()

@@ -58,64 +58,6 @@ func atomicRuleOf(code spirv.Op) atomicRule {
 	return atomicRule{}
 }
 
-// A markID is a part of a variable that is or holds an atomic. The elements of
-// an array, a matrix or a vector all share its mark. Zero is no mark.
-type markID uint32
-
-// atomicMarks is a tree of marks for each variable.
-type atomicMarks struct {
-	wants   []signWishes
-	members map[markedMember]markID
-}
-
-// signWishes says which kinds of minimum and maximum are taken of an atomic.
-type signWishes struct{ signed, unsigned bool }
-
-type markedMember struct {
-	parent markID
-	member uint32
-}
-
-func (a *atomicMarks) reset() {
-	a.wants, a.members = append(a.wants[:0], signWishes{}), ir.EmptyMap(a.members)
-}
-
-func (a *atomicMarks) add() markID {
-	a.wants = append(a.wants, signWishes{})
-	return markID(len(a.wants) - 1)
-}
-
-func (a *atomicMarks) member(parent markID, member uint32) markID {
-	if parent == 0 {
-		return 0
-	}
-	return a.members[markedMember{parent, member}]
-}
-
-// mark records that an atomic instruction works on what some indexes lead to in a variable of type t.
-func (a *atomicMarks) mark(m *ir.Module, mark markID, t ir.Type, indexes []ir.Value, rule atomicRule) {
-	for _, index := range indexes {
-		bits, _ := m.ScalarBits(index)
-		if key := (markedMember{mark, uint32(bits)}); m.Kind(t) == ir.KindStruct {
-			if a.members[key] == 0 {
-				a.members[key] = a.add()
-			}
-			mark = a.members[key]
-		}
-		t = m.Part(t, uint32(bits))
-	}
-	wants := &a.wants[mark]
-	wants.signed, wants.unsigned = wants.signed || rule.scalar == ir.S32, wants.unsigned || rule.scalar == ir.U32
-}
-
-// scalar returns the integer that best serves the atomic which stands for a declared scalar.
-func (a *atomicMarks) scalar(mark markID, declared ir.Type) ir.Type {
-	if wants := a.wants[mark]; wants.signed && !wants.unsigned || wants.signed == wants.unsigned && declared == ir.S32 {
-		return ir.S32
-	}
-	return ir.U32
-}
-
 func (l *Lowering) atomicScalar(pointer ir.Value) ir.Type {
 	return l.m.Elem(l.m.Pointee(pointer))
 }

@@ -31,10 +31,9 @@ func LowerBarriers(u *unit.Unit) {
 }
 
 type barrierLowering struct {
-	u            *unit.Unit
-	m            *ir.Module
-	shared       spirv.MemorySemantics // see sharedMemory
-	checkedScope bool                  // see warnOfDeviceScope
+	u      *unit.Unit
+	m      *ir.Module
+	shared spirv.MemorySemantics // see sharedMemory
 }
 
 func isBarrier(code spirv.Op) bool {
@@ -66,7 +65,7 @@ func (l *barrierLowering) lowerRow(first ir.Op) {
 				unit.Barrier(m.Before(first), barrier.function, !waits)
 			}
 		}
-	case orders&^spirv.MemorySemanticsWorkgroupMemory != 0:
+	case waits && orders&^spirv.MemorySemanticsWorkgroupMemory != 0: // order-memory has seen to fences
 		l.u.Approximate(first, "WGSL has barriers only in compute shaders", "leaves it out")
 	}
 	for last != first {
@@ -87,23 +86,7 @@ func (l *barrierLowering) barrierOrders(op ir.Op) spirv.MemorySemantics {
 	if scope == spirv.ScopeInvocation {
 		return 0
 	}
-	if scope != spirv.ScopeWorkgroup && scope != spirv.ScopeSubgroup && orders&spirv.MemorySemanticsUniformMemory != 0 && !l.checkedScope {
-		l.checkedScope = true
-		l.warnOfDeviceScope(op)
-	}
 	return orders
-}
-
-// warnOfDeviceScope warns if workgroups could rely on a barrier between them,
-// which they can only by signalling with atomics on a buffer.
-func (l *barrierLowering) warnOfDeviceScope(barrier ir.Op) {
-	m := l.m
-	for op := range m.All() {
-		if m.Code(op) == spirv.OpWGSLCall && m.Storage(m.Arg(op, 0)) == spirv.StorageClassStorageBuffer {
-			l.u.Warn(barrier, "WGSL orders writes to buffers only within a workgroup; if another workgroup reads them, split the dispatch in two")
-			return
-		}
-	}
 }
 
 // sharedMemory returns the kinds of memory that one invocation can write and another read.
@@ -115,7 +98,7 @@ func (l *barrierLowering) sharedMemory() spirv.MemorySemantics {
 			switch image := m.Info(m.Pointee(global)); {
 			case m.Storage(global) == spirv.StorageClassStorageBuffer && !m.Decorations(global).Has(spirv.DecorationNonWritable):
 				l.shared |= spirv.MemorySemanticsUniformMemory
-			case image.Kind == ir.KindImage && image.Image.Access == webgpu.ReadWrite:
+			case image.Kind == ir.KindImage && image.Image.Access >= webgpu.WriteOnly:
 				l.shared |= spirv.MemorySemanticsImageMemory
 			}
 		}

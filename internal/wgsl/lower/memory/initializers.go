@@ -16,7 +16,7 @@ func StoreInitializers(u *unit.Unit) {
 	needsFunction = func(v ir.Value) bool {
 		needs, ok := known[v]
 		if ok || len(m.Args(v)) == 0 {
-			return needs || analysis.IsNonFinite(m, v)
+			return needs || analysis.IsNonFinite(m, v) || u.HalvesAsBits && m.Code(v) == spirv.OpSpecConstant
 		}
 		needs = m.Traits(v).Has(ir.SpecConstant)
 		for _, part := range m.Args(v) {

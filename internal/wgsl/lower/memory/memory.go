@@ -36,7 +36,6 @@ type Lowering struct {
 
 	current          ir.Op // the access being lowered
 	overLimit        bool
-	warned           bool   // of atomics that order memory
 	isShared         []bool // by pointer type: it is not to own memory
 	indexes          []ir.Value
 	path             [16]ir.Value
@@ -46,14 +45,20 @@ type Lowering struct {
 // Run runs the pass.
 func (l *Lowering) Run(u *unit.Unit) unit.Preserved {
 	l.reset(u)
-	l.overLimit, l.warned, l.reclassed = false, false, false
-	splitCopies(u)
+	l.overLimit, l.reclassed = false, false
 	l.collect()
+	writable := slices.ContainsFunc(l.variables, func(v variable) bool { return v.binding == nil || v.binding.Writable })
 	for _, code := range l.m.Codes() {
 		if ir.IsAtomic(code) {
 			l.markAtomics(code)
+		} else if writable && ir.WrittenOperand(code) >= 0 {
+			l.markLanes(code)
 		}
 	}
+	if writable {
+		l.markVolatile()
+	}
+	u.HalvesAsBits = l.movesHalfBits()
 	if l.chooseShapes() {
 		l.rewriteAccesses()
 	}
@@ -62,17 +67,6 @@ func (l *Lowering) Run(u *unit.Unit) unit.Preserved {
 	}
 	l.dropOffsets()
 	return unit.PreservedUnless(slices.ContainsFunc(l.variables, func(v variable) bool { return v.holder != v.global }))
-}
-
-// splitCopies turns each OpCopyMemory into a load and a store.
-func splitCopies(u *unit.Unit) {
-	m := u.M
-	for op := range m.Each(spirv.OpCopyMemory) {
-		m.Rewrite(op, spirv.OpStore, 0, []ir.Value{m.Arg(op, 0), m.Before(op).Load(m.Arg(op, 1))}, nil)
-	}
-	for op := range m.Each(spirv.OpCopyMemorySized) {
-		u.Refuse(op, "WGSL cannot copy a number of bytes; copy whole objects")
-	}
 }
 
 // accessedOperand returns which of an instruction's Args is the pointer that it reads or writes through, or -1.
@@ -157,9 +151,6 @@ func (l *Lowering) rewriteAccess(op ir.Op, pointer ir.Value, v *variable) {
 	m, code := l.m, l.m.Code(op)
 	b := m.Before(op)
 	l.current = op
-	if code == spirv.OpGLModf || code == spirv.OpGLFrexp {
-		b = m.After(op)
-	}
 	p := place{root: v.holder, path: l.path[:0], shape: v.shape, layout: analysis.Layout{Type: v.logical}}
 	if l.kindOf(p) == asWords {
 		p.path = append(p.path, m.ConstU32(0))
@@ -176,9 +167,6 @@ func (l *Lowering) rewriteAccess(op ir.Op, pointer ir.Value, v *variable) {
 	case spirv.OpAtomicStore:
 		l.store(b, p, m.Arg(op, 3))
 		m.Erase(op)
-	case spirv.OpGLModf, spirv.OpGLFrexp:
-		m.SetArg(op, 1, l.temporary(l.typeOf(p)))
-		l.store(b, p, b.Load(m.Arg(op, 1)))
 	case spirv.OpArrayLength:
 		l.become(op, l.arrayLength(b, l.step(b, p, m.ConstU32(m.Lit(op, 0)))))
 	default:

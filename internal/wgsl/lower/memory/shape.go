@@ -57,7 +57,7 @@ type shaper struct {
 	m          *ir.Module
 	extents    analysis.Extents
 	footprints analysis.Footprints
-	marks      atomicMarks
+	marks      markTrees
 	space      addressSpace
 
 	shapes  []shape
@@ -84,9 +84,14 @@ func (s *shaper) reset(u *unit.Unit) {
 	s.extents.Reset(u.M)
 	s.footprints.Reset(u.M, analysis.WGSLRule)
 	s.marks.reset()
+	s.numTypes = u.M.NumTypes()
+	s.forget()
+}
+
+// forget drops the shapes that have been chosen.
+func (s *shaper) forget() {
 	s.shapes, s.fields = append(s.shapes[:0], shape{}), s.fields[:0]
 	s.known = ir.EmptyMap(s.known)
-	s.numTypes = u.M.NumTypes()
 	s.kept.Reset(s.numTypes)
 }
 
@@ -126,7 +131,7 @@ func (s *shaper) shapeOf(l analysis.Layout, mark markID, align uint64) shapeID {
 		return s.structShape(l.Type, mark, align)
 	case info.Kind == ir.KindArray, info.Kind == ir.KindRuntimeArray:
 		return s.elementsShape(l, mark, align)
-	case !isHostScalar(m.Scalar(l.Type)):
+	case !s.isHostScalar(m.Scalar(l.Type)):
 		return 0
 	case info.Kind == ir.KindMatrix && l.RowMajor:
 		inner := s.shapeOf(transposedLayout(m, l), mark, align)
@@ -134,17 +139,20 @@ func (s *shaper) shapeOf(l analysis.Layout, mark markID, align uint64) shapeID {
 			return 0
 		}
 		return s.add(shape{kind: asTransposed, physical: s.shapes[inner].physical, Footprint: s.shapes[inner].Footprint, inner: inner})
-	case mark == 0 && analysis.WGSLRule.Plain(m, l.Type).Align <= align && (info.Kind != ir.KindMatrix || uint64(l.MatrixStride) == analysis.WGSLRule.Plain(m, info.Elem).Stride()):
+	case (mark == 0 || !isComposite(m, l.Type) && !s.marks.isAtomic(mark)) && analysis.WGSLRule.Plain(m, l.Type).Align <= align && (info.Kind != ir.KindMatrix || uint64(l.MatrixStride) == analysis.WGSLRule.Plain(m, info.Elem).Stride()):
 		return s.plain(asIs, l.Type)
 	case info.Kind == ir.KindMatrix, info.Kind == ir.KindVector:
 		return s.elementsShape(l, mark, align)
-	case mark != 0 && align >= 4:
+	case s.marks.isAtomic(mark) && align >= 4 && info.Width == 32:
 		return s.plain(asAtomic, s.m.Atomic(s.marks.scalar(mark, l.Type)))
 	}
 	return 0
 }
 
-func isHostScalar(t ir.Type) bool { return t == ir.F32 || t == ir.U32 || t == ir.S32 || t == ir.F16 }
+// isHostScalar reports whether a buffer of WGSL can hold a scalar as it is.
+func (s *shaper) isHostScalar(t ir.Type) bool {
+	return t == ir.F32 || t == ir.U32 || t == ir.S32 || t == ir.F16 && !s.u.HalvesAsBits
+}
 
 // transposedLayout returns the column-major matrix that has the bytes of a row-major one.
 func transposedLayout(m *ir.Module, l analysis.Layout) analysis.Layout {
@@ -181,7 +189,7 @@ func (s *shaper) elementsShape(l analysis.Layout, mark markID, align uint64) sha
 // padded returns a shape for an element that makes WGSL's stride the given one.
 func (s *shaper) padded(id shapeID, stride uint32, align uint64) shapeID {
 	m, sh := s.m, s.shapes[id]
-	if scalar := m.Scalar(sh.physical); sh.kind == asIs && isHostScalar(scalar) && m.Kind(sh.physical) != ir.KindMatrix && uint64(stride) <= align {
+	if scalar := m.Scalar(sh.physical); sh.kind == asIs && s.isHostScalar(scalar) && m.Kind(sh.physical) != ir.KindMatrix && uint64(stride) <= align {
 		if lanes := int(uint64(stride) / analysis.WGSLRule.Plain(m, scalar).Size); lanes <= 4 {
 			return s.plain(asWider, m.Vector(scalar, lanes))
 		}
@@ -234,11 +242,11 @@ func paddingMember(align uint64) ir.Member {
 	return member
 }
 
-// workgroupShape returns the shape of a type without explicit layout, in which only atomics matter.
+// workgroupShape returns the shape of a type without explicit layout, in which only marks matter.
 func (s *shaper) workgroupShape(t ir.Type, mark markID) shapeID {
 	m := s.m
 	switch info := *m.Info(t); {
-	case mark == 0:
+	case mark == 0, !isComposite(m, t) && (!s.marks.isAtomic(mark) || info.Width != 32):
 		return s.add(shape{physical: t})
 	case info.Kind == ir.KindStruct:
 		var members []ir.Member

@@ -74,7 +74,7 @@ func (s *shaper) fitMembers(t ir.Type, mark markID, align uint64) {
 
 func (s *shaper) lanesShape(vector ir.Type, room uint64) shapeID {
 	scalar, size := s.m.Elem(vector), analysis.WGSLRule.Plain(s.m, vector).Size
-	if !isHostScalar(scalar) || size > room {
+	if !s.isHostScalar(scalar) || size > room {
 		return 0
 	}
 	return s.add(shape{kind: asMembers, physical: scalar, Footprint: analysis.Footprint{Size: size, Align: analysis.WGSLRule.Plain(s.m, scalar).Align}})
@@ -129,7 +129,7 @@ func (r *wordRun) include(s *shaper, l analysis.Layout, offset uint32, mark mark
 	r.end = max(r.end, analysis.RoundUp(s.wordsUnit(), uint64(offset)+max(x.Size, 1)))
 	r.unsized = r.unsized || x.Unsized
 	// Only atomics can write half a word while another invocation writes the other half.
-	r.atomic = r.atomic || mark != 0 || x.Narrow && (s.space == writableSpace || s.space == workgroupSpace)
+	r.atomic = r.atomic || s.marks.isAtomic(mark) || x.Narrow && (s.space == writableSpace || s.space == workgroupSpace)
 }
 
 func (s *shaper) wordsShape(start uint64, run wordRun) shapeID {

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -57,11 +58,11 @@ func (l *Lowering) collect() {
 			add(global, storage, memoryIdentity{buffer: buffer})
 		}
 	}
-	for views := range l.u.Aliases(l.blocks) {
+	l.u.Aliases(l.blocks, func(_, _ ir.Value) bool { return true }, func(views []ir.Value) {
 		for _, global := range views {
 			add(global, spirv.StorageClassWorkgroup, memoryIdentity{first: views[0]})
 		}
-	}
+	})
 	slices.SortFunc(l.variables, func(a, b variable) int {
 		return cmp.Or(cmp.Compare(a.memory.first, b.memory.first), cmp.Compare(a.memory.buffer, b.memory.buffer), cmp.Compare(a.global, b.global))
 	})
@@ -89,48 +90,29 @@ func (l *Lowering) dropInitializer(global ir.Value) {
 	}
 }
 
-// markAtomics records which parts of variables one atomic instruction works on.
-func (l *Lowering) markAtomics(code spirv.Op) {
-	m := l.m
-	for op := range m.Each(code) {
-		pointer := m.Arg(op, 0)
-		switch v, t := l.variableOf(pointer), m.Pointee(pointer); {
-		case v == nil:
-			l.u.Refuse(op, "WGSL has atomics only in storage buffers and workgroup memory; use one of those")
-		case t != ir.U32 && t != ir.S32 && t != ir.F32:
-			l.u.Refuse(op, "WGSL has only 32-bit atomics; use a 32-bit scalar")
-		default:
-			if v.mark == 0 {
-				v.mark = l.marks.add()
+// memories yields the views of each memory.
+func (l *Lowering) memories() iter.Seq[[]variable] {
+	return func(yield func([]variable) bool) {
+		for rest, n := l.variables, 0; len(rest) > 0; rest = rest[n:] {
+			for n = 1; n < len(rest) && rest[n].memory == rest[0].memory; {
+				n++
 			}
-			l.marks.mark(m, v.mark, v.logical, l.indexesOf(pointer), atomicRuleOf(m.Code(op)))
-			if !l.warned && ordersMemory(m, op) {
-				l.u.Warn(op, "WGSL's atomics are relaxed, and do not order other accesses; use a barrier where the order matters")
-				l.warned = true
+			if !yield(rest[:n]) {
+				return
 			}
 		}
 	}
 }
 
-// ordersMemory reports whether an atomic instruction acquires or releases some memory.
-func ordersMemory(m *ir.Module, op ir.Op) bool {
-	const (
-		order  = spirv.MemorySemanticsAcquire | spirv.MemorySemanticsRelease | spirv.MemorySemanticsAcquireRelease | spirv.MemorySemanticsSequentiallyConsistent
-		memory = spirv.MemorySemanticsUniformMemory | spirv.MemorySemanticsWorkgroupMemory | spirv.MemorySemanticsImageMemory
-	)
-	bits, _ := m.ScalarBits(m.Arg(op, 2))
-	return spirv.MemorySemantics(bits)&order != 0 && spirv.MemorySemantics(bits)&memory != 0
+// isLaidOut reports whether the shader says at which byte each number of a variable is.
+func (l *Lowering) isLaidOut(v *variable) bool {
+	return v.binding != nil || l.hasExplicitLayout(v.global)
 }
 
 // chooseShapes gives each variable its physical type and its access. It reports whether accesses must be rewritten.
 func (l *Lowering) chooseShapes() bool {
-	for rest := l.variables; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].memory == rest[0].memory {
-			n++
-		}
-		l.chooseShape(rest[:n])
-		rest = rest[n:]
+	for views := range l.memories() {
+		l.chooseShape(views)
 	}
 	return !l.u.Refused && slices.ContainsFunc(l.variables, func(v variable) bool { return v.changed })
 }
@@ -147,7 +129,7 @@ func (l *Lowering) chooseShape(views []variable) {
 		if l.space != writableSpace && l.space != workgroupSpace {
 			v.changed, v.mark = v.mark != 0, 0 // nothing writes, so a plain load is as good as an atomic one
 		}
-		if l.space == workgroupSpace && !l.hasExplicitLayout(v.global) {
+		if !l.isLaidOut(v) {
 			continue
 		}
 		if !l.hasLayout(v) {

@@ -78,37 +78,21 @@ func (l *Lowering) chooseWord(b ir.Builder, p place, n uint32) ir.Value {
 	return word
 }
 
-// holdsHostScalar reports whether WGSL has the type of the scalar at p, and refuses if not.
-func (l *Lowering) holdsHostScalar(p place) bool {
-	if !isHostScalar(p.layout.Type) {
-		l.u.Refuse(l.current, "WGSL buffers hold only 32-bit numbers and 16-bit floats; use one of those")
-	}
-	return isHostScalar(p.layout.Type)
-}
-
 func (l *Lowering) loadFromWord(b ir.Builder, p place) ir.Value {
-	if !l.holdsHostScalar(p) {
-		return l.m.Undef(p.layout.Type)
-	}
 	word := l.loadWord(b, p)
 	if p.layout.Type != ir.F16 {
 		return b.Bitcast(p.layout.Type, word)
 	}
-	// Not bitcast, which naga lacks for f16. Every f16 is an f32, so nothing is rounded.
-	halves := b.Op(spirv.OpGLUnpackHalf2x16, l.m.Vector(ir.F32, 2), word)
-	return b.Op(spirv.OpFConvert, ir.F16, b.Op(spirv.OpVectorExtractDynamic, ir.F32, halves, l.unitsTo(b, p, 2, 2)))
+	return b.Op(spirv.OpVectorExtractDynamic, ir.F16, b.Bitcast(l.m.Vector(ir.F16, 2), word), l.unitsTo(b, p, 2, 2))
 }
 
 func (l *Lowering) storeToWord(b ir.Builder, p place, v ir.Value) {
-	if !l.holdsHostScalar(p) {
-		return
-	}
 	switch m, pointer := l.m, l.wordPointer(b, p); {
 	case p.layout.Type == ir.F16:
-		pair := b.Construct(m.Vector(ir.F32, 2), b.Op(spirv.OpFConvert, ir.F32, v), m.ConstF32(0))
+		pair := b.Construct(m.Vector(ir.F16, 2), v, m.Null(ir.F16))
 		shift := b.Op(spirv.OpIMul, ir.U32, l.unitsTo(b, p, 2, 2), m.ConstU32(16))
 		keep := b.Op(spirv.OpShiftRightLogical, ir.U32, m.ConstU32(0xffff0000), shift)
-		half := b.Op(spirv.OpShiftLeftLogical, ir.U32, b.Op(spirv.OpGLPackHalf2x16, ir.U32, pair), shift)
+		half := b.Op(spirv.OpShiftLeftLogical, ir.U32, b.Bitcast(ir.U32, pair), shift)
 		l.atomicCall(b, builtin.AtomicAnd, pointer, keep)
 		l.atomicCall(b, builtin.AtomicOr, pointer, half)
 	case m.Kind(m.Pointee(pointer)) == ir.KindAtomic:

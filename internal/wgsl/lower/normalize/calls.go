@@ -33,9 +33,6 @@ func SpecializeCalls(u *unit.Unit) unit.Preserved {
 
 // hasIndirectReferences reports whether the pass has anything to do.
 func hasIndirectReferences(m *ir.Module) bool {
-	if m.MayHave(spirv.OpPtrEqual, spirv.OpPtrNotEqual, spirv.OpPtrDiff) {
-		return true
-	}
 	// The types say which instructions there is any need to look at.
 	var stored, inArrays bool
 	for t := range m.DeclaredTypes() {

@@ -14,6 +14,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/support"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
@@ -22,8 +23,7 @@ import (
 func DropDebugInfo(u *unit.Unit) {
 	m := u.M
 	for op := range m.Each(spirv.OpExtInst) {
-		name, _ := spirv.DecodeString(m.Lits(m.Arg(op, 0)))
-		if set := spirv.ImportedSet(name); spirv.IsNonSemantic(name) || set == spirv.SetDebugInfo || set == spirv.SetOpenCLDebugInfo {
+		if support.Extended(setName(m, op), m.Lit(op, 0)).Class == support.Harmless {
 			m.Erase(op)
 		}
 	}

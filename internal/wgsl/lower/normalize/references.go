@@ -180,7 +180,7 @@ func (s *specializer) foldElement(op ir.Op) {
 	m.Replace(op, b.Access(base, rest...))
 }
 
-// usesReferencesPlainly reports whether op neither stores, compares nor yields a reference, nor uses an unknown one.
+// usesReferencesPlainly reports whether op neither stores nor yields a reference, nor uses an unknown one.
 func usesReferencesPlainly(m *ir.Module, op ir.Op) bool {
 	code := m.Code(op)
 	if code == spirv.OpReturnValue {
@@ -192,7 +192,7 @@ func usesReferencesPlainly(m *ir.Module, op ir.Op) bool {
 		}
 		switch source := m.Code(v); {
 		case code == spirv.OpMerge, code.Info().Class == spirv.ClassComposite, code == spirv.OpStore && m.ArgIndex(use) == 1,
-			code == spirv.OpPtrEqual, code == spirv.OpPtrNotEqual, code == spirv.OpPtrDiff, code == spirv.OpPtrAccessChain,
+			code == spirv.OpPtrAccessChain,
 			source == spirv.OpUndef, source == spirv.OpConstantNull, source == spirv.OpCompositeExtract, source == spirv.OpCompositeConstruct,
 			m.Kind(m.Type(v)) == ir.KindPointer && holdsReference(m, v):
 			return false

@@ -6,7 +6,7 @@ import (
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
-// refuseImages refuses the kinds of image and of access that WebGPU lacks,
+// refuseImages refuses the kinds of image that WebGPU lacks,
 // before any pass has to handle them.
 func refuseImages(u *unit.Unit) {
 	m := u.M
@@ -14,16 +14,6 @@ func refuseImages(u *unit.Unit) {
 		if t := m.ImageType(m.Innermost(m.Pointee(v))); t != 0 {
 			if problem := unsupportedImage(m, t); problem != "" {
 				u.Refuse(v, "%s", problem)
-			}
-		}
-	}
-	for op := range m.Each(spirv.OpImageTexelPointer) {
-		u.Refuse(op, "WGSL has no atomic operations on images; keep the values in a storage buffer")
-	}
-	for _, code := range m.Codes() {
-		if code >= spirv.OpImageSparseSampleImplicitLod && ir.TraitsOf(code).Has(ir.Sparse) {
-			for op := range m.Each(code) {
-				u.Refuse(op, "WebGPU has no sparse textures; use the form that gives no residency code")
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -26,10 +27,11 @@ type ArraySplitter struct {
 	m *ir.Module
 	// derived marks the arrays, and the pointers and handles that come from them.
 	// Each such pointer is the array itself or one access chain into it.
-	derived  ir.Table[ir.Value, bool]
-	steps    []ir.Op  // the derived values in functions
-	chosen   []choice // the cases around the op that is being copied
-	elements map[element]ir.Value
+	derived   ir.Table[ir.Value, bool]
+	steps     []ir.Op  // the derived values in functions
+	chosen    []choice // the cases around the op that is being copied
+	elements  map[element]ir.Value
+	shortened []ir.Value // the arrays that --array-size has been found to shorten
 }
 
 // Run runs the pass.
@@ -39,6 +41,7 @@ func (s *ArraySplitter) Run(u *unit.Unit) unit.Preserved {
 		return unit.PreservedReachability
 	}
 	s.u, s.m, s.steps, s.chosen, s.elements = u, m, s.steps[:0], s.chosen[:0], ir.EmptyMap(s.elements)
+	s.shortened = s.shortened[:0]
 	s.derived.Reset(m.NumOps())
 	for _, v := range u.Globals {
 		s.derived.Set(v, needsSplitting(m, v))
@@ -216,7 +219,8 @@ func (s *ArraySplitter) expand(b ir.Builder, op ir.Op) ir.Value {
 	case length == 0:
 		s.u.Refuse(array, "WGSL needs a binding for each element, and this array has no length; give it one with --array-size %s=N", slot)
 	case length > webgpu.MaxBindingsPerBindGroup:
-		s.u.Refuse(array, "WGSL needs a binding for each of these %d elements, and a bind group has %d; shorten the array with --array-size %s=N", length, webgpu.MaxBindingsPerBindGroup, slot)
+		s.u.Refuse(array, "WGSL needs a binding for each of these %d elements, and a bind group has %d; shorten the array, or give --array-size %s=N and --lossy", length, webgpu.MaxBindingsPerBindGroup, slot)
+	case length < m.Info(m.Pointee(array)).Len && length == s.length(array, m.Pointee(array)) && !s.mayShorten(array, length):
 	case !s.u.WithinLimit(op, opsPerCase*uint64(length)):
 	case length == 1:
 		return s.expandCase(b, op, choice{index, 0})
@@ -224,6 +228,15 @@ func (s *ArraySplitter) expand(b ir.Builder, op ir.Op) ir.Value {
 		return s.expandSwitch(b, op, index, length)
 	}
 	return 0
+}
+
+// mayShorten reports whether --array-size may give an array fewer elements than it has. It asks once for each.
+func (s *ArraySplitter) mayShorten(array ir.Value, length uint32) bool {
+	if !slices.Contains(s.shortened, array) {
+		s.shortened = append(s.shortened, array)
+		s.u.Approximate(array, fmt.Sprintf("it has %d elements, and --array-size gives it %d", s.m.NumParts(s.m.Pointee(array)), length), "takes the last of those for any higher index")
+	}
+	return s.u.Options.Lossy
 }
 
 func (s *ArraySplitter) expandCase(b ir.Builder, op ir.Op, c choice) ir.Value {

@@ -1,9 +1,7 @@
 package normalize
 
 import (
-	"math"
-	"strconv"
-	"strings"
+	"slices"
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -12,16 +10,17 @@ import (
 )
 
 // SpecFixer is the pass fix-spec-constants. It leaves as specialization constants only those that can be
-// overrides. It fixes the others, with a warning unless --spec asked for it,
-// and computes what depends on an override in the functions that use it.
+// overrides. It fixes those whose value WGSL needs, each with a guard, and
+// computes what depends on an override in the functions that use it.
 //
 //	N = spec 4;  M = spec N * 2      override N = 4
 //	f() { use M }                    f() { m = N * 2; use m }
 type SpecFixer struct {
-	u         *unit.Unit
-	states    ir.Table[ir.Value, specState]
-	types     ir.Table[ir.Type, specType]
-	evaluator analysis.Specializer
+	u           *unit.Unit
+	states      ir.Table[ir.Value, specState]
+	usedTypes   ir.Table[ir.Type, bool]
+	evaluator   analysis.Specializer
+	expressible map[ir.Value]bool
 }
 
 // Run runs the pass.
@@ -33,12 +32,13 @@ func (f *SpecFixer) Run(u *unit.Unit) unit.Preserved {
 	if m.MayHave(spirv.OpSpecConstant, spirv.OpSpecConstantOp, spirv.OpSpecConstantComposite, spirv.OpSpecConstantCompositeReplicateEXT) {
 		f.u = u
 		f.states.Reset(m.NumOps())
-		f.types.Reset(m.NumTypes())
-		f.evaluator.Reset()
-		f.classify()
+		f.usedTypes.Reset(m.NumTypes())
+		f.expressible = ir.EmptyMap(f.expressible)
 		f.findDemands()
+		f.declareOverrides()
 		f.fold()
 		hadLengths := f.fixArrayLengths()
+		f.openLengths()
 		f.computeInFunctions()
 		if hadLengths && !u.Refused {
 			f.checkLengths()
@@ -52,104 +52,15 @@ func (f *SpecFixer) Run(u *unit.Unit) unit.Preserved {
 
 type specState struct {
 	fixed, used bool
-	// obstacle says why it cannot stay open, should it be used.
-	obstacle string
+	because     string // why it is fixed
+	// override is the override that has its value, if it is computed from others and has needed one.
+	override ir.Value
 	// local is the op that computes it in the function owner.
 	local, owner ir.Op
 }
 
-type specType struct {
-	used  bool
-	fixed ir.Type // the same with plain lengths
-}
-
 func (f *SpecFixer) isOpen(v ir.Value) bool {
 	return f.u.M.Traits(v).Has(ir.SpecConstant) && !f.states.Get(v).fixed
-}
-
-// classify applies --spec, and notes which constants WGSL could not declare.
-func (f *SpecFixer) classify() {
-	m := f.u.M
-	byID := map[uint32]ir.Value{}
-	for v := range m.Ops(m.Body()) {
-		if !m.Traits(v).Has(ir.SpecConstant) {
-			continue
-		}
-		state, t := f.states.At(v), m.Type(v)
-		if lacksShape(m, m.Scalar(t)) {
-			state.obstacle = "WGSL lacks a type that it is computed in"
-		}
-		if m.Code(v) != spirv.OpSpecConstant {
-			continue
-		}
-		id, hasID := m.Decorations(v).Word(spirv.DecorationSpecId)
-		text, given := f.u.Options.Spec[id]
-		switch twin := byID[id]; {
-		case !hasID:
-			state.fixed = true
-		case given:
-			state.fixed = true
-			f.assign(v, id, text)
-		case id > math.MaxUint16:
-			state.obstacle = "the id of an override is at most 65535"
-		case m.Kind(t) == ir.KindFloat && !isFiniteNumber(analysis.FloatValue(m.Bits(v), m.Info(t).Width)):
-			state.obstacle = "an override cannot be infinite or NaN"
-		case twin != 0 && m.Type(twin) == t && m.Bits(twin) == m.Bits(v):
-			m.Rewrite(v, spirv.OpSpecConstantOp, t, []ir.Value{m.ConstBool(true), twin, twin}, []uint32{uint32(spirv.OpSelect.Info().Code)})
-		case twin != 0:
-			state.obstacle = "another constant has its id"
-			f.states.At(twin).obstacle = state.obstacle
-		default:
-			byID[id] = v
-		}
-	}
-}
-
-func isFiniteNumber(x float64) bool { return !math.IsInf(x, 0) && !math.IsNaN(x) }
-
-// assign gives a constant the value that --spec spells.
-func (f *SpecFixer) assign(v ir.Value, id uint32, text string) {
-	m := f.u.M
-	info := m.Info(m.Type(v))
-	var bits uint64
-	var err error
-	switch {
-	case info.Kind == ir.KindBool:
-		var truth bool
-		if truth, err = strconv.ParseBool(text); truth {
-			bits = 1
-		}
-	case info.Kind == ir.KindFloat:
-		var x float64
-		x, err = strconv.ParseFloat(text, max(32, int(info.Width)))
-		bits = analysis.FloatBits(x, info.Width)
-	case info.Sign == ir.Signed && !strings.HasPrefix(text, "0x"):
-		var n int64
-		n, err = strconv.ParseInt(text, 10, int(info.Width))
-		bits = uint64(n)
-	case strings.HasPrefix(text, "0x"):
-		bits, err = strconv.ParseUint(text[2:], 16, int(info.Width))
-	default:
-		bits, err = strconv.ParseUint(text, 10, int(info.Width))
-	}
-	if err != nil {
-		f.u.Refuse(v, "%q is no value of its type, %s; correct --spec %d", text, m.TypeString(m.Type(v)), id)
-		return
-	}
-	m.SetBits(v, bits)
-}
-
-func formatScalar(m *ir.Module, v ir.Value) string {
-	switch info, bits := m.Info(m.Type(v)), m.Bits(v); {
-	case info.Kind == ir.KindBool:
-		return strconv.FormatBool(bits != 0)
-	case info.Kind == ir.KindFloat:
-		return strconv.FormatFloat(analysis.FloatValue(bits, info.Width), 'g', -1, max(32, int(info.Width)))
-	case info.Sign == ir.Signed:
-		return strconv.FormatInt(ir.SignExtend(bits, info.Width), 10)
-	default:
-		return strconv.FormatUint(bits, 10)
-	}
 }
 
 // fix fixes v and all that it is computed from.
@@ -158,10 +69,8 @@ func (f *SpecFixer) fix(v ir.Value, because string) {
 	if !f.isOpen(v) {
 		return
 	}
-	f.states.At(v).fixed = true
-	if id, ok := m.Decorations(v).Word(spirv.DecorationSpecId); ok && m.Code(v) == spirv.OpSpecConstant {
-		f.u.Warn(v, "it is fixed at its default of %s, because %s; --spec %d=VALUE chooses the value", formatScalar(m, v), because, id)
-	}
+	state := f.states.At(v)
+	state.fixed, state.because = true, because
 	for _, arg := range m.Args(v) {
 		f.fix(arg, because)
 	}
@@ -172,7 +81,7 @@ func (f *SpecFixer) findDemands() {
 	u, m, body := f.u, f.u.M, f.u.M.Body()
 	for i := range u.Entries {
 		for _, size := range u.Entries[i].WorkgroupSize {
-			if f.use(size); m.Code(size) != spirv.OpSpecConstant {
+			if f.use(size); !f.isExpressible(size) {
 				f.fix(size, "the workgroup size is computed from it")
 			}
 		}
@@ -211,22 +120,21 @@ func (f *SpecFixer) use(v ir.Value) {
 	}
 	f.states.At(v).used = true
 	f.useType(m.Type(v))
-	if obstacle := f.states.Get(v).obstacle; obstacle != "" {
-		f.fix(v, obstacle)
-	}
 	for _, arg := range m.Args(v) {
-		if f.use(arg); lacksShape(m, m.Scalar(m.Type(arg))) {
-			f.fix(v, f.states.Get(arg).obstacle)
-		}
+		f.use(arg)
+	}
+	if lacks := func(v ir.Value) bool { return lacksShape(m, m.Scalar(m.Type(v))) }; lacks(v) || slices.ContainsFunc(m.Args(v), lacks) {
+		f.fix(v, "WGSL lacks a type that it is computed in")
 	}
 }
 
 func (f *SpecFixer) useType(t ir.Type) {
 	m := f.u.M
-	if t == 0 || f.types.Get(t).used {
+	if t == 0 || f.usedTypes.Get(t) {
 		return
 	}
-	f.types.At(t).used = true
+	f.usedTypes.Set(t, true)
+	f.use(m.Info(t).LenValue)
 	f.fix(m.Info(t).LenValue, "the length of an array depends on it")
 	f.useType(m.Elem(t))
 	for _, member := range m.Members(t) {
@@ -246,32 +154,39 @@ func needsLiteral(m *ir.Module, op ir.Op, index int) bool {
 	case index < int(info.LeadingIDs) && info.Operands[index].Kind != spirv.KindIdRef:
 		return true // a scope or memory semantics
 	}
-	return info.Class == spirv.ClassNonUniform && index >= 2
+	// Of the subgroup operations only a direction of swapping must be; a lane or a cluster's size is computed with.
+	return m.Code(op) == spirv.OpGroupNonUniformQuadSwap && index == 2
 }
 
 // fold turns into ordinary constants all that no longer depend on an override.
 func (f *SpecFixer) fold() {
-	u, m := f.u, f.u.M
-	for v := range m.Ops(m.Body()) {
-		if !m.Traits(v).Has(ir.SpecConstant) {
-			continue
-		}
-		state := f.states.At(v)
-		if m.Code(v) == spirv.OpSpecConstant {
-			// A host may set an override that is never used, so it is declared all the same.
-			if !state.fixed && state.obstacle == "" && (state.used || m.Type(v) != ir.F16) {
-				u.Overrides = append(u.Overrides, unit.Override{Value: v})
-				continue
-			}
-		} else if dependsOnSpecConstant(m, v) {
-			continue
-		}
-		if folded := f.evaluator.Value(m, v); folded != 0 {
-			m.Rewrite(v, m.Code(folded), m.Type(v), m.Args(folded), m.Lits(folded))
-		} else if state.used || state.fixed {
-			u.Refuse(v, "its value cannot be worked out; compute it in a function instead")
+	for _, v := range foldSpecConstants(f.u.M, &f.evaluator) {
+		if state := f.states.Get(v); state.used || state.fixed {
+			f.u.Refuse(v, "its value cannot be worked out; compute it in a function instead")
 		}
 	}
+}
+
+// foldSpecConstants evaluates the specialization constants that are computed from ordinary
+// ones alone. It returns those that it could not.
+func foldSpecConstants(m *ir.Module, evaluator *analysis.Specializer) (failed []ir.Value) {
+	evaluator.Reset()
+	for v := range m.Ops(m.Body()) {
+		if !isDerived(m, v) || dependsOnSpecConstant(m, v) {
+			continue
+		}
+		if folded := evaluator.Value(m, v); folded != 0 {
+			m.Rewrite(v, m.Code(folded), m.Type(v), m.Args(folded), m.Lits(folded))
+		} else {
+			failed = append(failed, v)
+		}
+	}
+	return failed
+}
+
+// isDerived reports whether v is a specialization constant that is computed from others.
+func isDerived(m *ir.Module, v ir.Value) bool {
+	return m.Traits(v).Has(ir.SpecConstant) && m.Code(v) != spirv.OpSpecConstant
 }
 
 func dependsOnSpecConstant(m *ir.Module, v ir.Value) bool {
@@ -286,9 +201,8 @@ func dependsOnSpecConstant(m *ir.Module, v ir.Value) bool {
 // computeInFunctions replaces each use of a constant that depends on an override by ordinary instructions.
 func (f *SpecFixer) computeInFunctions() {
 	u, m := f.u, f.u.M
-	isDerived := func(v ir.Value) bool { return m.Traits(v).Has(ir.SpecConstant) && m.Code(v) != spirv.OpSpecConstant }
 	for _, v := range u.Globals {
-		if initial := m.Arg(v, 0); isDerived(initial) {
+		if initial := m.Arg(v, 0); isDerived(m, initial) {
 			m.SetArgs(v)
 			for i := range u.Entries {
 				function := u.Entries[i].Function
@@ -303,7 +217,7 @@ func (f *SpecFixer) computeInFunctions() {
 		b := m.AtStart(m.FirstBlock(function), function)
 		for op := range m.Walk(function) {
 			for use, v := range m.Operands(op) {
-				if isDerived(v) && f.states.Get(v).used {
+				if isDerived(m, v) && f.states.Get(v).used {
 					m.SetUse(use, f.compute(b, function, v))
 				}
 			}
@@ -313,7 +227,7 @@ func (f *SpecFixer) computeInFunctions() {
 
 func (f *SpecFixer) compute(b ir.Builder, function ir.Op, v ir.Value) ir.Value {
 	m := f.u.M
-	if !m.Traits(v).Has(ir.SpecConstant) || m.Code(v) == spirv.OpSpecConstant {
+	if !isDerived(m, v) {
 		return v
 	}
 	if state := f.states.Get(v); state.owner == function {

@@ -1,38 +1,89 @@
 package normalize
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
-	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
-// keepsLengthOpen reports whether a global is an array whose length may depend on
-// overrides. WGSL allows that in workgroup memory, as long as only elements are used.
+// keepsLengthOpen reports whether a global is an array whose lengths may depend on overrides.
+// WGSL allows that in workgroup memory, as long as only elements are used.
 func (f *SpecFixer) keepsLengthOpen(global ir.Value) bool {
 	m := f.u.M
-	array := m.Info(m.Pointee(global))
-	if m.Storage(global) != spirv.StorageClassWorkgroup || !isLengthExpression(m, array.LenValue, 0) {
+	t := m.Pointee(global)
+	if m.Storage(global) != spirv.StorageClassWorkgroup || m.Kind(t) != ir.KindArray {
 		return false
 	}
-	f.use(array.LenValue)
-	f.useType(array.Elem)
+	for ; m.Kind(t) == ir.KindArray; t = m.Elem(t) {
+		if length := m.Info(t).LenValue; length != 0 {
+			if f.use(length); !f.isExpressible(length) {
+				f.fix(length, "the length of an array depends on it")
+			}
+		}
+	}
+	f.useType(t)
 	return true
 }
 
-func isLengthExpression(m *ir.Module, v ir.Value, depth int) bool {
-	const maxDepth = 6
-	operator, a, b := unit.LengthOperation(m, v)
-	switch t := m.Type(v); {
-	case t != ir.U32 && t != ir.S32 || depth > maxDepth:
-		return false
-	case operator == "":
-		return m.Code(a) == spirv.OpSpecConstant || m.Code(a) == spirv.OpConstant
-	case operator == "/" && (m.Code(b) != spirv.OpConstant || m.Bits(b) == 0):
-		return false
+// openLengths gives each workgroup size, and each length of a workgroup array, that still depends
+// on overrides an override of its own. Only an outermost array may have one, so nested ones are flattened.
+//
+//	shared float tile[ROWS][COLUMNS]    override tile_length = ROWS * COLUMNS;
+//	tile[y][x]                          tile[y * COLUMNS + x]
+func (f *SpecFixer) openLengths() {
+	u, m := f.u, f.u.M
+	for i := range u.Entries {
+		for axis, size := range u.Entries[i].WorkgroupSize {
+			if isDerived(m, size) {
+				u.Entries[i].WorkgroupSize[axis] = f.overrideFor(size, "workgroup_size_"+"xyz"[axis:axis+1])
+			}
+		}
 	}
-	return isLengthExpression(m, a, depth+1) && isLengthExpression(m, b, depth+1)
+	for _, global := range u.Globals {
+		var lengths []ir.Value // down to the innermost that is open
+		var element ir.Type
+		for depth, t := 1, m.Pointee(global); m.Kind(t) == ir.KindArray; depth, t = depth+1, m.Elem(t) {
+			if m.Info(t).LenValue != 0 {
+				lengths, element = lengthsOf(m, m.Pointee(global), depth), m.Elem(t)
+			}
+		}
+		if lengths == nil || u.Refused {
+			continue
+		}
+		total := lengths[0]
+		for _, length := range lengths[1:] {
+			total = specOp(m.Before(global), spirv.OpIMul, ir.U32, total, length)
+		}
+		if len(lengths) > 1 {
+			flattenChains(m, global, lengths)
+		}
+		array := ir.TypeInfo{Kind: ir.KindArray, Elem: element, LenValue: f.overrideFor(total, cmp.Or(m.Name(global), "array")+"_length")}
+		m.SetType(global, m.Pointer(m.Intern(array), spirv.StorageClassWorkgroup))
+	}
+}
+
+// lengthsOf returns the lengths of nested arrays, from the outermost down to a depth.
+func lengthsOf(m *ir.Module, t ir.Type, depth int) (lengths []ir.Value) {
+	for ; len(lengths) < depth; t = m.Elem(t) {
+		lengths = append(lengths, cmp.Or(m.Info(t).LenValue, m.ConstU32(m.Info(t).Len)))
+	}
+	return lengths
+}
+
+// flattenChains joins the first indexes of each access chain into a variable. Each
+// has enough of them, since one that stops at an inner array has fixed its length.
+func flattenChains(m *ir.Module, global ir.Value, lengths []ir.Value) {
+	for use := range m.Uses(global) {
+		if chain := use.Op; ir.IsAccessChain(m.Code(chain)) {
+			b, indexes := m.Before(chain), m.Args(chain)[1:]
+			index := b.Bitcast(ir.U32, indexes[0])
+			for i, length := range lengths[1:] {
+				index = b.Op(spirv.OpIAdd, ir.U32, b.Op(spirv.OpIMul, ir.U32, index, length), indexes[1+i])
+			}
+			m.SetArgs(chain, append([]ir.Value{global, index}, indexes[len(lengths):]...)...)
+		}
+	}
 }
 
 // fixArrayLengths gives a plain length to each array type whose length has become a constant.
@@ -46,53 +97,25 @@ func (f *SpecFixer) fixArrayLengths() bool {
 	if !found {
 		return false
 	}
-	for op := range m.All() {
-		m.SetType(op, f.plainType(m.Type(op)))
-	}
+	converter := ir.TypeConverter{M: m, Shape: f.fixLength, Struct: func(t ir.Type, s ir.Struct) ir.Type {
+		m.SetStruct(t, s)
+		return t
+	}}
+	converter.ConvertAll()
 	return true
 }
 
-func (f *SpecFixer) plainType(t ir.Type) ir.Type {
+func (f *SpecFixer) fixLength(array *ir.TypeInfo) {
 	m := f.u.M
-	if known := f.types.Get(t).fixed; known != 0 || t == 0 {
-		return known
+	if array.LenValue == 0 {
+		return
 	}
-	f.types.At(t).fixed = t
-	plain := t
-	switch info := *m.Info(t); info.Kind {
-	case ir.KindArray, ir.KindRuntimeArray, ir.KindPointer:
-		switch length, ok := f.evaluator.ArrayLength(m, t); {
-		case info.LenValue == 0:
-		case !ok && (f.types.Get(t).used || f.states.Get(info.LenValue).used):
-			f.u.Refuse(info.LenValue, "it is the length of an array, and is not above zero; give it a value with --spec")
-		case ok && !m.Traits(info.LenValue).Has(ir.SpecConstant):
-			info.Len, info.LenValue = length, 0
-		}
-		info.Elem = f.plainType(info.Elem)
-		plain = m.Intern(info)
-	case ir.KindStruct:
-		plain = f.plainStruct(t)
-	case ir.KindFunction:
-		inputs, results := m.Signature(t)
-		types := slices.Concat(inputs, results)
-		for i := range types {
-			types[i] = f.plainType(types[i])
-		}
-		plain = m.FunctionType(types[:len(inputs)], types[len(inputs):])
+	switch length, ok := f.evaluator.ArrayLength(m, m.Intern(*array)); {
+	case !ok && (f.states.Get(array.LenValue).used || f.states.Get(array.LenValue).fixed):
+		f.u.Refuse(array.LenValue, "it is the length of an array, and is not above zero; give it a value with --spec")
+	case ok && !m.Traits(array.LenValue).Has(ir.SpecConstant):
+		array.Len, array.LenValue = length, 0
 	}
-	f.types.At(t).fixed = plain
-	return plain
-}
-
-func (f *SpecFixer) plainStruct(t ir.Type) ir.Type {
-	m := f.u.M
-	s := *m.Struct(t)
-	s.Members = slices.Clone(s.Members)
-	for i := range s.Members {
-		s.Members[i].Type = f.plainType(s.Members[i].Type)
-	}
-	m.SetStruct(t, s)
-	return t
 }
 
 // checkLengths refuses what does not fit an array whose length has just been

@@ -3,8 +3,6 @@
 package number
 
 import (
-	"strconv"
-
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
@@ -103,8 +101,8 @@ func (a *arithmetic) lower(code spirv.Op, t ir.Type, args []ir.Value) ir.Value {
 		return a.helper(builtin.Inverse2+builtin.Function(m.NumParts(t)-2), t, args...)
 	case spirv.OpGLNormalize, spirv.OpGLReflect, spirv.OpGLRefract, spirv.OpGLFaceForward:
 		return a.scalarGeometry(code, t, args)
-	case spirv.OpGLModf, spirv.OpGLModfStruct, spirv.OpGLFrexp, spirv.OpGLFrexpStruct:
-		return a.splitFloat(code, args)
+	case spirv.OpGLModfStruct, spirv.OpGLFrexpStruct:
+		return a.splitFloat(code, args[0])
 	case spirv.OpIAddCarry, spirv.OpISubBorrow, spirv.OpUMulExtended, spirv.OpSMulExtended:
 		return a.wideResult(code, args[0], args[1])
 	case spirv.OpSDot, spirv.OpUDot, spirv.OpSUDot, spirv.OpSDotAccSat, spirv.OpUDotAccSat, spirv.OpSUDotAccSat:
@@ -113,8 +111,16 @@ func (a *arithmetic) lower(code spirv.Op, t ir.Type, args []ir.Value) ir.Value {
 		return a.construct(t, func(i uint32) ir.Value {
 			return a.emit(spirv.OpVectorTimesScalar, m.Elem(t), args[0], a.before().Extract(args[1], i))
 		})
-	case spirv.OpFmaKHR:
-		a.u.Refuse(a.op, "WGSL's fma may round twice; use Fma of GLSL.std.450")
+	case spirv.OpGLAtan2:
+		return a.helper(builtin.Atan2, t, args...)
+	case spirv.OpGLLdexp:
+		return a.ldexp(t, args[0], args[1])
+	case spirv.OpGLPackHalf2x16:
+		return a.before().Bitcast(t, a.helper(builtin.PackHalves, ir.U32, args[0]))
+	case spirv.OpGLUnpackHalf2x16:
+		return a.helper(builtin.UnpackHalves, t, a.withScalar(args[0], ir.U32))
+	case spirv.OpFConvert:
+		return a.roundToHalf(t, args[0])
 	case spirv.OpBitcast:
 		return a.halfBitcast(t, args[0])
 	case spirv.OpExtInst:
@@ -122,7 +128,6 @@ func (a *arithmetic) lower(code spirv.Op, t ir.Type, args []ir.Value) ir.Value {
 	default:
 		return a.lowerOther(code, t, args)
 	}
-	return 0
 }
 
 // floatTest lowers the tests that treat NaN in a way that WGSL's operators may
@@ -184,23 +189,18 @@ func (a *arithmetic) scalarGeometry(code spirv.Op, t ir.Type, args []ir.Value) i
 }
 
 // splitFloat lowers modf and frexp, whose results in WGSL are structs that have no name.
-func (a *arithmetic) splitFloat(code spirv.Op, args []ir.Value) ir.Value {
+func (a *arithmetic) splitFloat(code spirv.Op, x ir.Value) ir.Value {
 	m, b := a.m, a.before()
-	x, t := args[0], m.Type(args[0])
+	t := m.Type(x)
 	function, second := builtin.Modf, ir.Member{Name: "whole", Type: t}
-	if code == spirv.OpGLFrexp || code == spirv.OpGLFrexpStruct {
+	if code == spirv.OpGLFrexpStruct {
 		function, second = builtin.Frexp, ir.Member{Name: "exp", Type: m.WithScalar(t, ir.S32)}
 		x = a.asFloat(m.WithScalar(t, ir.F32), x) // naga gives a half an exponent of 16 bits
 	}
 	result := m.NewStruct()
 	m.SetStruct(result, ir.Struct{Members: []ir.Member{{Name: "fract", Type: m.Type(x)}, second}})
 	both := a.u.Call(b, function, result, x)
-	fraction := a.asFloat(t, b.Extract(both, 0))
-	if len(args) == 1 {
-		return a.pair(fraction, b.Extract(both, 1))
-	}
-	b.Store(args[1], b.Bitcast(m.Pointee(args[1]), b.Extract(both, 1)))
-	return fraction
+	return a.pair(a.asFloat(t, b.Extract(both, 0)), b.Extract(both, 1))
 }
 
 func (a *arithmetic) asFloat(t ir.Type, v ir.Value) ir.Value {
@@ -265,40 +265,9 @@ func (a *arithmetic) integerDot(code spirv.Op, t ir.Type, args []ir.Value) ir.Va
 	return b.Bitcast(t, sum)
 }
 
-// halfBitcast lowers a bitcast between halves and words, which naga lacks.
-func (a *arithmetic) halfBitcast(t ir.Type, v ir.Value) ir.Value {
-	m, from := a.m, a.m.Type(v)
-	switch b := a.before(); {
-	case (m.Scalar(from) == ir.F16) == (m.Scalar(t) == ir.F16):
-		return 0
-	case m.Scalar(t) == ir.F16:
-		words := a.withScalar(v, ir.U32)
-		if m.Lanes(from) == 1 {
-			return a.helper(builtin.ToHalves, t, words)
-		}
-		pair := m.Vector(ir.F16, 2)
-		return b.Construct(t, a.helper(builtin.ToHalves, pair, b.Extract(words, 0)), a.helper(builtin.ToHalves, pair, b.Extract(words, 1)))
-	case m.Lanes(t) == 1:
-		return b.Bitcast(t, a.helper(builtin.FromHalves, ir.U32, v))
-	default:
-		low, high := a.helper(builtin.FromHalves, ir.U32, b.Swizzle(v, 0, 1)), a.helper(builtin.FromHalves, ir.U32, b.Swizzle(v, 2, 3))
-		return b.Bitcast(t, b.Construct(m.Vector(ir.U32, 2), low, high))
-	}
-}
-
 // extended lowers AMD's minimum, maximum and middle of three.
 func (a *arithmetic) extended(t ir.Type, args []ir.Value) ir.Value {
-	m := a.m
-	name, _ := spirv.DecodeString(m.Lits(m.Arg(a.op, 0)))
-	set, number := spirv.ImportedSet(name), m.Lit(a.op, 0)-1
-	if set != spirv.SetAMDTrinaryMinMax || number >= 9 || len(args) != 3 {
-		instruction := "number " + strconv.Itoa(int(number+1))
-		if code := set.Op(number + 1); code != spirv.OpNone {
-			instruction = code.String()
-		}
-		a.u.Refuse(a.op, "WGSL has nothing like the instruction %s of %q; write the shader without it", instruction, name)
-		return 0
-	}
+	number := a.m.Lit(a.op, 0) - 1
 	least := [...]spirv.Op{spirv.OpGLFMin, spirv.OpGLUMin, spirv.OpGLSMin}[number%3]
 	most := [...]spirv.Op{spirv.OpGLFMax, spirv.OpGLUMax, spirv.OpGLSMax}[number%3]
 	switch x, y, z := args[0], args[1], args[2]; number / 3 {

@@ -8,20 +8,10 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
+	"github.com/spvkit/spvkit/internal/wgsl/support"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
-
-// hostBuiltIns become overrides, which the host sets for a whole pipeline.
-var hostBuiltIns = [...]struct {
-	builtIn spirv.BuiltIn
-	name    string
-}{
-	{spirv.BuiltInBaseVertex, "base_vertex"},
-	{spirv.BuiltInBaseInstance, "base_instance"},
-	{spirv.BuiltInDrawIndex, "draw_index"},
-	{spirv.BuiltInViewIndex, "view_index"},
-}
 
 // builtInSlot returns the slot of a built-in that WGSL has, adding it if need be.
 func (io *Lowering) builtInSlot(builtIn spirv.BuiltIn) *ioSlot {
@@ -49,6 +39,12 @@ func (io *Lowering) fits(leaf *ioLeaf, scalar ir.Type, count int) bool {
 	return false
 }
 
+// approximate reports whether a built-in that is lossy may be translated.
+func (io *Lowering) approximate(leaf *ioLeaf) bool {
+	row := support.Enumerant(spirv.KindBuiltIn, uint32(leaf.builtIn))
+	return io.u.Approximate(leaf.variable.global, row.Why, row.Effect)
+}
+
 // builtInInput returns the value of a built-in, or zero if the variable needs none or is refused.
 func (io *Lowering) builtInInput(b ir.Builder, leaf *ioLeaf) ir.Value {
 	m, global := io.m, leaf.variable.global
@@ -65,30 +61,46 @@ func (io *Lowering) builtInInput(b ir.Builder, leaf *ioLeaf) ir.Value {
 	}
 	value := io.parameter(slot)
 	if leaf.builtIn == spirv.BuiltInSampleMask {
+		if io.entry.PerSample { // WebGPU may give all the covered samples, and Vulkan only the one that is shaded
+			own := b.Op(spirv.OpShiftLeftLogical, ir.U32, m.ConstU32(1), io.parameter(io.builtInSlot(spirv.BuiltInSampleId)))
+			value = b.Op(spirv.OpBitwiseAnd, ir.U32, value, own)
+		}
 		b.Store(b.Access(b.Access(global, leaf.path...), m.ConstU32(0)), b.Bitcast(m.Elem(leaf.typ), value))
 		return 0
 	}
 	return value
 }
 
+// forceSampleShading makes the outputs seem to depend on the sample's index. Only then must WebGPU shade each sample.
+func (io *Lowering) forceSampleShading(b ir.Builder) {
+	const beyondAnySample = 1 << 15
+	index := io.parameter(io.builtInSlot(spirv.BuiltInSampleId))
+	c, never, always := b.If(b.Op(spirv.OpIEqual, ir.Bool, index, io.m.ConstU32(beyondAnySample)))
+	never.Op(spirv.OpDemoteToHelperInvocation, 0)
+	never.Branch(c.Merge)
+	always.Branch(c.Merge)
+}
+
+// nowhere returns a position that every primitive is clipped at. One with a w of zero is an error in WGSL.
+func nowhere(m *ir.Module) ir.Value {
+	zero := m.ConstF32(0)
+	return m.Composite(m.Vector(ir.F32, 4), zero, zero, zero, m.ConstF32(-1))
+}
+
 func (io *Lowering) emulatedInput(b ir.Builder, leaf *ioLeaf) ir.Value {
 	m, u, global := io.m, io.u, leaf.variable.global
-	for i, host := range hostBuiltIns {
-		if host.builtIn == leaf.builtIn && io.fits(leaf, ir.U32, 1) {
-			if io.overrides[i] == 0 {
-				io.overrides[i] = m.Before(global).OpLits(spirv.OpSpecConstant, leaf.typ, nil, 0)
-				m.SetName(io.overrides[i], host.name)
-				u.Overrides = append(u.Overrides, unit.Override{Value: io.overrides[i], BuiltIn: host.builtIn.String()})
-				u.Warn(global, "WGSL has no %s; it is the override %s, which holds for the whole pipeline", host.builtIn, host.name)
-			}
-			return io.overrides[i]
-		}
-	}
 	switch stage := io.entry.Stage; leaf.builtIn {
+	case spirv.BuiltInViewIndex: // the host draws each view with a pipeline of its own
+		if io.viewIndex == 0 && io.fits(leaf, ir.U32, 1) {
+			io.viewIndex = m.Before(global).OpLits(spirv.OpSpecConstant, leaf.typ, nil, 0)
+			m.SetName(io.viewIndex, "view_index")
+			u.Overrides = append(u.Overrides, unit.Override{Value: io.viewIndex, BuiltIn: leaf.builtIn.String()})
+		}
+		return io.viewIndex
 	case spirv.BuiltInDeviceIndex, spirv.BuiltInLayer, spirv.BuiltInViewportIndex:
 		return m.Null(leaf.typ) // WebGPU has one of each
 	case spirv.BuiltInPointCoord:
-		if io.fits(leaf, ir.F32, 2) && u.Approximate(global, "WebGPU has no point coordinate", "uses the centre of the point") {
+		if io.fits(leaf, ir.F32, 2) && io.approximate(leaf) {
 			return m.Composite(leaf.typ, m.ConstF32(0.5), m.ConstF32(0.5))
 		}
 		return 0
@@ -130,7 +142,7 @@ func (io *Lowering) subgroupMask(b ir.Builder, mask spirv.BuiltIn) ir.Value {
 // subgroupCount approximates SubgroupId and NumSubgroups, which WGSL has only as a language extension.
 func (io *Lowering) subgroupCount(b ir.Builder, leaf *ioLeaf) ir.Value {
 	m := io.m
-	if !io.u.Approximate(leaf.variable.global, "core WGSL has no "+leaf.builtIn.String(), "takes subgroups to be full and in the order of the local index") {
+	if !io.approximate(leaf) {
 		return 0
 	}
 	size := io.parameter(io.builtInSlot(spirv.BuiltInSubgroupSize))
@@ -168,7 +180,7 @@ func (io *Lowering) builtInOutput(b ir.Builder, leaf *ioLeaf) {
 		// A size of zero is undefined, like one that is never set.
 		startsOtherwise := initial != 0 && m.Code(initial) != spirv.OpUndef && !lanes.IsZero(m, initial) && lanes.ConstantFloat(m, initial) != 1
 		if v.notOne&leaf.member != 0 || startsOtherwise {
-			u.Approximate(v.global, "WebGPU has no point size", "draws points of one pixel")
+			io.approximate(leaf)
 		}
 		return
 	case row.Out&io.entry.Stage == 0:
@@ -186,6 +198,11 @@ func (io *Lowering) builtInOutput(b ir.Builder, leaf *ioLeaf) {
 		u.Refuse(v.global, "another variable is the built-in %s too; keep one", leaf.builtIn)
 	}
 	switch leaf.builtIn {
+	case spirv.BuiltInPosition:
+		if (initial == 0 || lanes.IsZero(m, initial)) && v.alwaysWritten&leaf.member == 0 {
+			start := m.AtStart(m.FirstBlock(io.entry.Function), v.global)
+			start.Store(start.Access(v.global, leaf.path...), nowhere(m))
+		}
 	case spirv.BuiltInClipDistance:
 		slot.typ = leaf.typ
 	case spirv.BuiltInSampleMask:

@@ -68,7 +68,7 @@ func (io *Lowering) collect(output bool) {
 			continue
 		}
 		io.path, v.listedBy = io.path[:0], io.entry
-		place := io.read(v, ioPlace{}, m.Decorations(global))
+		place := io.read(ioPlace{}, m.Decorations(global))
 		io.flatten(v, m.Pointee(global), &place, m.Name(global), allMembers)
 	}
 }
@@ -80,7 +80,7 @@ func (io *Lowering) mayRead(v *ioVariable) bool {
 }
 
 // read returns place as a list of decorations changes it.
-func (io *Lowering) read(v *ioVariable, place ioPlace, decorations ir.Decorations) ioPlace {
+func (io *Lowering) read(place ioPlace, decorations ir.Decorations) ioPlace {
 	for _, d := range decorations {
 		switch d.Kind {
 		case spirv.DecorationBuiltIn:
@@ -91,8 +91,6 @@ func (io *Lowering) read(v *ioVariable, place ioPlace, decorations ir.Decoration
 			place.component = d.Word
 		case spirv.DecorationIndex:
 			place.index = d.Word
-		case spirv.DecorationPerVertexKHR, spirv.DecorationPerPrimitiveEXT, spirv.DecorationExplicitInterpAMD, spirv.DecorationPerViewNV:
-			io.u.Refuse(v.global, "WebGPU has no inputs or outputs that are %s; pass the value as an ordinary one", d.Kind)
 		default:
 			if i := slices.Index(ioQualifiers[:], d.Kind); i >= 0 {
 				place.qualifiers |= 1 << i
@@ -135,7 +133,7 @@ func (io *Lowering) flatten(v *ioVariable, t ir.Type, place *ioPlace, name strin
 		if depth == 0 {
 			member = memberBit(uint64(i))
 		}
-		inner := io.read(v, *place, part.Decorations)
+		inner := io.read(*place, part.Decorations)
 		io.flatten(v, part.Type, &inner, cmp.Or(part.Name, name), member)
 		if !inner.isBuiltIn {
 			place.location, place.located = inner.location, inner.located
@@ -268,7 +266,11 @@ func (io *Lowering) receive(b ir.Builder) {
 func (io *Lowering) send(b ir.Builder) ir.Value {
 	m := io.m
 	for i := range io.leaves {
-		if leaf := &io.leaves[i]; leaf.isBuiltIn {
+		leaf := &io.leaves[i]
+		if leaf.qualifiers&invariantQualifier != 0 && leaf.variable.used&leaf.member != 0 && (!leaf.isBuiltIn || leaf.builtIn != spirv.BuiltInPosition) {
+			io.entry.InvariantOutputs = true
+		}
+		if leaf.isBuiltIn {
 			io.builtInOutput(b, leaf)
 		} else {
 			io.fill(b, &io.slots[leaf.slot], leaf)
@@ -276,7 +278,7 @@ func (io *Lowering) send(b ir.Builder) ir.Value {
 	}
 	if io.entry.Stage == webgpu.Vertex {
 		if position := io.builtInSlot(spirv.BuiltInPosition); position.value == 0 {
-			position.value = m.Null(position.typ)
+			position.value = nowhere(m)
 		}
 	}
 	if len(io.slots) == 0 || io.refused {

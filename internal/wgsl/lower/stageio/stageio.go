@@ -32,8 +32,8 @@ type Lowering struct {
 	functions []ioFunction
 	chains    []ir.Op
 	loads     []ir.Op
-	users     []ir.Op // scratch
-	overrides [len(hostBuiltIns)]ir.Value
+	users     []ir.Op  // scratch
+	viewIndex ir.Value // the override
 
 	// Of the entry point in hand.
 	entry   *unit.Entry
@@ -57,7 +57,7 @@ func (io *Lowering) Run(u *unit.Unit) unit.Preserved {
 	io.u, io.m = u, u.M
 	io.scan()
 	io.makePrivate()
-	io.overrides = [len(hostBuiltIns)]ir.Value{}
+	io.viewIndex = 0
 	for i := range u.Entries {
 		io.lowerEntry(&u.Entries[i])
 	}
@@ -73,6 +73,8 @@ type ioVariable struct {
 	used memberSet
 	// notOne has a bit for each member that is given anything but the constant 1.0.
 	notOne memberSet
+	// alwaysWritten has a bit for each member that is a vector, and is stored in the block that holds the only return of the only entry point.
+	alwaysWritten memberSet
 	// reader is the one function that uses it, if all it does is to load it or a lane of it.
 	reader ir.Op
 	// value stands for it once the variable is gone.
@@ -205,6 +207,11 @@ func (io *Lowering) noteUse(op ir.Op, pointer ir.Value) {
 		io.loads = append(io.loads, op)
 	}
 	v.used |= members
+	if facts := io.function(m.Function(op)); code == spirv.OpStore && facts.entries > 0 && len(io.u.Entries) == 1 && m.Lanes(m.Pointee(pointer)) == 4 {
+		if block := m.BlockOf(op); facts.returns == 1 && block == m.BlockOf(facts.lastReturn) {
+			v.alwaysWritten |= members
+		}
+	}
 	if code != spirv.OpLoad && (code != spirv.OpStore || lanes.ConstantFloat(m, m.Arg(op, 1)) != 1) {
 		v.notOne |= members
 	}
@@ -232,7 +239,10 @@ func (io *Lowering) lowerEntry(entry *unit.Entry) {
 	}
 	io.entry, io.body = entry, body
 	io.collect(false)
-	io.receive(m.AtStart(m.FirstBlock(entry.Function), entry.Op))
+	start := m.AtStart(m.FirstBlock(entry.Function), entry.Op)
+	if io.receive(start); entry.PerSample {
+		io.forceSampleShading(start)
+	}
 	io.collect(true)
 	var results []ir.Type
 	if result := io.send(m.Before(exit)); result != 0 {

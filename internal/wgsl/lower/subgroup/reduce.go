@@ -1,6 +1,9 @@
 package subgroup
 
 import (
+	"math"
+
+	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
@@ -29,18 +32,37 @@ var reductions = [...]reduction{
 	spirv.OpGroupNonUniformFAdd - firstReduction:       sum,
 	spirv.OpGroupNonUniformIMul - firstReduction:       product,
 	spirv.OpGroupNonUniformFMul - firstReduction:       product,
-	spirv.OpGroupNonUniformSMin - firstReduction:       {scalar: ir.S32, whole: builtin.SubgroupMin, helper: builtin.ScanSignedMin},
-	spirv.OpGroupNonUniformUMin - firstReduction:       {scalar: ir.U32, whole: builtin.SubgroupMin, helper: builtin.ScanUnsignedMin},
-	spirv.OpGroupNonUniformFMin - firstReduction:       {whole: builtin.SubgroupMin, helper: builtin.ScanFloatMin},
-	spirv.OpGroupNonUniformSMax - firstReduction:       {scalar: ir.S32, whole: builtin.SubgroupMax, helper: builtin.ScanSignedMax},
-	spirv.OpGroupNonUniformUMax - firstReduction:       {scalar: ir.U32, whole: builtin.SubgroupMax, helper: builtin.ScanUnsignedMax},
-	spirv.OpGroupNonUniformFMax - firstReduction:       {whole: builtin.SubgroupMax, helper: builtin.ScanFloatMax},
+	spirv.OpGroupNonUniformSMin - firstReduction:       {scalar: ir.S32, whole: builtin.SubgroupMin, helper: builtin.ScanMin},
+	spirv.OpGroupNonUniformUMin - firstReduction:       {scalar: ir.U32, whole: builtin.SubgroupMin, helper: builtin.ScanMin},
+	spirv.OpGroupNonUniformFMin - firstReduction:       {whole: builtin.SubgroupMin, helper: builtin.ScanMin},
+	spirv.OpGroupNonUniformSMax - firstReduction:       {scalar: ir.S32, whole: builtin.SubgroupMax, helper: builtin.ScanMax},
+	spirv.OpGroupNonUniformUMax - firstReduction:       {scalar: ir.U32, whole: builtin.SubgroupMax, helper: builtin.ScanMax},
+	spirv.OpGroupNonUniformFMax - firstReduction:       {whole: builtin.SubgroupMax, helper: builtin.ScanMax},
 	spirv.OpGroupNonUniformBitwiseAnd - firstReduction: and,
 	spirv.OpGroupNonUniformBitwiseOr - firstReduction:  or,
 	spirv.OpGroupNonUniformBitwiseXor - firstReduction: xor,
 	spirv.OpGroupNonUniformLogicalAnd - firstReduction: and,
 	spirv.OpGroupNonUniformLogicalOr - firstReduction:  or,
 	spirv.OpGroupNonUniformLogicalXor - firstReduction: xor,
+}
+
+// identity returns the bits of the value that combining with changes nothing, for the reductions whose scans WGSL lacks.
+func (r reduction) identity(scalar *ir.TypeInfo) uint64 {
+	sign := 1
+	if r.whole == builtin.SubgroupMax {
+		sign = -1
+	}
+	switch {
+	case r.whole == builtin.SubgroupOr, r.whole == builtin.SubgroupXor, r.scalar == ir.U32 && sign < 0:
+		return 0
+	case scalar.Kind == ir.KindFloat:
+		return analysis.FloatBits(math.Inf(sign), scalar.Width)
+	case r.scalar == ir.S32 && sign < 0:
+		return 1 << 31
+	case r.scalar == ir.S32:
+		return math.MaxInt32
+	}
+	return math.MaxUint32
 }
 
 func (l *lowering) reduce(code spirv.Op, v ir.Value, cluster []ir.Value) ir.Value {
@@ -73,7 +95,12 @@ func (l *lowering) scan(r reduction, v ir.Value, operation spirv.GroupOperation,
 		start = l.inCluster(start, cluster)
 		end = l.emit(spirv.OpIAdd, ir.U32, start, cluster)
 	}
-	return l.call(r.helper, l.m.Type(v), v, start, end, l.clusterSize(nil))
+	// Only an exclusive scan can have no lane to combine, so only that needs the identity.
+	t, empty := l.m.Type(v), v
+	if operation == spirv.GroupOperationExclusiveScan {
+		empty = l.m.Splat(t, r.identity(l.m.Info(l.m.Scalar(t))))
+	}
+	return l.call(r.helper, t, v, empty, start, end, l.clusterSize(nil))
 }
 
 // scanEnd returns the first lane that an operation leaves out.

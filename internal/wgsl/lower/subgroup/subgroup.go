@@ -187,7 +187,13 @@ func (l *lowering) exchange(code spirv.Op, v ir.Value, rest []ir.Value) ir.Value
 		if isConstant {
 			return l.call(builtin.QuadBroadcast, t, v, m.ConstU32(uint32(bits%4)))
 		}
-		return l.call(builtin.SubgroupShuffle, t, v, l.inCluster(operand, m.ConstU32(4)))
+		// WGSL wants a constant, and a shuffle need not reach helper invocations, nor have quads in a row.
+		result := l.call(builtin.QuadBroadcast, t, v, m.ConstU32(0))
+		for i := range uint32(3) {
+			lane := m.ConstU32(i + 1)
+			result = l.emit(spirv.OpSelect, t, l.emit(spirv.OpIEqual, ir.Bool, operand, lane), l.call(builtin.QuadBroadcast, t, v, lane), result)
+		}
+		return result
 	case spirv.OpGroupNonUniformQuadSwap:
 		return l.call([...]builtin.Function{builtin.QuadSwapX, builtin.QuadSwapY, builtin.QuadSwapDiagonal}[min(bits, 2)], t, v)
 	case spirv.OpGroupNonUniformQuadAllKHR:

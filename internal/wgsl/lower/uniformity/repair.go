@@ -109,13 +109,21 @@ func makeLoadsUniform(u *unit.Unit, loads []ir.Op) (addedVariables bool) {
 	broadcasts := map[ir.Type]ir.Value{}
 	for _, load := range loads {
 		b, t, pointer := m.Before(load), m.Type(load), m.Arg(load, 0)
-		if m.Code(load) != spirv.OpLoad || m.Storage(pointer) != spirv.StorageClassWorkgroup || pointsToLane(m, pointer) {
+		if m.Code(load) != spirv.OpLoad || m.Storage(pointer) != spirv.StorageClassWorkgroup || m.PointsToLane(pointer) { // which has no address in WGSL
 			globals := m.Before(m.RootOf(pointer))
 			if index == 0 {
 				index = globals.Variable("local_index", ir.U32, spirv.StorageClassPrivate)
 			}
 			if broadcasts[t] == 0 {
 				broadcasts[t] = globals.Variable("broadcast", t, spirv.StorageClassWorkgroup)
+			}
+			if m.Code(load) != spirv.OpLoad {
+				// An atomic may differ without a race. Once all have arrived, each could have seen the same value.
+				barrier := builtin.StorageBarrier
+				if m.Storage(pointer) == spirv.StorageClassWorkgroup {
+					barrier = builtin.WorkgroupBarrier
+				}
+				unit.Barrier(b, barrier, false)
 			}
 			c, first, others := b.If(b.Op(spirv.OpIEqual, ir.Bool, b.Load(index), m.ConstU32(0)))
 			first.Store(broadcasts[t], first.OpLits(m.Code(load), t, m.Args(load), m.Lits(load)...))
@@ -136,18 +144,4 @@ func makeLoadsUniform(u *unit.Unit, loads []ir.Op) (addedVariables bool) {
 		}
 	}
 	return true
-}
-
-// pointsToLane reports whether a pointer is to a component of a vector, which has no address in WGSL.
-func pointsToLane(m *ir.Module, pointer ir.Value) bool {
-	if !ir.IsAccessChain(m.Code(pointer)) {
-		return false
-	}
-	args := m.Args(pointer)
-	t := m.Pointee(args[0])
-	for _, index := range args[1 : len(args)-1] {
-		member, _ := m.ScalarBits(index)
-		t = m.Part(t, uint32(member))
-	}
-	return m.Kind(t) == ir.KindVector
 }

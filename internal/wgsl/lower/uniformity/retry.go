@@ -43,7 +43,7 @@ func dropLoneBarriers(u *unit.Unit) (changed bool) {
 }
 
 // mergeFences removes the fences, which SPIR-V allows anywhere, and has every
-// barrier that waits order their kinds of memory instead.
+// barrier that waits order their kinds of memory instead. That is exact unless Unit.FencesMatter.
 func mergeFences(u *unit.Unit) bool {
 	m := u.M
 	var functions []builtin.Function
@@ -54,9 +54,10 @@ func mergeFences(u *unit.Unit) bool {
 			continue
 		}
 		if function := unit.Callee(m, op); !slices.Contains(functions, function) {
-			if functions = append(functions, function); len(functions) == 1 {
+			if functions = append(functions, function); len(functions) == 1 && u.FencesMatter {
 				m.SetCode(op, spirv.OpMemoryBarrier) // the shader's word for it
-				u.Warn(op, "WGSL has no memory barrier for branches that only some invocations take, so memory is ordered only at control barriers")
+				u.Approximate(op, "this orders memory for another invocation that reads an atomic or a volatile flag, and WGSL can order it only where the whole workgroup waits; "+
+					"put a barrier between writing the data and reading it, outside any branch that only some invocations take", "orders memory only at control barriers")
 			}
 		}
 		m.Erase(op)
