@@ -20,13 +20,14 @@ type worker struct {
 	driver.Job
 	readers driver.Readers
 	writers [len(formatNames)]driver.Step
+	binary  binary.Reader
 	mlir    mlirtext.Steps
 	wgsl    towgsl.Writer
 }
 
 var workers = sync.Pool{New: func() any {
-	w, reader, writer := new(worker), new(binary.Reader), new(binary.Writer)
-	w.readers = driver.Readers{Binary: reader.Read, Assembly: assembly.Reader(reader), MLIR: w.mlir.Parse}
+	w, writer := new(worker), new(binary.Writer)
+	w.readers = driver.Readers{Binary: w.binary.Read, Assembly: assembly.Reader(&w.binary), MLIR: w.mlir.Parse}
 	w.writers = [...]driver.Step{WGSL: w.wgsl.Write, Binary: writer.Write, Assembly: assembly.Writer(writer), MLIR: mlirtext.Write}
 	w.wgsl.Dump = mlirtext.Dump
 	return w
@@ -42,6 +43,7 @@ func run(input []byte, options *Options, finish func(*worker) error) error {
 	defer w.release()
 	w.Request = driver.Request{Input: input, Source: diag.Source{Name: options.Name}, VerifyEach: options.VerifyEach, AfterPass: options.AfterPass}
 	w.mlir.Passes, w.wgsl.Options = parsed.passes, parsed.wgsl
+	w.binary.Decoder.SpillEarly = options.To == WGSL
 	checkSize := func(*driver.Job) error {
 		if limit := cmp.Or(options.MaxInputSize, DefaultMaxInputSize); len(input) > limit {
 			return diag.Errorf(diag.Limit, 0, "the input has %d bytes, above the limit of %d; raise Options.MaxInputSize", len(input), limit)

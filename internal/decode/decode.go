@@ -19,6 +19,10 @@ import (
 // A Decoder decodes modules one after another. The zero Decoder is ready to
 // use, and keeps its memory between modules.
 type Decoder struct {
+	// SpillEarly lowers the allowance for values that leave their constructs as results (see spill.go).
+	// It saves time and memory where the module need not be written again with the same instructions.
+	SpillEarly bool
+
 	m     *ir.Module
 	words []uint32
 	// largest is the size in words of the largest module for which memory was reserved.

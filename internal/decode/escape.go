@@ -16,6 +16,7 @@ import (
 //	use %v                     →    use %r
 //
 // Where a branch leaves several regions at once, it passes the value as a block argument.
+// A module with very many such values has the rest go through variables: see spill.go.
 
 type escapes struct {
 	// exported maps a value to the result or block argument that stands for it after a merge block or in a
@@ -23,7 +24,10 @@ type escapes struct {
 	exported map[escapeKey]ir.Value
 	yields   map[regionIndex][]ir.Value
 	added    map[int32][]ir.Value // to the arguments of an edge
-	work     int                  // counts what has been created or visited, for checkGrowth
+	// copies has the latest copy of each pointer or handle that was computed again in a crowded module.
+	copies ir.Table[ir.Value, ir.Value]
+	made   int // how many results, arguments and copies escapes have taken
+	work   int // those, and what phis and decoration groups have added; see checkGrowth
 }
 
 // escapeKey is a value with the place where it is needed: after the region, or else in its continue
@@ -35,7 +39,8 @@ type escapeKey struct {
 }
 
 func (e *escapes) reset() {
-	e.work = 0
+	e.made, e.work = 0, 0
+	e.copies.Reset(0)
 	e.clear()
 }
 
@@ -51,6 +56,12 @@ func (d *Decoder) checkGrowth(things int) {
 	if things > diag.MaxOutput(d.m.InputSize)/bytesPerThing {
 		d.failLimit("the module grows too large when its phis, decoration groups and uses of values outside their constructs are spelled out")
 	}
+}
+
+func (d *Decoder) countEscape() {
+	e := &d.body.escapes
+	e.made, e.work = e.made+1, e.work+1
+	d.checkGrowth(e.work)
 }
 
 // definingRegion returns the region that defines v.
@@ -72,10 +83,20 @@ func (d *Decoder) makeAvailable(v ir.Value, depth int) ir.Value {
 	case b.regions[d.definingRegion(v)].isOpen():
 		return v
 	case d.isRematerialized(v) && depth <= diag.MaxControlNesting:
+		return d.rematerialize(v, depth)
 	case !b.reached:
 		return m.Undef(m.Type(v)) // in dead code a use need not be dominated
-	default:
-		return d.visible(v, b.region, ir.Op(m.NumOps()))
+	case d.isCrowded() && d.isStorable(m.Type(v)):
+		return d.reload(v)
+	}
+	return d.visible(v, b.region, ir.Op(m.NumOps()))
+}
+
+// rematerialize computes v again at the current instruction.
+func (d *Decoder) rematerialize(v ir.Value, depth int) ir.Value {
+	m, b := d.m, &d.body
+	if earlier := b.escapes.copies.Get(v); earlier != 0 && m.BlockOf(earlier) == d.op.Block {
+		return earlier
 	}
 	args := slices.Clone(m.Args(v))
 	for i := range args {
@@ -83,8 +104,10 @@ func (d *Decoder) makeAvailable(v ir.Value, depth int) ir.Value {
 	}
 	again := m.CopyWithArgs(v, args)
 	m.Append(d.op.Block, again)
-	b.escapes.work++
-	d.checkGrowth(b.escapes.work)
+	if d.isCrowded() && m.Code(v) != spirv.OpSampledImage { // which must be in the binary's block that uses it
+		b.escapes.copies.Set(v, again)
+	}
+	d.countEscape()
 	return again
 }
 
@@ -109,6 +132,21 @@ func (d *Decoder) contains(outer, inner regionIndex) bool {
 	return outer <= inner && inner < d.body.regions[outer].end
 }
 
+// outermostLeft returns the outermost region that control leaves on its way from one region to another,
+// which the first does not contain.
+func (d *Decoder) outermostLeft(from, to regionIndex) regionIndex {
+	for {
+		switch r := &d.body.regions[from]; {
+		case d.contains(r.parent, to):
+			return from
+		case d.contains(r.ancestor, to):
+			from = r.parent
+		default:
+			from = r.ancestor
+		}
+	}
+}
+
 // visible returns the value that stands for v at an op in a region, and exports v from its own region if
 // need be.
 func (d *Decoder) visible(v ir.Value, in regionIndex, at ir.Op) ir.Value {
@@ -116,10 +154,7 @@ func (d *Decoder) visible(v ir.Value, in regionIndex, at ir.Op) ir.Value {
 	if d.contains(left, in) {
 		return v
 	}
-	for !d.contains(regions[left].parent, in) {
-		left = regions[left].parent
-		d.body.escapes.work++
-	}
+	left = d.outermostLeft(left, in)
 	common := regions[left].parent
 	if from := regions[common].continueFrom; from != 0 && at >= from && regions[left].op < from && regions[left].outermost < left {
 		return d.export(escapeKey{v, common, false})
@@ -144,8 +179,7 @@ func (d *Decoder) export(p escapeKey) ir.Value {
 	}
 	m.SetID(v, m.ID(p.value))
 	b.escapes.exported[p] = v
-	b.escapes.work++
-	d.checkGrowth(b.escapes.work)
+	d.countEscape()
 	return v
 }
 
@@ -156,11 +190,7 @@ func (d *Decoder) atMerge(v ir.Value, index regionIndex) ir.Value {
 	if inner == index {
 		return v
 	}
-	for regions[inner].parent != index {
-		inner = regions[inner].parent
-		d.body.escapes.work++
-	}
-	if regions[inner].outermost >= inner {
+	if inner = d.outermostLeft(inner, index); regions[inner].outermost >= inner {
 		return d.export(escapeKey{v, inner, true})
 	}
 	return d.passAsArgument(v, &d.body.blocks[regions[index].merge])
@@ -173,7 +203,7 @@ func (d *Decoder) passAsArgument(v ir.Value, to *block) ir.Value {
 		e := &b.edges[i]
 		passed := d.visible(v, e.region, e.branch)
 		b.escapes.added[i] = append(b.escapes.added[i], passed)
-		b.escapes.work++
+		d.countEscape()
 	}
 	argument := m.AddBlockArg(to.first, m.Type(v))
 	m.SetPlace(argument, m.Pos(v), m.Loc(v))

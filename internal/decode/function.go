@@ -30,6 +30,7 @@ type body struct {
 
 	regionOf ir.Table[ir.Op, regionIndex]
 	escapes  escapes
+	spills   spills
 }
 
 func (b *body) reset() {
@@ -37,6 +38,7 @@ func (b *body) reset() {
 	b.regions = append(b.regions[:0], region{end: stillOpen})
 	b.regionOf.Reset(0)
 	b.escapes.reset()
+	b.spills.reset()
 }
 
 type blockIndex uint32

@@ -25,6 +25,8 @@ type region struct {
 	parent regionIndex
 	end    regionIndex // the regions inside it are those after it and before end
 	depth  int32
+	// ancestor is a skew-binary jump pointer, by which a search outwards takes logarithmic time.
+	ancestor regionIndex
 	// outermost is the outermost region that a branch from inside it goes to.
 	outermost regionIndex
 
@@ -41,7 +43,11 @@ func (d *Decoder) openRegion(op ir.Op) regionIndex {
 	if depth > diag.MaxControlNesting+1 {
 		d.failLimit("selections and loops nest more than %d deep", diag.MaxControlNesting)
 	}
-	b.regions = append(b.regions, region{op: op, parent: b.region, end: stillOpen, depth: depth, outermost: index})
+	ancestor := b.region
+	if far := &b.regions[b.regions[ancestor].ancestor]; depth-1-far.depth == far.depth-b.regions[far.ancestor].depth {
+		ancestor = far.ancestor
+	}
+	b.regions = append(b.regions, region{op: op, parent: b.region, end: stillOpen, depth: depth, ancestor: ancestor, outermost: index})
 	b.regionOf.Set(op, index)
 	b.region = index
 	return index
@@ -78,6 +84,7 @@ func (d *Decoder) structure() {
 		}
 	}
 	d.flushEscapes()
+	d.checkReloads()
 }
 
 // newTarget makes the block that branches to b go to, with an argument for each of its phis.

@@ -269,7 +269,7 @@ func (e *Encoder) yield(merge ir.Op) {
 		if !e.named.Get(id) {
 			e.name(id, m.Name(result))
 		}
-		if len(m.Decorations(yielded)) == 0 && !slices.Contains(m.Args(merge)[:i], yielded) {
+		if m.IsDecorated(result) && !m.IsDecorated(yielded) && !slices.Contains(m.Args(merge)[:i], yielded) {
 			e.decorate(id, noMember, m.Decorations(result))
 		}
 	}

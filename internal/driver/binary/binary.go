@@ -9,7 +9,7 @@ import (
 )
 
 // A Reader keeps the decoder's memory between modules.
-type Reader struct{ decoder decode.Decoder }
+type Reader struct{ Decoder decode.Decoder }
 
 // Read leaves the module of the input in the direct form, verified.
 func (r *Reader) Read(j *driver.Job) error {
@@ -25,7 +25,7 @@ func (r *Reader) Decode(j *driver.Job) error {
 	if err != nil {
 		return err
 	}
-	return r.decoder.Decode(&j.Module, code)
+	return r.Decoder.Decode(&j.Module, code)
 }
 
 // A Writer keeps the encoder's memory between modules.
