@@ -99,7 +99,8 @@ func liveValues(m *ir.Module, blocks []ir.Block) map[ir.Value]bool {
 	var work []ir.Value
 	mark := func(values ...ir.Value) {
 		for _, v := range values {
-			if !live[v] {
+			// Symbols are shared by all functions, so following their operands would be quadratic.
+			if !live[v] && !ir.IsModule(m.Code(m.Parent(v))) {
 				live[v], work = true, append(work, v)
 			}
 		}
