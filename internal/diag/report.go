@@ -2,8 +2,10 @@ package diag
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -28,23 +30,41 @@ type Report struct {
 
 // Reports places each diagnostic in s, and puts its notes after it.
 func (s Source) Reports(list List) []Report {
-	var reports []Report
-	for _, d := range list {
-		r := Report{Severity: d.Severity, File: s.Name, Offset: d.Pos.Offset(), Message: d.Message}
-		if s.Text != nil && d.Pos != 0 {
-			r.Line, r.Column, r.SourceLine = s.Locate(d.Pos)
-		}
-		reports = append(append(reports, r), s.Reports(d.Notes)...)
+	reports := s.appendReports(nil, list)
+	if s.Text != nil {
+		s.locate(reports)
 	}
 	return reports
 }
 
-// Locate returns the line and column of a position in a text, and that line.
-func (s Source) Locate(pos Pos) (line, column int, text string) {
-	offset := min(max(pos.Offset(), 0), len(s.Text))
-	start := bytes.LastIndexByte(s.Text[:offset], '\n') + 1
-	content, _, _ := bytes.Cut(s.Text[start:], []byte{'\n'})
-	return bytes.Count(s.Text[:start], []byte{'\n'}) + 1, offset - start + 1, string(bytes.TrimSuffix(content, []byte{'\r'}))
+func (s Source) appendReports(reports []Report, list List) []Report {
+	for _, d := range list {
+		reports = append(reports, Report{Severity: d.Severity, File: s.Name, Offset: d.Pos.Offset(), Message: d.Message})
+		reports = s.appendReports(reports, d.Notes)
+	}
+	return reports
+}
+
+// locate gives each report that has an offset its line and column, in one pass over the text.
+func (s Source) locate(reports []Report) {
+	var sorted []*Report
+	for i := range reports {
+		if reports[i].Offset >= 0 {
+			sorted = append(sorted, &reports[i])
+		}
+	}
+	slices.SortFunc(sorted, func(a, b *Report) int { return cmp.Compare(a.Offset, b.Offset) })
+	line, start, end, text := 1, 0, -1, ""
+	for _, r := range sorted {
+		offset := min(r.Offset, len(s.Text))
+		if offset > end {
+			line += bytes.Count(s.Text[start:offset], []byte{'\n'})
+			start = bytes.LastIndexByte(s.Text[:offset], '\n') + 1
+			content, _, _ := bytes.Cut(s.Text[start:], []byte{'\n'})
+			end, text = start+len(content), string(bytes.TrimSuffix(content, []byte{'\r'}))
+		}
+		r.Line, r.Column, r.SourceLine = line, offset-start+1, text
+	}
 }
 
 // ListOf returns the diagnostics in err. Any other error becomes one without a position.

@@ -1,6 +1,9 @@
 package diag
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestReportText(t *testing.T) {
 	text := Source{Name: "a.mlir", Text: []byte("one\r\n\ttwo \x1b[2J three\r\n")}
@@ -17,5 +20,16 @@ func TestReportText(t *testing.T) {
 		if string(got) != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
+	}
+}
+
+func TestReportsInAnyOrder(t *testing.T) {
+	var got []string
+	list := List{{Pos: At(7), Notes: List{{Pos: At(2)}}}, {}, {Pos: At(3)}, {Pos: At(99)}, {Pos: At(0)}, {Pos: At(5)}}
+	for _, r := range (Source{Text: []byte("ab\n\nc d\nend")}).Reports(list) {
+		got = append(got, r.Place()+" "+r.SourceLine)
+	}
+	if want := []string{"3:4 c d", "1:3 ab", " ", "2:1 ", "4:4 end", "1:1 ab", "3:2 c d"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
