@@ -9,6 +9,9 @@ import (
 // through its calls. It reads a function when first asked about it, and does not notice later
 // changes. The zero CallGraph is ready for Reset, and keeps its memory between modules.
 type CallGraph struct {
+	// Ignores, if set, says which storage classes AppendVariables leaves out. Set it after Reset.
+	Ignores func(spirv.StorageClass) bool
+
 	m     *ir.Module
 	index ir.Table[ir.Op, uint32] // of a function or a global variable, its place in nodes
 	nodes []graphNode
@@ -20,11 +23,17 @@ type CallGraph struct {
 	postorder []ir.Op
 	visits    int32
 	stamp     uint32 // of the list being built or the search under way
+
+	// few is how many shortcuts a callee may have for them to stand in for it. It grows when searches have
+	// wasted more steps than making the shortcuts anew can take.
+	few               uint32
+	wasted, usedLinks int
 }
 
 type graphNode struct {
 	references, shortcuts list
-	read, hasShortcuts    bool
+	shortcutsFor          uint32 // the value of CallGraph.few for which they were made
+	read                  bool
 	recursive             bool
 	number                int32 // from 1 by first visit, and -1 once in postorder
 	stamp                 uint32
@@ -34,7 +43,8 @@ type list struct{ start, end uint32 }
 
 // Reset starts on another module, or on one that has changed.
 func (g *CallGraph) Reset(m *ir.Module) {
-	g.m, g.visits, g.stamp = m, 0, 0
+	g.m, g.Ignores, g.visits, g.stamp = m, nil, 0, 0
+	g.few, g.wasted, g.usedLinks = 16, 0, 0
 	g.index.Reset(0)
 	g.nodes, g.lists, g.unlisted, g.postorder = ir.Zeroed(g.nodes, 1), g.lists[:0], g.unlisted[:0], g.postorder[:0]
 }
@@ -161,6 +171,10 @@ func (g *CallGraph) IsRecursive(function ir.Op) bool { return g.node(function).r
 // AppendVariables appends each global variable that a function uses, itself or through calls.
 // It also returns the steps that this took, for a caller that limits its work.
 func (g *CallGraph) AppendVariables(variables []ir.Value, function ir.Op) (_ []ir.Value, steps int) {
+	if g.wasted > 4*int(g.few)*g.usedLinks {
+		g.few, g.wasted, g.usedLinks = 4*g.few, 0, 0
+	}
+	start := len(variables)
 	g.shortcuts(function)
 	g.stamp++
 	g.stack = append(g.stack, function)
@@ -177,19 +191,20 @@ func (g *CallGraph) AppendVariables(variables []ir.Value, function ir.Op) (_ []i
 			}
 		}
 	}
+	g.wasted += max(0, steps-2*(len(variables)-start))
 	return variables, steps
 }
 
 // shortcuts works out the references of a function with each callee that has few replaced by
 // those. Many entry points above one long chain of calls then need not each walk it.
 func (g *CallGraph) shortcuts(function ir.Op) {
-	const few = 16
-	if g.node(function).hasShortcuts {
+	if g.node(function).shortcutsFor == g.few {
 		return
 	}
 	references := g.References(function)
 	n := g.node(function)
-	n.shortcuts, n.hasShortcuts = n.references, true // which serves a cycle back to it
+	n.shortcuts, n.shortcutsFor = n.references, g.few // which serves a cycle back to it
+	g.usedLinks += len(references)
 	for _, target := range references {
 		if ir.IsFunction(g.m.Code(target)) {
 			g.shortcuts(target)
@@ -199,11 +214,11 @@ func (g *CallGraph) shortcuts(function ir.Op) {
 	start := uint32(len(g.lists))
 	for i, target := range references {
 		standIns := references[i : i+1]
-		if n := g.node(target); n.hasShortcuts && n.shortcuts.end-n.shortcuts.start <= few {
+		if n := g.node(target); n.shortcutsFor == g.few && n.shortcuts.end-n.shortcuts.start <= g.few {
 			standIns = g.items(n.shortcuts)
 		}
 		for _, op := range standIns {
-			if g.firstSight(op) {
+			if g.firstSight(op) && (g.Ignores == nil || ir.IsFunction(g.m.Code(op)) || !g.Ignores(g.m.Storage(op))) {
 				g.lists = append(ir.Grow(g.lists, 1), op)
 			}
 		}

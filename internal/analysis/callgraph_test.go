@@ -93,3 +93,20 @@ func TestChainOfCallsIsWalkedOnce(t *testing.T) {
 		t.Errorf("got %d variables in %d steps", len(got), steps)
 	}
 }
+
+func TestManySearchesShareOneChain(t *testing.T) {
+	const length, variables = 4000, 40
+	m, nodes := graphOf(length, variables, func(i int) []int { return []int{i + 1, length + i%variables} })
+	var g analysis.CallGraph
+	g.Reset(m)
+	total := 0
+	for _, function := range nodes[:length-variables] {
+		got, steps := g.AppendVariables(nil, function)
+		if total += steps; len(got) != variables {
+			t.Fatalf("got %d variables", len(got))
+		}
+	}
+	if total > 10*length*variables {
+		t.Errorf("the searches took %d steps", total)
+	}
+}

@@ -31,6 +31,7 @@ func (r *reflector) markUses(entry ir.EntryPoint, user reflection.User) (variabl
 	if u.members == nil {
 		u.members = map[memberOf]bool{}
 		u.graph.Reset(r.m)
+		u.graph.Ignores = isShadersOwn
 	}
 	for _, function := range u.graph.Reach(entry.Function) {
 		r.markMembers(function)
@@ -46,6 +47,11 @@ func (r *reflector) markUses(entry ir.EntryPoint, user reflection.User) (variabl
 		}
 	}
 	return variables
+}
+
+// isShadersOwn reports whether variables of a storage class are hidden from the application.
+func isShadersOwn(storage spirv.StorageClass) bool {
+	return storage == spirv.StorageClassPrivate || storage == spirv.StorageClassWorkgroup
 }
 
 // markMembers records which members of global variables a function uses.

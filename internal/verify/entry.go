@@ -23,6 +23,9 @@ func (v *Verifier) entryPoints() {
 		v.focus(m.Root)
 		v.need("a module without an entry point", spirv.CapabilityLinkage, spirv.CapabilityGraphARM)
 	}
+	if v.undeclared || v.version < spirv.Version1_4 {
+		v.graph.Ignores = concernsOnlyStage
+	}
 	// Sorted by their literals, which are the model and the name, twins are neighbours.
 	slices.SortStableFunc(v.entries, func(a, b ir.Op) int { return slices.Compare(m.Lits(a), m.Lits(b)) })
 	slices.SortStableFunc(v.modes, func(a, b ir.Op) int { return cmp.Compare(m.Arg(a, 0), m.Arg(b, 0)) })
@@ -92,10 +95,24 @@ func (v *Verifier) checkStage(e *entry, function ir.Op) {
 			v.failAt(limit.op, "the %s entry point %q reaches it, but that stage cannot run it", e.model, m.EntryPoint(e.op).Name)
 		}
 	}
-	for _, callee := range v.graph.References(function) {
-		if m.Code(callee) == spirv.OpFunction {
-			v.checkStage(e, callee)
+	for _, target := range v.graph.References(function) {
+		if m.Code(target) == spirv.OpFunction {
+			v.checkStage(e, target)
+		} else if v.graph.Ignores != nil && v.graph.Ignores(m.Storage(target)) {
+			v.checkStorage(e, target)
 		}
+	}
+}
+
+// concernsOnlyStage reports whether, before SPIR-V 1.4, the use of a variable matters only to the stage of
+// an entry point. Such variables are checked once for each stage, and not for each entry point.
+func concernsOnlyStage(storage spirv.StorageClass) bool {
+	return !isStageIO(storage) && storage != spirv.StorageClassPushConstant
+}
+
+func (v *Verifier) checkStorage(e *entry, variable ir.Value) {
+	if storage := v.m.Storage(variable); stagesOf(storage)&e.stage == 0 {
+		v.failAt(variable, "the %s entry point %q uses it, but that stage has no storage class %s", e.model, v.m.EntryPoint(e.op).Name, storage)
 	}
 }
 
@@ -107,12 +124,11 @@ func isStageIO(storage spirv.StorageClass) bool {
 func (v *Verifier) usedVariable(e *entry, variable ir.Value) {
 	m, storage := v.m, v.m.Storage(variable)
 	v.globalOf(variable).usedBy = e.op
-	switch listed := v.globalOf(variable).mark == e.op; {
-	case !listed && !v.undeclared && (isStageIO(storage) || v.version >= spirv.Version1_4):
+	if listed := v.globalOf(variable).mark == e.op; !listed && !v.undeclared && (isStageIO(storage) || v.version >= spirv.Version1_4) {
 		v.failAt(e.op, "it uses the variable %s, which its interface must list", m.Label(variable))
-	case stagesOf(storage)&e.stage == 0:
-		v.failAt(variable, "the %s entry point %q uses it, but that stage has no storage class %s", e.model, m.EntryPoint(e.op).Name, storage)
-	case storage == spirv.StorageClassPushConstant:
+	}
+	v.checkStorage(e, variable)
+	if storage == spirv.StorageClassPushConstant {
 		if e.pushConstants != 0 && e.pushConstants != variable {
 			v.failAt(e.op, "it may use one block of push constants, but uses %s and %s", m.Label(e.pushConstants), m.Label(variable))
 		}
