@@ -16,6 +16,8 @@ type Unit struct {
 	Options *Options
 
 	Entries []Entry
+	// SizeConstant is the built-in WorkgroupSize, if the module has it and a compute entry point.
+	SizeConstant ir.Value
 	Reachability
 
 	Helpers   []Helper
@@ -108,7 +110,10 @@ func (u *Unit) WithinLimit(op ir.Op, more uint64) bool {
 	const bytesPerOp = 64
 	limit := uint64(diag.MaxOutput(u.M.InputSize) / bytesPerOp)
 	if more > limit || uint64(u.M.NumOps())+more > limit {
-		u.Exceed(op, "the translation would need more than %d operations; make the shader's arrays or call graph smaller", limit)
+		// A pass may ask millions of times more before it ends.
+		if u.Refused = true; len(u.Diagnostics) == 0 || u.Diagnostics[len(u.Diagnostics)-1].Cause != diag.Limit {
+			u.Exceed(op, "the translation would need more than %d operations; make the shader's arrays or call graph smaller", limit)
+		}
 		return false
 	}
 	return true

@@ -35,6 +35,7 @@ type nameTable struct {
 	text   []byte
 	claims []claim
 	index  ir.Index[claimID]
+	passed []claimID // scratch
 
 	// WGSL's own words come first in text, and serve every module.
 	words               ir.Index[name]
@@ -48,9 +49,9 @@ type claim struct {
 	name  name
 	space namespace
 	owner scope
-	// tried is the last suffix that a collision with this name went on to, in the scope triedIn.
-	tried   uint32
-	triedIn scope
+	// The names with a higher suffix are all taken: up to triedInModule in every scope, and up to tried in triedIn.
+	tried, triedInModule uint32
+	triedIn              scope
 }
 
 func (t *nameTable) reset(expected int) {
@@ -155,18 +156,26 @@ func (t *nameTable) claim(s []byte, hash uint32, space namespace) claimID {
 // alternative returns a free claim to the name of another with a higher suffix.
 func (t *nameTable) alternative(wanted claimID, current scope) claimID {
 	base, digits := cutSuffix(t.bytes(t.claims[wanted].name))
-	if c := &t.claims[wanted]; c.triedIn != current {
-		c.tried, c.triedIn = 0, current
-		for _, digit := range digits {
-			c.tried = 10*c.tried + uint32(digit-'0')
-		}
+	var suffix uint32
+	for _, digit := range digits {
+		suffix = 10*suffix + uint32(digit-'0')
 	}
-	for {
-		c := &t.claims[wanted]
-		c.tried++
-		s := appendNumber(append(append(t.room()[:0], base...), '_'), c.tried)
-		if id := t.claim(s, hashSpelling(s), c.space); !t.claims[id].isTaken(current) {
-			return id
+	id, inModule := wanted, true
+	for t.passed = t.passed[:0]; t.claims[id].isTaken(current); {
+		c := &t.claims[id]
+		if inModule = inModule && (id == wanted || c.owner == moduleScope); inModule {
+			suffix = max(suffix, c.triedInModule)
+			t.claims[wanted].triedInModule = suffix
 		}
+		if c.triedIn == current && c.tried > suffix {
+			suffix, inModule = c.tried, false
+		}
+		suffix, t.passed = suffix+1, append(t.passed, id)
+		s := appendNumber(append(append(t.room()[:0], base...), '_'), suffix)
+		id = t.claim(s, hashSpelling(s), c.space)
 	}
+	for _, passed := range t.passed {
+		t.claims[passed].tried, t.claims[passed].triedIn = suffix-1, current
+	}
+	return id
 }

@@ -77,6 +77,9 @@ func (s *EntrySelector) Run(u *unit.Unit) unit.Preserved {
 		end, _ := slices.BinarySearchFunc(modes, entry.Function+1, byFunction)
 		entry.Modes = modes[first:end]
 	}
+	if u.SizeConstant = 0; slices.ContainsFunc(u.Entries, func(entry unit.Entry) bool { return entry.Stage == webgpu.Compute }) {
+		u.SizeConstant = sizeConstant(m)
+	}
 	return unit.PreservedNone
 }
 

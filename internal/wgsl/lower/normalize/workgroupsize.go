@@ -14,17 +14,7 @@ func findWorkgroupSize(u *unit.Unit, entry *unit.Entry) {
 	if entry.Stage != webgpu.Compute {
 		return
 	}
-	var constant ir.Value
-	for _, code := range m.Codes() {
-		if code == spirv.OpConstant || !ir.TraitsOf(code).Has(ir.Constant|ir.SpecConstant) {
-			continue
-		}
-		for v := range m.Each(code) {
-			if builtIn, ok := m.Decorations(v).BuiltIn(); ok && builtIn == spirv.BuiltInWorkgroupSize {
-				constant = v
-			}
-		}
-	}
+	constant := u.SizeConstant
 	for axis := range entry.WorkgroupSize {
 		size := &entry.WorkgroupSize[axis]
 		for _, op := range entry.Modes {
@@ -39,6 +29,21 @@ func findWorkgroupSize(u *unit.Unit, entry *unit.Entry) {
 			*size = sizeAlong(m, constant, axis)
 		}
 	}
+}
+
+// sizeConstant returns the constant that is the built-in WorkgroupSize, or zero.
+func sizeConstant(m *ir.Module) (constant ir.Value) {
+	for _, code := range m.Codes() {
+		if code == spirv.OpConstant || !ir.TraitsOf(code).Has(ir.Constant|ir.SpecConstant) {
+			continue
+		}
+		for v := range m.Each(code) {
+			if builtIn, ok := m.Decorations(v).BuiltIn(); ok && builtIn == spirv.BuiltInWorkgroupSize {
+				constant = v
+			}
+		}
+	}
+	return constant
 }
 
 func sizeAlong(m *ir.Module, constant ir.Value, axis int) ir.Value {
