@@ -1,10 +1,12 @@
 package spvkit_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log"
 	"os"
+	"time"
 
 	"github.com/spvkit/spvkit"
 )
@@ -68,4 +70,17 @@ func ExampleVerify() {
 	// Output:
 	// <nil>
 	// sky.frag: error: this is GLSL source, not SPIR-V; compile it first, with glslang -V or glslc
+}
+
+func ExampleConvertContext() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	result, err := spvkit.ConvertContext(ctx, []byte(kernel), spvkit.Options{To: spvkit.Binary})
+	fmt.Println(len(result.Output) > 0, err)
+
+	cancel() // as when the client has gone away
+	_, err = spvkit.ConvertContext(ctx, []byte(kernel), spvkit.Options{To: spvkit.Binary})
+	fmt.Println(errors.Is(err, context.Canceled))
+	// Output:
+	// true <nil>
+	// true
 }

@@ -1,6 +1,8 @@
 package spvkit
 
 import (
+	"context"
+
 	"github.com/spvkit/spvkit/internal/reflector"
 	"github.com/spvkit/spvkit/reflection"
 )
@@ -8,10 +10,18 @@ import (
 // Reflect verifies a module and describes what it needs from an application:
 // its entry points, their inputs and outputs, resources, buffer layouts and constants.
 func Reflect(input []byte, options Options) (*reflection.Module, error) {
+	return ReflectContext(context.Background(), input, options)
+}
+
+// ReflectContext is [Reflect] that stops when ctx ends.
+func ReflectContext(ctx context.Context, input []byte, options Options) (*reflection.Module, error) {
 	var module *reflection.Module
-	err := run(input, &options, func(w *worker) (err error) {
+	err := run(ctx, input, &options, func(w *worker) (err error) {
 		module, err = reflector.Of(&w.Module)
 		return err
 	})
-	return module, err
+	if err != nil {
+		return nil, err
+	}
+	return module, nil
 }

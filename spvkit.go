@@ -4,10 +4,14 @@
 // Every function tells the format of its input from the content, leaves the
 // input as it is, and is safe for concurrent use. An input that is refused
 // gives an [*Error].
+//
+// The functions that take a [context.Context] stop soon after it ends, in any stage
+// of the work. They then return the context's error and no result.
 package spvkit
 
 import (
 	"cmp"
+	"context"
 	"io"
 
 	"github.com/spvkit/spvkit/layout"
@@ -27,19 +31,29 @@ type Result struct {
 
 // Convert verifies a module and writes it in the format options.To.
 func Convert(input []byte, options Options) (Result, error) {
-	return convert(nil, input, &options)
+	return convert(context.Background(), nil, input, &options)
+}
+
+// ConvertContext is [Convert] that stops when ctx ends.
+func ConvertContext(ctx context.Context, input []byte, options Options) (Result, error) {
+	return convert(ctx, nil, input, &options)
 }
 
 // ConvertTo is Convert for an output that goes to w, and not to Result.Output. It
 // takes less memory. After an error, w may have been given the start of the output.
 // If w fails, the error is that of w.
 func ConvertTo(w io.Writer, input []byte, options Options) (Result, error) {
-	return convert(w, input, &options)
+	return convert(context.Background(), w, input, &options)
 }
 
-func convert(out io.Writer, input []byte, options *Options) (result Result, err error) {
+// ConvertToContext is [ConvertTo] that stops when ctx ends. It does not interrupt a Write that is under way.
+func ConvertToContext(ctx context.Context, w io.Writer, input []byte, options Options) (Result, error) {
+	return convert(ctx, w, input, &options)
+}
+
+func convert(ctx context.Context, out io.Writer, input []byte, options *Options) (result Result, err error) {
 	var writeErr error
-	err = run(input, options, func(w *worker) error {
+	err = run(ctx, input, options, func(w *worker) error {
 		w.Output.Writer = out
 		if err := w.writers[options.To](&w.Job); err != nil {
 			return err
@@ -64,5 +78,10 @@ func convert(out io.Writer, input []byte, options *Options) (result Result, err 
 
 // Verify checks a module against the specification, and against options.TargetEnv if that is set.
 func Verify(input []byte, options Options) error {
-	return run(input, &options, func(*worker) error { return nil })
+	return VerifyContext(context.Background(), input, options)
+}
+
+// VerifyContext is [Verify] that stops when ctx ends.
+func VerifyContext(ctx context.Context, input []byte, options Options) error {
+	return run(ctx, input, &options, func(*worker) error { return nil })
 }

@@ -2,6 +2,7 @@ package spvkit
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 
@@ -34,14 +35,15 @@ var workers = sync.Pool{New: func() any {
 }}
 
 // run reads, transforms and verifies an input, and calls finish with the module in the direct form.
-func run(input []byte, options *Options, finish func(*worker) error) error {
+func run(ctx context.Context, input []byte, options *Options, finish func(*worker) error) error {
 	parsed, err := options.parse()
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
 	w := workers.Get().(*worker)
 	defer w.release()
 	w.Request = driver.Request{Input: input, Source: diag.Source{Name: options.Name}, VerifyEach: options.VerifyEach, AfterPass: options.AfterPass}
+	w.Module.Poller = diag.NewPoller(ctx)
 	w.mlir.Passes, w.wgsl.Options = parsed.passes, parsed.wgsl
 	w.binary.Decoder.SpillEarly = options.To == WGSL
 	checkSize := func(*driver.Job) error {
@@ -59,7 +61,11 @@ func run(input []byte, options *Options, finish func(*worker) error) error {
 		}
 		return target.Check(&j.Module, parsed.target).Err()
 	}
-	if err := w.Run(checkSize, w.readers.Read, w.mlir.Transform, checkTarget, func(*driver.Job) error { return finish(w) }); err != nil {
+	err = w.Run(checkSize, w.readers.Read, w.mlir.Transform, checkTarget, func(*driver.Job) error { return finish(w) })
+	if stopped := ctx.Err(); stopped != nil { // a step may have taken that for a fault of the input
+		return stopped
+	}
+	if err != nil {
 		return w.refusal(diag.ListOf(err))
 	}
 	return nil
@@ -68,7 +74,7 @@ func run(input []byte, options *Options, finish func(*worker) error) error {
 // release lets go of the caller's data, and keeps the worker for the next call.
 func (w *worker) release() {
 	if !w.Crashed {
-		w.Request, w.mlir.Passes, w.wgsl.Options = driver.Request{}, nil, unit.Options{}
+		w.Request, w.Module.Poller, w.mlir.Passes, w.wgsl.Options = driver.Request{}, diag.Poller{}, nil, unit.Options{}
 		workers.Put(w)
 	}
 }

@@ -115,6 +115,7 @@ func (g *CallGraph) read(function ir.Op) {
 
 func (g *CallGraph) readRegion(function, region ir.Op) {
 	m := g.m
+	m.Tick()
 	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
 		for op := ir.NextUser(m, m.FirstOp(b), g.unlisted, 1); op != 0; op = ir.NextUser(m, m.Next(op), g.unlisted, 1) {
 			for _, v := range m.Operands(op) {
@@ -142,6 +143,7 @@ func (g *CallGraph) Reach(function ir.Op) []ir.Op {
 // lowest number on the stack that a function leads to.
 func (g *CallGraph) visit(function ir.Op) (lowest int32) {
 	g.visits++
+	g.m.Tick()
 	lowest, start := g.visits, len(g.stack)
 	g.node(function).number, g.stack = lowest, append(g.stack, function)
 	for _, callee := range g.References(function) {
@@ -205,6 +207,7 @@ func (g *CallGraph) shortcuts(function ir.Op) {
 	n := g.node(function)
 	n.shortcuts, n.shortcutsFor = n.references, g.few // which serves a cycle back to it
 	g.usedLinks += len(references)
+	g.m.Ticks(len(references))
 	for _, target := range references {
 		if ir.IsFunction(g.m.Code(target)) {
 			g.shortcuts(target)

@@ -99,6 +99,7 @@ func (d *Dominance) cut(region ir.Op) {
 		d.starts.Set(b, node)
 		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
 			d.ops++
+			m.Tick()
 			d.places.Set(op, stretchPlace{node, d.ops})
 			d.nodes[node].last = op
 			if m.FirstBlock(op) != 0 {
@@ -177,6 +178,7 @@ func (d *Dominance) visit(id, parent stretchID) {
 func (d *Dominance) findDominators() {
 	nodes := d.nodes
 	for _, id := range slices.Backward(d.visited[2:]) {
+		d.m.Tick()
 		node := &nodes[id]
 		for e := node.in; e != 0; e = d.edges[e].nextIn {
 			if from := d.edges[e].from; nodes[from].number != 0 {

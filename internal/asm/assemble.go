@@ -21,6 +21,7 @@ type Options struct {
 	Version spirv.Version
 	// PreserveNumericIDs makes %7 the id 7. Other ids then fill the gaps.
 	PreserveNumericIDs bool
+	Poller             diag.Poller
 }
 
 // Result is an assembled module.
@@ -77,6 +78,7 @@ func Assemble(text []byte, o Options) (_ Result, err error) {
 		o.Version = spirv.Version1_6
 	}
 	for a.next.text != "" {
+		o.Poller.Tick()
 		a.instruction()
 	}
 	a.Words[words.Magic], a.Words[words.Version], a.Words[words.Bound] = spirv.Magic, uint32(o.Version), a.ids.largest+1

@@ -23,6 +23,7 @@ type PrintOptions struct {
 	KeepUnknown bool // OpUnknown(opcode, word count) in place of an error
 	// Terminal shows control characters in strings as \xNN, which does not assemble to the same.
 	Terminal bool
+	Poller   diag.Poller
 }
 
 type printer struct {
@@ -51,6 +52,7 @@ func Disassemble(dst []byte, module []uint32, o PrintOptions) (_ []byte, err err
 		p.header(module)
 	}
 	for at := words.HeaderSize; at < len(module); {
+		p.Poller.Tick()
 		if p.parse(module, at); p.op == spirv.OpLabel && (o.Nested || o.Reorder) {
 			at = p.function(module, at)
 		} else {
@@ -67,6 +69,7 @@ func (p *printer) prescan(module []uint32) {
 	p.ids = idTable{make([]idEntry, min(uint64(module[words.Bound]), uint64(len(module)))), map[uint32]*idEntry{}}
 	names := friendlyNamer{ids: &p.ids, taken: map[string]int{}, budget: p.limit}
 	for at := words.HeaderSize; at < len(module); at += len(p.words) {
+		p.Poller.Tick()
 		p.parse(module, at)
 		p.define()
 		if !p.RawIDs {

@@ -57,7 +57,7 @@ func explainNoAssembly(content []byte, err error) error {
 	if foreign := input.Foreign(content); foreign != nil {
 		return foreign
 	}
-	if format, _, unknown := input.Detect(content); unknown == nil && format != input.Assembly {
+	if format, _, unknown := input.Detect(content, diag.Poller{}); unknown == nil && format != input.Assembly {
 		return diag.Errorf(diag.Invalid, 0, "it is SPIR-V, but no assembly; 'spvkit convert --to spv' takes every form")
 	}
 	return err

@@ -41,6 +41,7 @@ func (t *annotationTable) reset() {
 func (d *Decoder) annotationSection() int {
 	start, at := d.at, d.at
 	for at < len(d.words) {
+		d.m.TickAt(uint32(at))
 		code, operands := d.read(at)
 		if f := d.layoutOf(code); f.role != annotates || f.section != d.section {
 			break

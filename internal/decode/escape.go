@@ -59,6 +59,7 @@ func (d *Decoder) checkGrowth(things int) {
 }
 
 func (d *Decoder) countEscape() {
+	d.m.Tick()
 	e := &d.body.escapes
 	e.made, e.work = e.made+1, e.work+1
 	d.checkGrowth(e.work)

@@ -166,6 +166,7 @@ func (d *Decoder) scanBlocks(at int) (head, end int) {
 				return head, at + 1
 			}
 			d.need(operands, 1, 1)
+			d.m.TickAt(uint32(at))
 			e := d.newEntry(operands[0])
 			e.kind, e.handle, e.region = isLabel, uint32(len(b.blocks)), regionIndex(len(b.regions))
 			b.blocks = append(b.blocks, block{label: int32(at), firstPhi: int32(len(b.phis)), endPhi: int32(len(b.phis))})

@@ -27,6 +27,7 @@ func (d *Decoder) globals() {
 		case annotates:
 			at = d.annotationSection()
 		case declaresType:
+			d.m.Tick()
 			d.declareType(code, operands)
 		case declaresVariable:
 			d.instructionWithLayout(f, spirv.OpGlobalVariable, operands)

@@ -120,7 +120,7 @@ func (d *Decoder) extended(code spirv.Op, operands []uint32) spirv.Op {
 
 // line applies an OpLine or an OpNoLine.
 func (d *Decoder) line(code spirv.Op, operands []uint32) {
-	if code == spirv.OpNoLine {
+	if d.m.Tick(); code == spirv.OpNoLine {
 		d.need(operands, 0, 0)
 		d.op.Loc = 0
 		return

@@ -38,23 +38,29 @@ type Request struct {
 	VerifyEach bool
 	// AfterPass, if set, is called after every pass. Calling text returns the module as it is then.
 	AfterPass func(pass string, text func() ([]byte, error))
-	// Crashed says that a step has panicked, and may have left its memory in any state.
+	// Crashed says that a step has panicked or been stopped, and may have left its memory in any state.
 	Crashed bool
 }
 
 // A Step reads, checks, transforms or writes the module of a job.
 type Step func(*Job) error
 
-// Run takes the steps until one fails. A panic becomes an internal error.
+// Run takes the steps until one fails. A panic becomes an internal error. If the module's
+// poller stops a step, the error is that of its context.
 func (j *Job) Run(steps ...Step) (err error) {
 	defer func() {
-		if fault := recover(); fault != nil {
+		switch fault := recover().(type) {
+		case nil:
+		case diag.Stopped:
+			j.Crashed, err = true, fault.Err
+		default:
 			list := diag.Errorf(diag.Internal, 0, "internal error: %v; please report it with this input", fault)
 			list[0].Notes = diag.List{{Severity: diag.Note, Message: string(debug.Stack())}}
 			j.Crashed, err = true, list
 		}
 	}()
 	for _, step := range steps {
+		j.Module.Poll()
 		if err := step(j); err != nil {
 			return err
 		}
@@ -67,7 +73,7 @@ type Readers struct{ Binary, Assembly, MLIR Step }
 
 // Read tells the format of the input from its content, and takes the step for that.
 func (r Readers) Read(j *Job) error {
-	format, content, err := input.Detect(j.Input)
+	format, content, err := input.Detect(j.Input, j.Module.Poller)
 	if err != nil {
 		return err
 	}

@@ -84,6 +84,7 @@ func isConstant(code spirv.Op) bool {
 
 // global writes an op that belongs before the functions, unless it has been written.
 func (e *Encoder) global(op ir.Op) {
+	e.m.TickAt(uint32(op))
 	m, code := e.m, e.m.Code(op)
 	switch e.values.Get(op).progress {
 	case written:

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"strconv"
 
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/words"
 )
 
@@ -19,7 +20,7 @@ func startsDump(text []byte) bool {
 // fromDump returns the module that text spells as a list of hexadecimal words
 // or bytes, bare or as a C array (glslang -x and --vn, glslc -mfmt=c and num,
 // xxd -i). It returns nil if text is no such list.
-func fromDump(text []byte) []byte {
+func fromDump(text []byte, poller *diag.Poller) []byte {
 	text = skipComments(text)
 	if _, list, ok := bytes.Cut(text, []byte("{")); ok {
 		if text, _, ok = bytes.Cut(list, []byte("}")); !ok {
@@ -29,6 +30,7 @@ func fromDump(text []byte) []byte {
 	var module []byte
 	bits := 0
 	for text = skipComments(text); len(text) > 0; text = skipComments(bytes.TrimPrefix(skipComments(text), []byte(","))) {
+		poller.Tick()
 		end := bytes.IndexAny(text, ", \t\r\n/")
 		if end < 0 {
 			end = len(text)

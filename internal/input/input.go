@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/words"
@@ -25,14 +26,14 @@ const (
 
 // Detect returns the format of data, and data as the reader of that format takes it.
 // For any other file the error says what it is and what to do.
-func Detect(data []byte) (Format, []byte, error) {
+func Detect(data []byte, poller diag.Poller) (Format, []byte, error) {
 	if words.IsBinary(data) {
 		return Binary, data, nil
 	}
 	if err := Foreign(data); err != nil {
 		return 0, nil, err
 	}
-	text := Text(data)
+	text := decodeText(data, &poller)
 	first := skipComments(text)
 	switch {
 	case isAssembly(first):
@@ -40,7 +41,7 @@ func Detect(data []byte) (Format, []byte, error) {
 	case isMLIR(first):
 		return MLIR, text, nil
 	}
-	if module := fromDump(text); module != nil {
+	if module := fromDump(text, &poller); module != nil {
 		return Binary, module, nil
 	}
 	return 0, nil, diag.Errorf(diag.Invalid, 0, "%s", describeText(text, first))
@@ -48,13 +49,13 @@ func Detect(data []byte) (Format, []byte, error) {
 
 // StartsModule reports whether the first bytes of a file are those of a module in any format.
 func StartsModule(start []byte) bool {
-	_, _, err := Detect(start)
+	_, _, err := Detect(start, diag.Poller{})
 	return err == nil || startsDump(Text(start))
 }
 
 // Module returns the binary that data is or spells in hexadecimal.
 func Module(data []byte) ([]byte, error) {
-	format, module, err := Detect(data)
+	format, module, err := Detect(data, diag.Poller{})
 	if err == nil && format != Binary {
 		return nil, diag.Errorf(diag.Invalid, 0, "this is text, not a SPIR-V binary; spvkit convert reads it")
 	}
@@ -63,12 +64,14 @@ func Module(data []byte) ([]byte, error) {
 
 // Text returns data as UTF-8 without a byte order mark. If every line ends in
 // CRLF, or in CR, the line ends become LF; otherwise a CR is part of a string, and stays.
-func Text(data []byte) []byte {
+func Text(data []byte) []byte { return decodeText(data, new(diag.Poller)) }
+
+func decodeText(data []byte, poller *diag.Poller) []byte {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		data = fromUTF16(data[2:], binary.LittleEndian)
+		data = fromUTF16(data[2:], binary.LittleEndian, poller)
 	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		data = fromUTF16(data[2:], binary.BigEndian)
+		data = fromUTF16(data[2:], binary.BigEndian, poller)
 	default:
 		data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
 	}
@@ -82,12 +85,19 @@ func Text(data []byte) []byte {
 	return data
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) []byte {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
+func fromUTF16(data []byte, order binary.ByteOrder, poller *diag.Poller) []byte {
+	text := make([]byte, 0, len(data)/2)
+	for ; len(data) >= 2; data = data[2:] {
+		poller.Tick()
+		c := rune(order.Uint16(data))
+		if utf16.IsSurrogate(c) && len(data) >= 4 {
+			if pair := utf16.DecodeRune(c, rune(order.Uint16(data[2:]))); pair != utf8.RuneError {
+				c, data = pair, data[2:]
+			}
+		}
+		text = utf8.AppendRune(text, c)
 	}
-	return []byte(string(utf16.Decode(units)))
+	return text
 }
 
 // skipComments returns text from its first token on.

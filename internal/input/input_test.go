@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+
+	"github.com/spvkit/spvkit/internal/diag"
 )
 
 func TestDetect(t *testing.T) {
@@ -29,7 +31,7 @@ func TestDetect(t *testing.T) {
 		"MLIR alias":      {"!t = f32", "!t = f32", MLIR},
 		"MLIR generic":    {`"builtin.module"()`, `"builtin.module"()`, MLIR},
 	} {
-		format, out, err := Detect([]byte(c.in))
+		format, out, err := Detect([]byte(c.in), diag.Poller{})
 		if err != nil || format != c.format || !bytes.Equal(out, []byte(c.out)) {
 			t.Errorf("%s: got %d, %q, %v; want %d, %q", name, format, out, err, c.format, c.out)
 		}
@@ -51,7 +53,7 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		"\x1b[1;30m; SPIR-V\n":            "colour codes",
 		"0x07230203, oops":                "not SPIR-V",
 	} {
-		if _, _, err := Detect([]byte(in)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := Detect([]byte(in), diag.Poller{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want a message with %q", in, err, want)
 		}
 	}

@@ -59,6 +59,7 @@ func (m *Module) Elems(a Attr) []Attr { return view(m.attrLists, m.attrs[a].elem
 
 // InternAttr returns the attribute with the given content.
 func (m *Module) InternAttr(info AttrInfo, elems ...Attr) Attr {
+	m.Tick()
 	hash := Hash(uint64(info.Kind)<<32|uint64(info.Type), info.Bits)
 	if info.Text != "" {
 		hash = Hash(uint64(hash), uint64(HashString(info.Text)))

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -16,9 +17,13 @@ type Module struct {
 	Form Form
 	// InputSize is the length in bytes of what the module was read from.
 	InputSize int
+	// Poller stops the work on the module when its context ends. Making ops, types and
+	// attributes ticks it, and so do the iterators. Reset keeps it, and Clone copies it.
+	diag.Poller
 
 	nodes      []node
 	details    []detail // parallel to nodes
+	roomUntil  int      // the length of nodes at which Make next calls makeRoom
 	extras     []extra
 	structures []structure
 	blocks     []block
@@ -97,6 +102,7 @@ func NewModule() *Module {
 func (m *Module) Reset() {
 	m.Root, m.Form, m.InputSize, m.uses.built = 0, DirectForm, 0, false
 	m.opcodes.reset()
+	m.roomUntil = 0
 	m.nodes, m.details = append(m.nodes[:0], node{}), append(m.details[:0], detail{})
 	m.extras = append(m.extras[:0], extra{})
 	m.structures = append(m.structures[:0], structure{})
@@ -121,15 +127,15 @@ func (m *Module) Reset() {
 // Clone returns a copy of m in which all handles mean the same.
 func (m *Module) Clone() *Module {
 	c := &Module{
-		Root: m.Root, Form: m.Form, InputSize: m.InputSize,
-		nodes: slices.Clone(m.nodes), details: slices.Clone(m.details), extras: slices.Clone(m.extras),
-		structures: slices.Clone(m.structures), blocks: slices.Clone(m.blocks),
-		operands: slices.Clone(m.operands), values: slices.Clone(m.values),
-		literals: slices.Clone(m.literals), successors: slices.Clone(m.successors),
-		decorations: slices.Clone(m.decorations), namedAttrs: slices.Clone(m.namedAttrs),
-		types: slices.Clone(m.types), pointers: slices.Clone(m.pointers), structs: slices.Clone(m.structs),
-		members: slices.Clone(m.members), typeLists: slices.Clone(m.typeLists),
-		attrs: slices.Clone(m.attrs), attrLists: slices.Clone(m.attrLists),
+		Root: m.Root, Form: m.Form, InputSize: m.InputSize, Poller: m.Poller,
+		nodes: clonePool(m, m.nodes), details: clonePool(m, m.details), extras: clonePool(m, m.extras),
+		structures: clonePool(m, m.structures), blocks: clonePool(m, m.blocks),
+		operands: clonePool(m, m.operands), values: clonePool(m, m.values),
+		literals: clonePool(m, m.literals), successors: clonePool(m, m.successors),
+		decorations: clonePool(m, m.decorations), namedAttrs: clonePool(m, m.namedAttrs),
+		types: clonePool(m, m.types), pointers: clonePool(m, m.pointers), structs: clonePool(m, m.structs),
+		members: clonePool(m, m.members), typeLists: clonePool(m, m.typeLists),
+		attrs: clonePool(m, m.attrs), attrLists: clonePool(m, m.attrLists),
 		typeIndex: m.typeIndex.clone(), structIndex: maps.Clone(m.structIndex),
 		attrIndex: m.attrIndex.clone(), constantIndex: m.constantIndex.clone(),
 	}
@@ -140,6 +146,11 @@ func (m *Module) Clone() *Module {
 		c.headers = append(c.headers, &copied)
 	}
 	return c
+}
+
+func clonePool[T any](m *Module, pool []T) []T {
+	m.Ticks(len(pool))
+	return slices.Clone(pool)
 }
 
 // Header is what an OpModule declares about itself.

@@ -61,6 +61,7 @@ func (m *Module) Count(code spirv.Op) int { return len(m.opcodes.lists[code]) }
 func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 	return func(yield func(Op) bool) {
 		for i, op := range m.opcodes.lists[code] {
+			m.TickAt(uint32(op))
 			if n := &m.nodes[op]; n.opcodeSlot == uint32(i) && n.code == code && !yield(op) {
 				return
 			}

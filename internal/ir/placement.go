@@ -75,7 +75,7 @@ func (m *Module) Detach(op Op) {
 // Erase removes op and everything in its region. Its results must be unused
 // by the time the pass ends.
 func (m *Module) Erase(op Op) {
-	if m.nodes[op].has&hasStructure != 0 {
+	if m.TickAt(uint32(op)); m.nodes[op].has&hasStructure != 0 {
 		s := m.readStructure(op)
 		for s.last != 0 {
 			m.EraseBlock(s.last)

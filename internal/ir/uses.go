@@ -127,6 +127,7 @@ func (m *Module) Uses(v Value) iter.Seq[Use] {
 		for slot := m.firstUse(v); slot != 0; slot = m.uses.links.Get(slot).next {
 			uses = append(uses, Use{m.uses.links.Get(slot).op, slot})
 		}
+		m.Ticks(len(uses))
 		for _, use := range uses {
 			if m.uses.links.Get(use.slot).op != 0 && m.operands[use.slot] == v && !yield(use) {
 				return

@@ -10,6 +10,7 @@ import (
 func (m *Module) Blocks(op Op) iter.Seq[Block] {
 	return func(yield func(Block) bool) {
 		for b := m.FirstBlock(op); b != 0; {
+			m.Tick()
 			next := m.blocks[b].next
 			if !yield(b) {
 				return
@@ -24,6 +25,7 @@ func (m *Module) Blocks(op Op) iter.Seq[Block] {
 func (m *Module) Ops(b Block) iter.Seq[Op] {
 	return func(yield func(Op) bool) {
 		for op := m.blocks[b].first; op != 0; {
+			m.TickAt(uint32(op))
 			n := &m.nodes[op]
 			next := n.next
 			if n.code != spirv.OpNone && !yield(op) {
@@ -42,8 +44,10 @@ func (m *Module) Walk(root Op) iter.Seq[Op] {
 
 func (m *Module) walk(root Op, yield func(Op) bool) bool {
 	for b := m.FirstBlock(root); b != 0; {
+		m.Tick()
 		op := m.blocks[b].first
 		for b = m.blocks[b].next; op != 0; {
+			m.TickAt(uint32(op))
 			n := &m.nodes[op]
 			next := n.next
 			if n.code != spirv.OpNone && (!yield(op) || m.nodes[op].has&hasStructure != 0 && !m.walk(op, yield)) {
@@ -60,7 +64,7 @@ func (m *Module) walk(root Op, yield func(Op) bool) bool {
 func (m *Module) All() iter.Seq[Op] {
 	return func(yield func(Op) bool) {
 		for op := range Op(len(m.nodes)) {
-			if m.nodes[op].code != spirv.OpNone && !yield(op) {
+			if m.TickAt(uint32(op)); m.nodes[op].code != spirv.OpNone && !yield(op) {
 				return
 			}
 		}

@@ -19,10 +19,10 @@ import (
 //	%2 = IMul %0, %1      %2 = IMul %0, %0
 func eliminateCommon(m *ir.Module, root ir.Op) error {
 	c := common{m: m, dominance: dominances.Get().(*analysis.Dominance)}
-	defer dominances.Put(c.dominance)
 	for function := range bodies(m, root) {
 		c.simplify(function)
 	}
+	dominances.Put(c.dominance)
 	return nil
 }
 
@@ -41,18 +41,28 @@ func (c *common) simplify(function ir.Op) {
 	m := c.m
 	c.dominance.Compute(m, function)
 	c.known = ir.EmptyMap(c.known)
-	var ops, unused []ir.Op
+	type ranked struct {
+		op   ir.Op
+		rank uint64
+	}
+	var ops []ranked
+	var unused []ir.Op
 	for op := range m.Walk(function) {
 		switch {
 		case !isPure(m, op) || !c.dominance.Reachable(op) || m.Code(m.Parent(op)) == spirv.OpSpecConstantOperation:
 		case m.IsUsed(op):
-			ops = append(ops, op)
+			ops = append(ops, ranked{op, c.dominance.Rank(op)})
 		default:
 			unused = append(unused, op)
 		}
 	}
-	slices.SortFunc(ops, func(a, b ir.Op) int { return cmp.Compare(c.dominance.Rank(a), c.dominance.Rank(b)) })
-	for _, op := range ops {
+	slices.SortFunc(ops, func(a, b ranked) int {
+		m.TickAt(uint32(a.op))
+		return cmp.Compare(a.rank, b.rank)
+	})
+	for _, r := range ops {
+		op := r.op
+		m.TickAt(uint32(op))
 		c.key = c.key[:0]
 		c.describe(op)
 		equal := c.known[string(c.key)]

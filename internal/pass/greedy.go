@@ -58,6 +58,7 @@ func (r *rewriter) simplify(function ir.Op) (settled bool) {
 		}
 		for len(r.work) > 0 {
 			op := r.work[len(r.work)-1]
+			r.m.TickAt(uint32(op))
 			r.work, r.queued[op] = r.work[:len(r.work)-1], false
 			changed = r.m.Code(op) != spirv.OpNone && r.visit(op) || changed
 		}

@@ -117,6 +117,7 @@ func liveValues(m *ir.Module, blocks []ir.Block) map[ir.Value]bool {
 	}
 	for len(work) > 0 {
 		v := work[len(work)-1]
+		m.TickAt(uint32(v))
 		work = work[:len(work)-1]
 		mark(m.Args(v)...)
 		switch m.Code(v) {

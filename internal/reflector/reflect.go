@@ -74,6 +74,7 @@ func (r *reflector) spend(text int) {
 }
 
 func (r *reflector) work(amount int) {
+	r.m.Tick()
 	if r.budget -= amount; r.budget < 0 {
 		diag.Abort(diag.Errorf(diag.Limit, 0, "the description grows too large for the module's size: its structs or entry points repeat too much"))
 	}

@@ -62,7 +62,7 @@ func (v *Verifier) entryPoint() {
 	v.checkStage(&e, function)
 	var steps int
 	v.variables, steps = v.graph.AppendVariables(v.variables[:0], function)
-	v.spend(steps)
+	v.spend(1 + steps)
 	for _, variable := range v.variables {
 		v.usedVariable(&e, variable)
 	}

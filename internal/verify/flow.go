@@ -56,6 +56,7 @@ func (v *Verifier) region(c construct) {
 func (v *Verifier) block(b ir.Block) {
 	m := v.m
 	v.blockCount++
+	m.TickAt(uint32(b))
 	v.open[b], v.blocks[b].order = true, v.blockCount
 	for _, arg := range m.BlockArgs(b) {
 		v.blockArgument(b, arg)
@@ -65,6 +66,7 @@ func (v *Verifier) block(b ir.Block) {
 		v.failAt(m.Owner(b), "one of its blocks has no terminator")
 	}
 	for op := m.FirstOp(b); op != last; op = m.Next(op) {
+		m.TickAt(uint32(op))
 		if code := m.Code(op); ir.IsConstruct(code) {
 			v.focus(op)
 			v.nested(b)

@@ -103,6 +103,7 @@ func (v *Verifier) run(m *ir.Module) (err error) {
 	v.seedTypes()
 	v.open[v.body] = true
 	for op := m.FirstOp(v.body); op != 0; op = m.Next(op) {
+		m.TickAt(uint32(op))
 		v.global(op)
 	}
 	for _, f := range v.functions[1:] {
@@ -256,6 +257,7 @@ func (v *Verifier) exceed(what string, limit int) {
 
 // spend counts steps of the few rules that are not linear in the module, and stops if they get out of hand.
 func (v *Verifier) spend(steps int) {
+	v.m.Ticks(steps)
 	if v.work += steps; v.work > diag.MaxOutput(v.m.InputSize) {
 		diag.Abort(diag.List{v.m.Diagnose(diag.Error, diag.Limit, v.op, "checking it takes too many steps for a module of this size")})
 	}

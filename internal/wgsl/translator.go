@@ -79,6 +79,7 @@ func (t *Translator) lower(m *ir.Module, options *unit.Options) error {
 		}
 		if t.AfterPass != nil && closed == nil {
 			t.AfterPass(p.name)
+			m.Poll()
 		}
 	}
 	return u.Diagnostics.Err()

@@ -17,7 +17,7 @@ import (
 func Reader(then *binary.Reader) driver.Step {
 	return func(j *driver.Job) error {
 		text := j.Input
-		assembled, err := asm.Assemble(text, asm.Options{})
+		assembled, err := asm.Assemble(text, asm.Options{Poller: j.Module.Poller})
 		if err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ func Writer(first *binary.Writer) driver.Step {
 		if err != nil {
 			return err
 		}
-		text, err := asm.Disassemble(nil, code, asm.PrintOptions{})
+		text, err := asm.Disassemble(nil, code, asm.PrintOptions{Poller: j.Module.Poller})
 		if err == nil {
 			j.Output.Take(text)
 		}

@@ -44,7 +44,8 @@ func (s *Steps) RunPasses(j *driver.Job) error { return s.runPasses(j, s.Verify)
 func (s *Steps) runPasses(j *driver.Job, check driver.Step) error {
 	return s.Passes.Run(&j.Module, func(name string) error {
 		if j.AfterPass != nil {
-			j.AfterPass(name, func() ([]byte, error) { return syntax.Print(nil, &j.Module, s.Printing) })
+			j.AfterPass(name, func() ([]byte, error) { return s.text(j) })
+			j.Module.Poll()
 		}
 		if !j.VerifyEach {
 			return nil
@@ -54,6 +55,15 @@ func (s *Steps) runPasses(j *driver.Job, check driver.Step) error {
 		}
 		return nil
 	})
+}
+
+// text prints a module in the text form for Job.AfterPass, which must not see the panic of a poller.
+func (s *Steps) text(j *driver.Job) (text []byte, err error) {
+	err = j.Run(func(j *driver.Job) (err error) {
+		text, err = syntax.Print(nil, &j.Module, s.Printing)
+		return err
+	})
+	return text, err
 }
 
 // Transform runs the passes on a verified module in either form, and leaves the direct form, verified.

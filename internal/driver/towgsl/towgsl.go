@@ -41,11 +41,16 @@ func (w *Writer) Write(j *driver.Job) error {
 	return faults
 }
 
-func (w *Writer) dump() ([]byte, error) {
+func (w *Writer) dump() (text []byte, err error) {
 	if w.Dump == nil {
 		return nil, errors.ErrUnsupported
 	}
-	return w.Dump(w.translator.Unit.Printable())
+	// Job.AfterPass must not see the panic of a poller.
+	err = new(driver.Job).Run(func(*driver.Job) (err error) {
+		text, err = w.Dump(w.translator.Unit.Printable())
+		return err
+	})
+	return text, err
 }
 
 // Missing returns the resources that the options name, and that the module of the last Write does not declare.
@@ -57,6 +62,8 @@ func (w *Writer) Layout() layout.File { return w.translator.Layout() }
 // Check refuses a module that WebGPU cannot run, which is one that cannot be translated. It leaves the module as it is.
 func (w *Writer) Check(j *driver.Job) error {
 	w.translator.VerifyEach = j.VerifyEach
-	_, err := w.translator.Translate(j.Module.Clone(), &w.Options)
+	m := j.Module.Clone()
+	_, err := w.translator.Translate(m, &w.Options)
+	m.Poller = diag.Poller{} // the translator keeps m, and must not keep the caller's context
 	return err
 }

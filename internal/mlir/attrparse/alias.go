@@ -20,6 +20,7 @@ func (p *Parser) AliasDefinition() bool {
 }
 
 func defineAlias[T any](p *Parser, aliases map[string]measured[T], kind string, parse func() T) {
+	p.m.Tick()
 	name := p.Text()[1:]
 	if _, ok := aliases[name]; ok {
 		p.FailAt(p.Start, "redefinition of %s alias id '%s'", kind, name)

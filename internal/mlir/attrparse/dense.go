@@ -30,6 +30,7 @@ func (p *Parser) denseArrayAttr() ir.Attr {
 }
 
 func (p *Parser) element() literal {
+	p.m.Tick()
 	negative := p.Accept('-')
 	switch {
 	case p.Tok == lexer.Int, p.Tok == lexer.Float:

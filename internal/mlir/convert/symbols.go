@@ -68,6 +68,7 @@ func (t *textConverter) nameSymbols(globals []ir.Op) {
 		}
 	}
 	for _, op := range symbols {
+		m.Tick()
 		if name := m.Name(op); name == "" || t.symbols.isTaken(name) {
 			renamed = append(ir.Grow(renamed, 1), op)
 		} else {
@@ -76,6 +77,7 @@ func (t *textConverter) nameSymbols(globals []ir.Op) {
 	}
 	counts := map[string]uint32{}
 	for _, op := range renamed {
+		m.Tick()
 		name := m.Name(op)
 		for name == "" || m.Name(op) == "" && t.symbols.isTaken(name) {
 			prefix, number := generatedPrefix(m.Code(op)), m.ID(op)

@@ -63,6 +63,7 @@ func toDirect(m *ir.Module, asMLIR bool) (err error) {
 		d.nameEntry(op)
 	}
 	for _, op := range globals {
+		m.Tick()
 		d.op(op)
 	}
 	m.ReplaceAllUses(&d.replacements)
@@ -112,7 +113,7 @@ func (d *directConverter) collectSymbols(globals []ir.Op) {
 		d.structs[entry.Name] = mlir.Entries(m, entry.Value)
 	}
 	for _, op := range globals {
-		if m.Name(op) != "" {
+		if m.Tick(); m.Name(op) != "" {
 			d.symbols[m.Name(op)] = op
 		}
 		switch m.Code(op) {

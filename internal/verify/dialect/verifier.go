@@ -101,6 +101,7 @@ func (c *checker) visit(op ir.Op) {
 // focus makes op the one at hand.
 func (c *checker) focus(op ir.Op) {
 	m := c.m
+	m.Tick()
 	c.op, c.out, c.operands = op, m.Type(op), c.operands[:0]
 	for _, v := range m.Args(op) {
 		if mlir.IsOperand(m, v) || m.Code(v) == spirv.OpInlineConstant {

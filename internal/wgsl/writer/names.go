@@ -9,6 +9,7 @@ import (
 
 // declare takes a name for a variable, a function or a type. Without a fallback, it may be a temporary.
 func (w *Writer) declare(text, fallback string, owner scope) name {
+	w.m.Tick()
 	if n := w.names.take(text, fallback, ofDeclarations, owner, w.clock.function); n != 0 {
 		return n
 	}

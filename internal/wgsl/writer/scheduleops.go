@@ -16,6 +16,7 @@ const maxExpressionDepth = 20
 // scheduleOps decides on the form of op and of those before it, each given all its uses. Their block was entered at the time start.
 func (w *Writer) scheduleOps(op ir.Op, start uint32) {
 	for m, next := w.m, op; op != 0; op = m.Prev(op) {
+		m.TickAt(uint32(op))
 		switch code := m.Code(op); {
 		case code == spirv.OpLoad:
 			w.scheduleLoad(op)

@@ -72,8 +72,16 @@ func (w *Writer) endParagraph() {
 	w.text("\n\n")
 }
 
+// checkSize fails if the text is too long, and polls each time it has grown by a few pages.
 func (w *Writer) checkSize() {
-	if len(w.out) > w.limit {
+	if len(w.out) > w.nextCheck {
+		w.checkNow()
+	}
+}
+
+func (w *Writer) checkNow() {
+	w.m.Poll()
+	if w.nextCheck = min(w.limit, len(w.out)+32<<10); len(w.out) > w.limit {
 		w.fail(diag.Limit, "the WGSL would be longer than %d bytes; make the shader's constants smaller", w.limit)
 	}
 }

@@ -33,12 +33,12 @@ type Writer struct {
 	m *ir.Module
 	u *unit.Unit
 
-	out      []byte
-	sections [][]byte // of out
-	limit    int
-	indent   int
-	depth    int   // of statements, as Dawn counts it
-	at       ir.Op // what is being written, for messages
+	out              []byte
+	sections         [][]byte // of out
+	limit, nextCheck int
+	indent           int
+	depth            int   // of statements, as Dawn counts it
+	at               ir.Op // what is being written, for messages
 
 	// By handle. The module does not grow while it is written.
 	values     []valueInfo
@@ -63,7 +63,7 @@ type Writer struct {
 func (w *Writer) reset(u *unit.Unit) {
 	m := u.M
 	w.m, w.u, w.out, w.limit = m, u, ir.Grow(w.out[:0], 4*m.InputSize), min(diag.MaxOutput(m.InputSize), math.MaxInt32)
-	w.indent, w.depth, w.at, w.clock = 0, 0, 0, clock{}
+	w.nextCheck, w.indent, w.depth, w.at, w.clock = 0, 0, 0, 0, clock{}
 	w.values, w.blocks, w.types = ir.Zeroed(w.values, m.NumOps()), ir.Zeroed(w.blocks, m.NumBlocks()), ir.Zeroed(w.types, m.NumTypes())
 	w.entries.Reset(0)
 	w.footprints.Reset(m, analysis.WGSLRule)
