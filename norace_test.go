@@ -5,3 +5,5 @@ package spvkit_test
 import "time"
 
 const hangLimit = 10 * time.Second
+
+const poolsKeepAll = true

@@ -3,6 +3,7 @@ package spvkit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -19,11 +20,12 @@ import (
 // A worker is a job with the steps for every format. Its memory serves the next input.
 type worker struct {
 	driver.Job
-	readers driver.Readers
-	writers [len(formatNames)]driver.Step
-	binary  binary.Reader
-	mlir    mlirtext.Steps
-	wgsl    towgsl.Writer
+	readers   driver.Readers
+	writers   [len(formatNames)]driver.Step
+	binary    binary.Reader
+	mlir      mlirtext.Steps
+	wgsl      towgsl.Writer
+	retention retention
 }
 
 var workers = sync.Pool{New: func() any {
@@ -35,13 +37,13 @@ var workers = sync.Pool{New: func() any {
 }}
 
 // run reads, transforms and verifies an input, and calls finish with the module in the direct form.
-func run(ctx context.Context, input []byte, options *Options, finish func(*worker) error) error {
+func run(ctx context.Context, input []byte, options *Options, finish func(*worker) error) (err error) {
 	parsed, err := options.parse()
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
 	w := workers.Get().(*worker)
-	defer w.release()
+	defer func() { w.release(len(input), err) }()
 	w.Request = driver.Request{Input: input, Source: diag.Source{Name: options.Name}, VerifyEach: options.VerifyEach, AfterPass: options.AfterPass}
 	w.Module.Poller = diag.NewPoller(ctx)
 	w.mlir.Passes, w.wgsl.Options = parsed.passes, parsed.wgsl
@@ -71,13 +73,17 @@ func run(ctx context.Context, input []byte, options *Options, finish func(*worke
 	return nil
 }
 
-// release lets go of the caller's data, and keeps the worker for the next call.
-func (w *worker) release() {
-	if !w.Crashed {
+// release lets go of the caller's data, and keeps the worker for the next call if it is sound and
+// not too large. Whatever has grown until it met a limit may not show in the footprint.
+func (w *worker) release(inputSize int, err error) {
+	if !w.Crashed && !errors.Is(err, ErrLimit) && w.retention.allows(inputSize, w.footprint()) {
 		w.Request, w.Module.Poller, w.mlir.Passes, w.wgsl.Options = driver.Request{}, diag.Poller{}, nil, unit.Options{}
 		workers.Put(w)
 	}
 }
+
+// footprint returns the bytes of the module and the text that w holds. Its other memory is in proportion to those.
+func (w *worker) footprint() int { return w.Module.Footprint() + w.wgsl.Footprint() }
 
 func (w *worker) refusal(list diag.List) *Error {
 	first := max(0, slices.IndexFunc(list, func(d diag.Diagnostic) bool { return d.Severity == diag.Error }))

@@ -65,6 +65,7 @@ func (d *Dominance) Compute(m *ir.Module, function ir.Op) {
 	d.search()
 	d.findDominators()
 	d.numberTree()
+	d.m = nil // d may outlive it
 }
 
 // Reachable reports whether some path from the function's entry leads to op.

@@ -103,6 +103,12 @@ func (m *Module) Reset() {
 	m.Root, m.Form, m.InputSize, m.uses.built = 0, DirectForm, 0, false
 	m.opcodes.reset()
 	m.roomUntil = 0
+	// Strings are slices of the input's text, all of which one that is left behind would keep alive.
+	clear(m.extras)
+	clear(m.namedAttrs)
+	clear(m.attrs)
+	clear(m.structs)
+	clear(m.members)
 	m.nodes, m.details = append(m.nodes[:0], node{}), append(m.details[:0], detail{})
 	m.extras = append(m.extras[:0], extra{})
 	m.structures = append(m.structures[:0], structure{})

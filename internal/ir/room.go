@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"unsafe"
+
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -37,6 +39,22 @@ func (m *Module) ReserveAttrs(attrs, owners int) {
 	m.attrs, m.extras = Grow(m.attrs, attrs), Grow(m.extras, owners)
 	m.attrIndex.Reserve(attrs)
 }
+
+// Footprint returns about how many bytes m holds, the room that it does not use included.
+func (m *Module) Footprint() int {
+	size := room(m.nodes) + room(m.details) + room(m.extras) + room(m.structures) + room(m.blocks) +
+		room(m.operands) + room(m.values) + room(m.literals) + room(m.successors) + room(m.decorations) + room(m.namedAttrs) +
+		room(m.types) + room(m.structs) + room(m.members) + room(m.typeLists) + room(m.attrs) + room(m.attrLists)
+	// Each opcode keeps the room that it had in any module. Counting that would take too long for a small one.
+	if cap(m.nodes) > 16*len(m.opcodes.lists) {
+		for _, list := range &m.opcodes.lists {
+			size += room(list)
+		}
+	}
+	return size
+}
+
+func room[T any](pool []T) int { return cap(pool) * int(unsafe.Sizeof(pool[0])) }
 
 // NumEdges is how many successors were ever made in m.
 func (m *Module) NumEdges() int { return len(m.successors) }

@@ -18,16 +18,26 @@ import (
 //	%1 = IAdd %y, %x  =>
 //	%2 = IMul %0, %1      %2 = IMul %0, %0
 func eliminateCommon(m *ir.Module, root ir.Op) error {
-	c := common{m: m, dominance: dominances.Get().(*analysis.Dominance)}
+	pooled := dominances.Get().(*pooledDominance)
+	if pooled.ops > 1<<16+4*m.NumOps() { // the memory of a far larger module goes
+		pooled = new(pooledDominance)
+	}
+	c := common{m: m, dominance: &pooled.Dominance}
 	for function := range bodies(m, root) {
 		c.simplify(function)
 	}
-	dominances.Put(c.dominance)
+	pooled.ops = max(pooled.ops, m.NumOps())
+	dominances.Put(pooled)
 	return nil
 }
 
 // dominances keeps tables as large as a module for pipelines that run the pass once for each function.
-var dominances = sync.Pool{New: func() any { return new(analysis.Dominance) }}
+var dominances = sync.Pool{New: func() any { return new(pooledDominance) }}
+
+type pooledDominance struct {
+	analysis.Dominance
+	ops int // of the largest module that it has served
+}
 
 type common struct {
 	m         *ir.Module

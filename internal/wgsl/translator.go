@@ -49,6 +49,9 @@ func (t *Translator) Missing() []unit.Source { return t.usage.Missing }
 // Layout returns the layout file of the last translation.
 func (t *Translator) Layout() layout.File { return hostlayout.Of(&t.Unit, &t.usage, t.writer.Name) }
 
+// Footprint returns the bytes that t keeps for text.
+func (t *Translator) Footprint() int { return t.writer.Footprint() }
+
 func (t *Translator) lower(m *ir.Module, options *unit.Options) error {
 	if err := m.Require(ir.DirectForm); err != nil {
 		return err

@@ -18,7 +18,8 @@ type Writer struct {
 	// Dump spells a module between two passes, for Job.AfterPass. Without it there is no text.
 	Dump func(*ir.Module) ([]byte, error)
 
-	translator wgsl.Translator
+	translator  wgsl.Translator
+	largestCopy int // the footprint of the largest module that Check has translated
 }
 
 // Write translates the module, which it uses up.
@@ -59,11 +60,15 @@ func (w *Writer) Missing() []unit.Source { return w.translator.Missing() }
 // Layout returns the layout file of the last Write.
 func (w *Writer) Layout() layout.File { return w.translator.Layout() }
 
+// Footprint returns the bytes that w keeps for text and for copies of modules.
+func (w *Writer) Footprint() int { return w.translator.Footprint() + w.largestCopy }
+
 // Check refuses a module that WebGPU cannot run, which is one that cannot be translated. It leaves the module as it is.
 func (w *Writer) Check(j *driver.Job) error {
 	w.translator.VerifyEach = j.VerifyEach
 	m := j.Module.Clone()
 	_, err := w.translator.Translate(m, &w.Options)
+	w.largestCopy = max(w.largestCopy, m.Footprint())
 	m.Poller = diag.Poller{} // the translator keeps m, and must not keep the caller's context
 	return err
 }

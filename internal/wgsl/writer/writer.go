@@ -28,6 +28,9 @@ func (w *Writer) Write(u *unit.Unit) (_ [][]byte, err error) {
 // Name returns what the last text calls a function, a global or an override.
 func (w *Writer) Name(v ir.Value) string { return string(w.names.bytes(w.values[v].name)) }
 
+// Footprint returns the bytes that w keeps for text.
+func (w *Writer) Footprint() int { return cap(w.out) }
+
 // Writer writes modules. The zero Writer is ready to use, and keeps its memory between modules.
 type Writer struct {
 	m *ir.Module
