@@ -3,7 +3,6 @@ package asm
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -189,7 +188,7 @@ func (p *printer) string(literal []uint32) {
 	p.paint(green)
 	start := len(p.out)
 	if p.out = appendString(p.out, literal, true); p.Terminal {
-		p.out = appendPrintable(p.out[:start], string(p.out[start:]))
+		p.out = diag.AppendPrintable(p.out[:start], slices.Clone(p.out[start:]))
 	}
 	p.paint(reset)
 	p.text(`"`)
@@ -207,19 +206,6 @@ func appendString(dst []byte, words []uint32, escape bool) []byte {
 				dst = append(dst, '\\')
 			}
 			dst, w = append(dst, c), w>>8
-		}
-	}
-	return dst
-}
-
-// appendPrintable appends text with nothing in it that a terminal would obey.
-func appendPrintable(dst []byte, text string) []byte {
-	for _, r := range text {
-		if r == '\n' || r == '\t' || strconv.IsGraphic(r) {
-			dst = append(dst, string(r)...)
-		} else {
-			quoted := strconv.QuoteRune(r)
-			dst = append(dst, quoted[1:len(quoted)-1]...)
 		}
 	}
 	return dst

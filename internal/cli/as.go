@@ -39,7 +39,7 @@ func runAs(_ context.Context, command *cli.Command) error {
 			return usagef("unknown target %q; the targets are %s", name, environmentNames)
 		}
 	}
-	return filter(command, true, func(source *diag.Source, content []byte) ([]byte, error) {
+	return filter(command, &output{path: command.String("output"), binary: true}, func(source *diag.Source, content []byte) ([]byte, error) {
 		if words.IsBinary(content) {
 			return nil, diag.Errorf(diag.Invalid, 0, "it is a SPIR-V binary already; 'spvkit dis' prints its text")
 		}

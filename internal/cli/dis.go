@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 
 	"github.com/urfave/cli/v3"
 
@@ -38,9 +37,11 @@ func disCommand() *cli.Command {
 }
 
 func runDis(command *cli.Command, options asm.PrintOptions) error {
-	options.Terminal = isStream(command.String("output")) && isTerminal(os.Stdout)
+	out := &output{path: command.String("output")}
+	options.Terminal = out.isTerminal()
+	out.printable = options.Terminal
 	options.Color = (options.Color || options.Terminal && useColour()) && !command.Bool("no-color")
-	return filter(command, false, func(_ *diag.Source, content []byte) ([]byte, error) {
+	return filter(command, out, func(_ *diag.Source, content []byte) ([]byte, error) {
 		binary, err := input.Module(content)
 		if err != nil {
 			return nil, err

@@ -6,13 +6,12 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 )
 
-// filter runs a command that turns one input into the output that -o names.
-func filter(command *cli.Command, binary bool, convert func(source *diag.Source, content []byte) ([]byte, error)) error {
+// filter runs a command that turns one input into one output.
+func filter(command *cli.Command, out *output, convert func(source *diag.Source, content []byte) ([]byte, error)) error {
 	path, err := oneInput(command)
 	if err != nil {
 		return err
 	}
-	out := &output{path: command.String("output"), binary: binary}
 	if err := newFileGuard(command, path).claim(path, out); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -98,9 +99,10 @@ func (w *passWatch) finish() []byte {
 	if w == nil {
 		return nil
 	}
+	dumps := safeFor(os.Stderr, w.dumps)
 	if !w.timing {
-		return w.dumps
+		return dumps
 	}
 	w.lap("the rest")
-	return fmt.Appendf(w.dumps, "Execution time report, in seconds\n%s%12.6f  total\n", w.times, w.total.Seconds())
+	return fmt.Appendf(dumps, "Execution time report, in seconds\n%s%12.6f  total\n", w.times, w.total.Seconds())
 }

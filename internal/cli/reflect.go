@@ -31,7 +31,7 @@ func reflectCommand() *cli.Command {
 }
 
 func runReflect(_ context.Context, command *cli.Command) error {
-	return filter(command, false, func(source *diag.Source, content []byte) ([]byte, error) {
+	return filter(command, &output{path: command.String("output")}, func(source *diag.Source, content []byte) ([]byte, error) {
 		module, err := spvkit.Reflect(content, spvkit.Options{Name: source.Name, MaxInputSize: maxInput(command)})
 		switch {
 		case err != nil:

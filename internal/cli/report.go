@@ -13,6 +13,14 @@ import (
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
+// safeFor returns text as it may be written to a file: for a terminal, with nothing that it would obey.
+func safeFor(file *os.File, text []byte) []byte {
+	if isTerminal(file) {
+		return diag.AppendPrintable(nil, text)
+	}
+	return text
+}
+
 var useColour = sync.OnceValue(func() bool {
 	return isTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 })

@@ -15,6 +15,8 @@ import (
 type output struct {
 	path   string
 	binary bool
+	// printable says that the text is safe for a terminal as it is, so that its colours stay.
+	printable bool
 
 	held      bytes.Buffer // what is not in the temporary file yet
 	temporary *os.File
@@ -94,19 +96,38 @@ func (o *output) finish() error {
 	if !o.direct {
 		return o.temporary.Close()
 	}
-	file := os.Stdout
-	if !isStandardOutput(o.path) {
-		var err error
-		if file, err = os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
-			return err
+	return o.withStream(func(file *os.File) error {
+		content := o.held.Bytes()
+		switch {
+		case o.binary && isTerminal(file):
+			return usagef("the output is binary and would go to a terminal; name a file with -o, or use a pipe")
+		case !o.printable:
+			content = safeFor(file, content)
 		}
-		defer file.Close()
+		_, err := file.Write(content)
+		return err
+	})
+}
+
+// withStream opens a direct output for a function.
+func (o *output) withStream(use func(*os.File) error) error {
+	if isStandardOutput(o.path) {
+		return use(os.Stdout)
 	}
-	if o.binary && isTerminal(file) {
-		return usagef("the output is binary and would go to a terminal; name a file with -o, or use a pipe")
+	file, err := os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
 	}
-	_, err := o.held.WriteTo(file)
-	return err
+	defer file.Close()
+	return use(file)
+}
+
+// isTerminal reports whether o goes to a terminal. It opens only devices, since a pipe's reader would notice.
+func (o *output) isTerminal() (terminal bool) {
+	if info, err := os.Stat(o.path); isStandardOutput(o.path) || err == nil && info.Mode()&fs.ModeCharDevice != 0 {
+		_ = o.withStream(func(file *os.File) error { terminal = isTerminal(file); return nil }) // finish reports a failure
+	}
+	return terminal
 }
 
 // commit writes files whole or not at all: they take their names only when all have been written.

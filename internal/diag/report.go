@@ -135,3 +135,12 @@ func Printable(text string) string {
 	}
 	return safe.String()
 }
+
+// AppendPrintable appends text as Printable gives it, but keeps its lines.
+func AppendPrintable(dst, text []byte) []byte {
+	for line := range bytes.Lines(text) {
+		content := bytes.TrimSuffix(line, []byte{'\n'})
+		dst = append(append(dst, Printable(string(content))...), line[len(content):]...)
+	}
+	return dst
+}
