@@ -170,7 +170,7 @@ func TestContextPastItsDeadline(t *testing.T) {
 }
 
 // BenchmarkStop reports the longest time between two polls, which is how long a call may go on after its context has ended.
-// The binaries have about 5 MB.
+// The binaries have 3 to 5 MB.
 func BenchmarkStop(b *testing.B) {
 	for shape, text := range map[string][]byte{
 		"selections": manySelections(40_000).text(),

@@ -17,7 +17,7 @@ type Module struct {
 	Form Form
 	// InputSize is the length in bytes of what the module was read from.
 	InputSize int
-	// Poller stops the work on the module when its context ends. Making ops, types and
+	// Poller stops the work on the module when its context ends. Making ops and
 	// attributes ticks it, and so do the iterators. Reset keeps it, and Clone copies it.
 	diag.Poller
 

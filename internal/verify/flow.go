@@ -218,6 +218,7 @@ func (v *Verifier) pass(values, receivers []ir.Value) {
 		v.fail("it must pass %d values, but passes %d", len(receivers), len(values))
 	}
 	for i, value := range values {
+		m.TickAt(uint32(value))
 		if v.useValue(value); m.Type(value) != m.Type(receivers[i]) {
 			v.fail("the phi %s is %s, but is given %s, which is %s", m.Label(receivers[i]), v.show(m.Type(receivers[i])), m.Label(value), v.show(m.Type(value)))
 		}
