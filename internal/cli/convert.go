@@ -138,7 +138,13 @@ func checkDestination(out string, jobs []job, batch, layout bool) error {
 
 // protectFiles fails each job that would destroy a file.
 func protectFiles(command *cli.Command, jobs []job, outputsOf func(*job) []*output) {
-	read := slices.Clone(command.StringSlice("bindings"))
+	var read []string
+	for _, path := range command.StringSlice("bindings") {
+		if path == standardStream { // which is a file's name here
+			path = "./" + path
+		}
+		read = append(read, path)
+	}
 	for i := range jobs {
 		read = append(read, jobs[i].path)
 	}

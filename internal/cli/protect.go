@@ -26,6 +26,7 @@ type fileGuard struct {
 	overwrite bool
 	read      map[fileStamp][]readFile
 	claimed   map[string]string // by the real path of an output, the input that it is made from
+	folders   map[string]string // their real paths
 }
 
 // fileStamp is equal for all paths to one file, and for few others, so that few need os.SameFile.
@@ -39,7 +40,7 @@ type readFile struct {
 }
 
 func newFileGuard(command *cli.Command, inputs ...string) *fileGuard {
-	g := &fileGuard{overwrite: command.Bool(overwriteFlagName), read: map[fileStamp][]readFile{}, claimed: map[string]string{}}
+	g := &fileGuard{overwrite: command.Bool(overwriteFlagName), read: map[fileStamp][]readFile{}, claimed: map[string]string{}, folders: map[string]string{}}
 	for _, path := range inputs {
 		if info, err := stat(path, os.Stdin); err == nil && info.Mode().IsRegular() {
 			g.read[stampOf(info)] = append(g.read[stampOf(info)], readFile{path, info})
@@ -61,7 +62,7 @@ func (g *fileGuard) claim(input string, out *output) error {
 	path := out.path
 	if !isStream(path) {
 		path = realPath(path)
-		key, _ := filepath.Abs(path)
+		key := g.identity(path)
 		if other, taken := g.claimed[key]; taken {
 			return usagef("its result would replace that of %s in %s; give them different names, or convert their common folder", other, out.path)
 		}
@@ -78,6 +79,16 @@ func (g *fileGuard) claim(input string, out *output) error {
 		return fmt.Errorf("cannot write the result of %s to %s: it is read-only", displayName(input), out.path)
 	}
 	return nil
+}
+
+// identity returns the one spelling that all paths to an output have.
+func (g *fileGuard) identity(path string) string {
+	folder, name := filepath.Split(path)
+	if g.folders[folder] == "" {
+		real, _ := filepath.Abs(resolve(folder+".", maxLinks))
+		g.folders[folder] = resolve(real, maxLinks) // the working folder may be behind a link too
+	}
+	return filepath.Join(g.folders[folder], name)
 }
 
 // loss describes the file that out would replace, if that is worth a question. Besides an input,
@@ -105,21 +116,31 @@ func realPath(path string) string {
 	if err == nil && info.Mode()&fs.ModeSymlink == 0 || err != nil && !strings.Contains(path, "..") {
 		return path
 	}
-	return resolve(path)
+	return resolve(path, maxLinks)
 }
 
+// maxLinks ends the walk along links that form a circle.
+const maxLinks = 40
+
 // resolve is filepath.EvalSymlinks for a path of which some parts may be missing.
-func resolve(path string) string {
+func resolve(path string, links int) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}
 	folder, name := filepath.Split(strings.TrimRightFunc(path, func(c rune) bool { return c == '/' || c == filepath.Separator }))
-	if folder == "" || name == "" {
+	if name == "" {
 		return path
 	}
-	path = filepath.Join(resolve(folder), name)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
+	if folder != "" {
+		folder = resolve(folder, links) + string(filepath.Separator)
 	}
-	return path
+	path = filepath.Join(folder, name)
+	switch target, err := os.Readlink(path); {
+	case err != nil || links == 0:
+		return path
+	case filepath.IsAbs(target):
+		return resolve(target, links-1)
+	default:
+		return resolve(folder+target, links-1)
+	}
 }
