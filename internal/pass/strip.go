@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -13,7 +14,9 @@ import (
 //	%0 = IAdd %x, %y loc("sky.frag":14:2)  =>  %0 = IAdd %x, %y loc(unknown)
 func stripDebugInfo(m *ir.Module, root ir.Op) error {
 	forget := func(op ir.Op) {
-		m.SetPlace(op, m.Pos(op), 0)
+		if m.SetPlace(op, m.Pos(op), 0); m.Code(op) == spirv.OpModule {
+			m.SetAttr(op, mlir.OwnPrefix+"debug", 0) // where the text form has the source
+		}
 		for b := range m.Blocks(op) {
 			for _, arg := range m.BlockArgs(b) {
 				m.SetPlace(arg, m.Pos(arg), 0)
