@@ -86,7 +86,7 @@ func BenchmarkTenfold(b *testing.B) {
 		tenfold("entries/"+name+"/verify", 12_000, shape, func(module []byte) error { return spvkit.Verify(module, spvkit.Options{}) })
 		tenfold("entries/"+name+"/reflect", 12_000, shape, func(module []byte) error { _, err := spvkit.Reflect(module, spvkit.Options{}); return err })
 	}
-	for _, format := range [...]spvkit.Format{spvkit.Binary, spvkit.MLIR} {
+	for _, format := range [...]spvkit.Format{spvkit.Binary, spvkit.MLIR, spvkit.WGSL} {
 		tenfold("spec/canonicalize/"+format.String(), 6000, specChain, converts(spvkit.Options{To: format, Passes: "canonicalize"}))
 	}
 	tenfold("escapes/wgsl", 30_000, func(n int) []byte { return escapingValues(n, 50).text() }, converts(spvkit.Options{}))

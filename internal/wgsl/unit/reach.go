@@ -69,3 +69,26 @@ func (r *Reachability) Stages(op ir.Op) webgpu.Stages { return r.stages.Get(op) 
 
 // SetStages is for a pass that adds a function or a global variable, and preserves reachability.
 func (r *Reachability) SetStages(op ir.Op, stages webgpu.Stages) { r.stages.Set(op, stages) }
+
+// Prologues returns functions at whose start a pass can put what must run before all else. Those are the entry functions, or else
+// one new function that each calls first: if they are many, or if the pass wants just one.
+func (u *Unit) Prologues(cause ir.Op, justOne bool) []ir.Op {
+	const few = 8
+	m := u.M
+	var functions []ir.Op
+	for _, entry := range u.Entries {
+		functions = append(functions, entry.Function)
+	}
+	if len(functions) <= few && !justOne {
+		return functions
+	}
+	prologue := m.Before(u.Functions[0]).OpLits(spirv.OpFunction, m.FunctionType(nil, nil), nil, 0)
+	m.SetName(prologue, "initialize")
+	m.AtEnd(m.AddBlock(prologue), cause).Op(spirv.OpReturn, 0)
+	u.Functions = slices.Insert(u.Functions, 0, prologue)
+	for i, function := range functions {
+		m.AtStart(m.FirstBlock(function), cause).Op(spirv.OpFunctionCall, ir.Void, prologue)
+		u.SetStages(prologue, u.Stages(prologue)|u.Entries[i].Stage)
+	}
+	return []ir.Op{prologue}
+}

@@ -28,12 +28,14 @@ func StoreInitializers(u *unit.Unit) {
 		known[v] = needs
 		return needs
 	}
+	var prologues []ir.Op
 	for _, global := range u.Globals {
-		if initial := m.Arg(global, 0); initial != 0 && m.Storage(global) == spirv.StorageClassPrivate && needsFunction(initial) &&
-			u.WithinLimit(global, uint64(len(u.Entries))) {
-			m.SetArgs(global)
-			for _, entry := range u.Entries {
-				m.AtStart(m.FirstBlock(entry.Function), global).Store(global, initial)
+		if initial := m.Arg(global, 0); initial != 0 && m.Storage(global) == spirv.StorageClassPrivate && needsFunction(initial) {
+			if m.SetArgs(global); prologues == nil {
+				prologues = u.Prologues(global, false)
+			}
+			for _, function := range prologues {
+				m.AtStart(m.FirstBlock(function), global).Store(global, initial)
 			}
 		}
 	}

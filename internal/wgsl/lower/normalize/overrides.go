@@ -190,10 +190,8 @@ func (f *SpecFixer) guard(b ir.Builder, constant, override, value, unset ir.Valu
 	divisor := m.NewOp(spirv.OpSelect, ir.U32, []ir.Value{f.expression(holds, 0), one, m.ConstU32(0)}, nil)
 	name := cmp.Or(m.Name(constant), "constant") + "_is_fixed_at_" + strings.Replace(formatScalar(m, constant), "-", "minus_", 1)
 	guard := f.addOverride(name, m.NewOp(spirv.OpUDiv, ir.U32, []ir.Value{one, divisor}, nil))
-	if u.WithinLimit(constant, uint64(len(u.Entries))) {
-		for _, entry := range u.Entries {
-			u.Call(m.AtStart(m.FirstBlock(entry.Function), constant), builtin.Phony, ir.Void, guard)
-		}
+	for start := range f.atStart(constant) {
+		u.Call(start, builtin.Phony, ir.Void, guard)
 	}
 }
 

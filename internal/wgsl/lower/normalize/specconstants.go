@@ -21,16 +21,17 @@ type SpecFixer struct {
 	usedTypes   ir.Table[ir.Type, bool]
 	evaluator   analysis.Specializer
 	expressible map[ir.Value]bool
+	prologues   []ir.Op
 }
 
 // Run runs the pass.
 func (f *SpecFixer) Run(u *unit.Unit) unit.Preserved {
-	m := u.M
+	m, changed := u.M, false
 	for i := range u.Entries {
 		findWorkgroupSize(u, &u.Entries[i])
 	}
 	if m.MayHave(spirv.OpSpecConstant, spirv.OpSpecConstantOp, spirv.OpSpecConstantComposite, spirv.OpSpecConstantCompositeReplicateEXT) {
-		f.u = u
+		f.u, f.prologues = u, nil
 		f.states.Reset(m.NumOps())
 		f.usedTypes.Reset(m.NumTypes())
 		f.expressible = ir.EmptyMap(f.expressible)
@@ -39,7 +40,7 @@ func (f *SpecFixer) Run(u *unit.Unit) unit.Preserved {
 		f.fold()
 		hadLengths := f.fixArrayLengths()
 		f.openLengths()
-		f.computeInFunctions()
+		changed = f.computeInFunctions()
 		if hadLengths && !u.Refused {
 			f.checkLengths()
 		}
@@ -47,7 +48,7 @@ func (f *SpecFixer) Run(u *unit.Unit) unit.Preserved {
 	for i := range u.Entries {
 		settleWorkgroupSize(u, &u.Entries[i])
 	}
-	return unit.PreservedReachability
+	return unit.PreservedUnless(changed)
 }
 
 type specState struct {
@@ -57,6 +58,8 @@ type specState struct {
 	override ir.Value
 	// local is the op that computes it in the function owner.
 	local, owner ir.Op
+	// variable holds it, if functions share it.
+	variable ir.Value
 }
 
 func (f *SpecFixer) isOpen(v ir.Value) bool {
@@ -196,63 +199,4 @@ func dependsOnSpecConstant(m *ir.Module, v ir.Value) bool {
 		}
 	}
 	return false
-}
-
-// computeInFunctions replaces each use of a constant that depends on an override by ordinary instructions.
-func (f *SpecFixer) computeInFunctions() {
-	u, m := f.u, f.u.M
-	for _, v := range u.Globals {
-		if initial := m.Arg(v, 0); isDerived(m, initial) {
-			m.SetArgs(v)
-			for i := range u.Entries {
-				function := u.Entries[i].Function
-				m.AtStart(m.FirstBlock(function), v).Store(v, initial)
-			}
-		}
-	}
-	if !m.Any(func(v ir.Value) bool { return f.states.Get(v).used }, spirv.OpSpecConstantOp, spirv.OpSpecConstantComposite, spirv.OpSpecConstantCompositeReplicateEXT) {
-		return
-	}
-	for _, function := range u.Functions {
-		b := m.AtStart(m.FirstBlock(function), function)
-		for op := range m.Walk(function) {
-			for use, v := range m.Operands(op) {
-				if isDerived(m, v) && f.states.Get(v).used {
-					m.SetUse(use, f.compute(b, function, v))
-				}
-			}
-		}
-	}
-}
-
-func (f *SpecFixer) compute(b ir.Builder, function ir.Op, v ir.Value) ir.Value {
-	m := f.u.M
-	if !isDerived(m, v) {
-		return v
-	}
-	if state := f.states.Get(v); state.owner == function {
-		return state.local
-	}
-	var args []ir.Value
-	for _, arg := range m.Args(v) {
-		args = append(args, f.compute(b, function, arg))
-	}
-	code, lits, parts := spirv.OpCompositeConstruct, m.Lits(v), len(args)
-	switch m.Code(v) {
-	case spirv.OpSpecConstantOp:
-		code, lits = spirv.CoreOp(lits[0]), lits[1:]
-	case spirv.OpSpecConstantCompositeReplicateEXT:
-		parts = m.NumParts(m.Type(v))
-	}
-	local := m.Undef(m.Type(v))
-	if f.u.WithinLimit(v, uint64(parts)) {
-		for len(args) < parts {
-			args = append(args, args[0])
-		}
-		local = b.OpLits(code, m.Type(v), args, lits...)
-		m.SetName(local, m.Name(v))
-	}
-	state := f.states.At(v)
-	state.local, state.owner = local, function
-	return local
 }
