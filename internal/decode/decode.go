@@ -76,7 +76,7 @@ func (d *Decoder) header() {
 		d.failf("the header has the version %#x; SPIR-V 1.0 to 1.6 are known", uint32(version))
 	}
 	if bound := d.words[words.Bound]; bound > diag.MaxIDBound {
-		d.failLimit("the id bound is %d, above the limit of %d; renumber the ids, with spirv-opt --compact-ids for one", bound, diag.MaxIDBound)
+		d.failLimit("the id bound is %d, above the limit of %d; renumber the ids, as spvkit dis and then spvkit as do", bound, diag.MaxIDBound)
 	}
 	m := d.m
 	m.Root = m.NewOp(spirv.OpModule, 0, nil, nil)

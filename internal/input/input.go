@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/words"
@@ -33,7 +32,7 @@ func Detect(data []byte, poller diag.Poller) (Format, []byte, error) {
 	if err := Foreign(data); err != nil {
 		return 0, nil, err
 	}
-	text := decodeText(data, &poller)
+	text := Text(data)
 	first := skipComments(text)
 	switch {
 	case isAssembly(first):
@@ -64,14 +63,12 @@ func Module(data []byte) ([]byte, error) {
 
 // Text returns data as UTF-8 without a byte order mark. If every line ends in
 // CRLF, or in CR, the line ends become LF; otherwise a CR is part of a string, and stays.
-func Text(data []byte) []byte { return decodeText(data, new(diag.Poller)) }
-
-func decodeText(data []byte, poller *diag.Poller) []byte {
+func Text(data []byte) []byte {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		data = fromUTF16(data[2:], binary.LittleEndian, poller)
+		data = fromUTF16(data[2:], binary.LittleEndian)
 	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		data = fromUTF16(data[2:], binary.BigEndian, poller)
+		data = fromUTF16(data[2:], binary.BigEndian)
 	default:
 		data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
 	}
@@ -85,19 +82,12 @@ func decodeText(data []byte, poller *diag.Poller) []byte {
 	return data
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder, poller *diag.Poller) []byte {
-	text := make([]byte, 0, len(data)/2)
-	for ; len(data) >= 2; data = data[2:] {
-		poller.Tick()
-		c := rune(order.Uint16(data))
-		if utf16.IsSurrogate(c) && len(data) >= 4 {
-			if pair := utf16.DecodeRune(c, rune(order.Uint16(data[2:]))); pair != utf8.RuneError {
-				c, data = pair, data[2:]
-			}
-		}
-		text = utf8.AppendRune(text, c)
+func fromUTF16(data []byte, order binary.ByteOrder) []byte {
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = order.Uint16(data[2*i:])
 	}
-	return text
+	return []byte(string(utf16.Decode(units)))
 }
 
 // skipComments returns text from its first token on.

@@ -70,7 +70,7 @@ func (p *Plan) makeStorage(b *Binding) {
 	case (format.Scalar == ir.F32) != (t.Elem == ir.F32):
 		b.refuse("the format %s does not hold this image's %s components; choose one that does", format.Name, builtin.NumericTypeName(t.Elem))
 	case !possible:
-		b.refuse("WebGPU cannot both read and write an image in the format %s; use one image for each, or a format with one or four components", format.Name)
+		b.refuse("WebGPU cannot both read and write an image in the format %s; use one image for each, or a format such as r32float or rgba16float, or their like for integers", format.Name)
 	case access != webgpu.ReadOnly && b.use.Stages&webgpu.Vertex != 0:
 		b.refuse("WebGPU lets no vertex shader use a storage image that is written; write it from a compute shader")
 	default:

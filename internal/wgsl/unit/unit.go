@@ -69,7 +69,7 @@ type Override struct {
 }
 
 // Untraceable is the refusal of a pointer or a handle that cannot be followed back to its variable.
-const Untraceable = "WGSL cannot keep or choose a pointer, an image or a sampler in this way; use the variable or resource itself, or legalize the shader with spirv-opt --legalize-hlsl"
+const Untraceable = "WGSL cannot keep or choose a pointer, an image or a sampler in this way; use the variable or resource itself, with an index in the place of a pointer that moves; for HLSL, spirv-opt --legalize-hlsl may do that"
 
 // maxDiagnostics bounds the report on one module.
 const maxDiagnostics = 100
