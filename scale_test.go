@@ -1,6 +1,7 @@
 package spvkit_test
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 	"time"
@@ -90,4 +91,21 @@ func BenchmarkTenfold(b *testing.B) {
 		tenfold("spec/canonicalize/"+format.String(), 6000, specChain, converts(spvkit.Options{To: format, Passes: "canonicalize"}))
 	}
 	tenfold("escapes/wgsl", 30_000, func(n int) []byte { return escapingValues(n, 50).text() }, converts(spvkit.Options{}))
+}
+
+// Many functions share one computation of a long chain, and many entry points one prologue.
+func TestSharedWorkIsWrittenOnce(t *testing.T) {
+	guarded := computeChain
+	guarded.notes = "OpDecorate %n SpecId 0\n"
+	guarded.globals = "%int = OpTypeInt 32 1\n%n = OpSpecConstant %int 2\n%array = OpTypeArray %float %n\n%cells = OpTypePointer Private %array\n%a = OpVariable %cells Private\n"
+	guarded.link = "%x# = OpLoad %array %a\n"
+	for part, c := range map[string]struct {
+		module []byte
+		most   int
+	}{" + ": {specChain(1000), 30 * 1000}, "_ = ": {sharedChain(100, guarded), 1}} {
+		text := convert(t, c.module, spvkit.Options{VerifyEach: true})
+		if n := bytes.Count(text, []byte(part)); n == 0 || n > c.most {
+			t.Errorf("the WGSL has %q %d times", part, n)
+		}
+	}
 }

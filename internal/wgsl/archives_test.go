@@ -11,7 +11,6 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/snapshot"
-	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
@@ -49,10 +48,28 @@ const wholeModules = "testdata/modules/*/*.txtar"
 
 func wholeModule(t *testing.T, comment, input string) testCase {
 	_, flags, _ := strings.Cut(comment, "flags:")
-	return testCase{snapshot.Module(t, input, spirv.Version1_3), unit.Options{
-		Immediates: strings.Contains(flags, "immediates"),
-		ReadWrite:  map[unit.Slot]bool{{}: strings.Contains(flags, "read-write")},
-	}}
+	options := unit.Options{Spec: map[uint32]string{}}
+	for flag := range strings.FieldsSeq(flags) {
+		switch name, value, _ := strings.Cut(flag, "="); name {
+		case "immediates":
+			options.Immediates = true
+		case "read-write":
+			options.ReadWrite = map[unit.Slot]bool{{}: true}
+		case "zero-draw":
+			options.ZeroDrawParameters = true
+		case "sampler": // for the bindings 0 and 1
+			options.Samplers = sampler01(value)
+			options.Samplers[unit.Slot{}] = options.Samplers[slot01]
+		case "spec": // ID:VALUE, with an id of one digit
+			options.Spec[uint32(value[0]-'0')] = value[2:]
+		default:
+			t.Fatalf("no test knows the flag %s", flag)
+		}
+	}
+	if !strings.HasPrefix(input, "; Version:") {
+		input = "; Version: 1.3\n" + input
+	}
+	return testCase{snapshot.Module(t, input, 0), options}
 }
 
 func TestArchives(t *testing.T) {

@@ -30,6 +30,8 @@ var resourceOptions = map[string]unit.Options{
 	"lossy":                    {Lossy: true},
 	"far-offset":               {Samplers: sampler01("filter:linear,mipmap:linear,lod-bias:0.5")},
 	"integers":                 {Samplers: sampler01("address-u:mirror,address-v:edge,max-lod:2")},
+	"shortened":                {ArraySizes: map[unit.Slot]uint32{slot01: 2}},
+	"shortened-lossy":          {ArraySizes: map[unit.Slot]uint32{slot01: 2}, Lossy: true},
 	"array-size":               {ArraySizes: map[unit.Slot]uint32{slot01: 3}},
 	"constant-past-array-size": {ArraySizes: map[unit.Slot]uint32{slot01: 3}},
 	"bases":                    {SamplerBase: 20, ElementBase: 100, AddedGroups: map[uint32]uint32{1: 3}},
