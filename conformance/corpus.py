@@ -62,6 +62,12 @@ def manifest() -> list[dict[str, str]]:
     return rows
 
 
+def others() -> list[dict[str, str]]:
+    """The modules that the manifest leaves out, since they are invalid or need a target of their own."""
+    with open(CORPUS / "others.tsv", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
 def path_of(row: dict[str, str]) -> Path:
     name = row["path"]
     return Path(PUBLIC, name.removeprefix("public/")) if name.startswith("public/") else CORPUS / name
