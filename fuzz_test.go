@@ -84,6 +84,11 @@ var hostChoices = spvkit.WGSLOptions{
 	StorageFormats: map[spvkit.Slot]string{{}: "r32float", {Binding: 1}: "rgba8unorm"},
 }
 
+// partners are the stages that an input is linked with. Each has so many varyings that they are packed.
+var partners = [...]spvkit.Stage{
+	stageOf("Vertex", numbered(20, "a# Output vec4; Location #")...), stageOf("Fragment", numbered(20, "a# Input float; Location #")...),
+}
+
 // checkConvert takes the routes of the public API.
 func checkConvert(input []byte) error {
 	for _, options := range []spvkit.Options{
@@ -95,6 +100,9 @@ func checkConvert(input []byte) error {
 		result, err := spvkit.Convert(input, options)
 		switch {
 		case errors.Is(err, spvkit.ErrInvalid) && options.To == spvkit.Binary && options.Passes == "":
+			if _, err := spvkit.Convert(input, spvkit.Options{Lenient: true, VerifyEach: true}); errors.Is(err, spvkit.ErrInternal) {
+				return err
+			}
 			return nil
 		case errors.Is(err, spvkit.ErrInternal), errors.Is(err, spvkit.ErrInvalid) && options.To == spvkit.Binary:
 			return fmt.Errorf("to %s %s: %w", options.To, options.Passes, err)
@@ -102,6 +110,11 @@ func checkConvert(input []byte) error {
 			if err := spvkit.Verify(result.Output, spvkit.Options{}); err != nil {
 				return fmt.Errorf("to %s %s: the result is refused: %w", options.To, options.Passes, err)
 			}
+		}
+	}
+	for _, partner := range partners {
+		if _, err := spvkit.ConvertPipeline([]spvkit.Stage{{Input: input}, partner}, spvkit.Options{VerifyEach: true}); errors.Is(err, spvkit.ErrInternal) {
+			return fmt.Errorf("with a %s stage: %w", partner.Name, err)
 		}
 	}
 	if _, err := spvkit.Reflect(input, spvkit.Options{TargetEnv: "spv1.6"}); errors.Is(err, spvkit.ErrInternal) {

@@ -55,6 +55,13 @@ type Options struct {
 	// TargetEnv refuses a module that needs more than a target has: "vulkan1.0"
 	// to "vulkan1.4", "spv1.0" to "spv1.6", or "webgpu".
 	TargetEnv string
+	// Lenient repairs the harmless flaws that real producers leave, each with a warning:
+	// an extension that is not declared, and a fault in a function that nothing calls.
+	Lenient bool
+	// WarningsAsErrors refuses an input that would get a warning.
+	WarningsAsErrors bool
+	// OnWarning, if set, is given the warnings of a call that succeeds. Verify and Reflect have no other way to tell them.
+	OnWarning func(Diagnostic)
 	// VerifyEach checks the module after each pass, those that prepare for WGSL included.
 	// It takes time, and finds bugs in spvkit, not in the input.
 	VerifyEach bool

@@ -17,7 +17,9 @@ func Reflect(input []byte, options Options) (*reflection.Module, error) {
 func ReflectContext(ctx context.Context, input []byte, options Options) (*reflection.Module, error) {
 	var module *reflection.Module
 	err := run(ctx, input, &options, func(w *worker) (err error) {
-		module, err = reflector.Of(&w.Module)
+		if err = reflector.Specialize(&w.Module, options.WGSL.Spec); err == nil {
+			module, err = reflector.Of(&w.Module)
+		}
 		return err
 	})
 	if err != nil {

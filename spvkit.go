@@ -53,21 +53,15 @@ func ConvertToContext(ctx context.Context, w io.Writer, input []byte, options Op
 
 func convert(ctx context.Context, out io.Writer, input []byte, options *Options) (result Result, err error) {
 	var writeErr error
+	if options.To == WGSL && options.TargetEnv == webGPU {
+		options.TargetEnv = "" // the translation is that check
+	}
 	err = run(ctx, input, options, func(w *worker) error {
 		w.Output.Writer = out
 		if err := w.writers[options.To](&w.Job); err != nil {
 			return err
 		}
-		result, writeErr = Result{Output: w.Output.Kept, Warnings: w.diagnostics(w.Warnings)}, w.Output.Err
-		if options.To != WGSL {
-			return nil
-		}
-		for _, s := range w.wgsl.Missing() {
-			result.Missing = append(result.Missing, Source{Slot: Slot(s.Slot), PushConstants: s.PushConstants, DrawParameters: s.DrawParameters})
-		}
-		if options.WGSL.Layout {
-			result.Layout = new(w.wgsl.Layout())
-		}
+		result, writeErr = w.result(options), w.Output.Err
 		return nil
 	})
 	if err = cmp.Or(err, writeErr); err != nil {

@@ -17,7 +17,7 @@ type WGSLOptions struct {
 	Lossy bool
 	// FlipY negates the Y of the position that a vertex shader writes.
 	FlipY bool
-	// Spec fixes specialization constants by their id: "true", "-3", "0.5", or the bits as "0x3f000000".
+	// Spec fixes specialization constants by their id: "true", "-3", "0.5", or the bits as "0x3f000000". Reflect heeds it too.
 	Spec map[uint32]string
 	// Immediates turns push constants into immediate data instead of a uniform buffer.
 	Immediates bool
@@ -36,6 +36,8 @@ type WGSLOptions struct {
 	ReadWrite map[Slot]bool
 	// Samplers states samplers as Vulkan would create them: "filter:linear,address:edge,max-lod:4".
 	Samplers map[Slot]string
+	// DynamicOffsets marks the buffers that are bound with a dynamic offset. Element and Role are ignored.
+	DynamicOffsets map[Source]bool
 
 	// Bindings moves bindings. Those that are added for a resource follow it.
 	Bindings map[Source]Slot
@@ -100,6 +102,11 @@ func (o *WGSLOptions) parse() (unit.Options, error) {
 			return parsed, fmt.Errorf("the sampler %s: %w", slot, err)
 		}
 		put(&parsed.Samplers, unit.Slot(slot), &state)
+	}
+	for source, dynamic := range o.DynamicOffsets {
+		if source.Element, source.Role = 0, RoleResource; dynamic {
+			put(&parsed.DynamicOffsets, source.internal(), true)
+		}
 	}
 	for source, slot := range o.Bindings {
 		if source.Role > RoleNearest {

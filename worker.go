@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/spvkit/spvkit/internal/diag"
@@ -36,21 +35,36 @@ var workers = sync.Pool{New: func() any {
 	return w
 }}
 
-// run reads, transforms and verifies an input, and calls finish with the module in the direct form.
-func run(ctx context.Context, input []byte, options *Options, finish func(*worker) error) (err error) {
+// run reads an input and takes a step with its module.
+func run(ctx context.Context, input []byte, options *Options, step func(*worker) error) (err error) {
 	parsed, err := options.parse()
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	w := workers.Get().(*worker)
+	w := takeWorker(ctx, input, options.Name, options, &parsed)
 	defer func() { w.release(len(input), err) }()
-	w.Request = driver.Request{Input: input, Source: diag.Source{Name: options.Name}, VerifyEach: options.VerifyEach, AfterPass: options.AfterPass}
+	fault := w.read(options, &parsed)
+	if fault == nil {
+		fault = w.Run(func(*driver.Job) error { return step(w) })
+	}
+	return conclude(ctx, options, []*worker{w}, []error{fault})
+}
+
+// takeWorker returns a worker that is set up for an input. The caller releases it.
+func takeWorker(ctx context.Context, input []byte, name string, options *Options, parsed *settings) *worker {
+	w := workers.Get().(*worker)
+	w.Request = driver.Request{Input: input, Source: diag.Source{Name: name}, Lenient: options.Lenient, VerifyEach: options.VerifyEach, AfterPass: options.AfterPass}
 	w.Module.Poller = diag.NewPoller(ctx)
 	w.mlir.Passes, w.wgsl.Options = parsed.passes, parsed.wgsl
 	w.binary.Decoder.SpillEarly = options.To == WGSL
-	checkSize := func(*driver.Job) error {
-		if limit := cmp.Or(options.MaxInputSize, DefaultMaxInputSize); len(input) > limit {
-			return diag.Errorf(diag.Limit, 0, "the input has %d bytes, above the limit of %d; raise Options.MaxInputSize", len(input), limit)
+	return w
+}
+
+// read leaves the module in the direct form: verified, transformed and fit for the target.
+func (w *worker) read(options *Options, parsed *settings) error {
+	checkSize := func(j *driver.Job) error {
+		if limit := cmp.Or(options.MaxInputSize, DefaultMaxInputSize); len(j.Input) > limit {
+			return diag.Errorf(diag.Limit, 0, "the input has %d bytes, above the limit of %d; raise Options.MaxInputSize", len(j.Input), limit)
 		}
 		return nil
 	}
@@ -63,14 +77,54 @@ func run(ctx context.Context, input []byte, options *Options, finish func(*worke
 		}
 		return target.Check(&j.Module, parsed.target).Err()
 	}
-	err = w.Run(checkSize, w.readers.Read, w.mlir.Transform, checkTarget, func(*driver.Job) error { return finish(w) })
+	return w.Run(checkSize, w.readers.Read, w.mlir.Transform, checkTarget)
+}
+
+// conclude returns the error of a call, given the fault of each of its workers. If there is none it hands on the warnings.
+func conclude(ctx context.Context, options *Options, team []*worker, faults []error) error {
 	if stopped := ctx.Err(); stopped != nil { // a step may have taken that for a fault of the input
 		return stopped
 	}
-	if err != nil {
-		return w.refusal(diag.ListOf(err))
+	var refusal *Error
+	var all []Diagnostic
+	for i, w := range team {
+		list := w.Warnings
+		if faults[i] != nil {
+			list = append(list, diag.ListOf(faults[i])...)
+		}
+		for j, d := range list {
+			if d.Severity == diag.Warning && options.WarningsAsErrors {
+				list[j].Severity = diag.Error
+			}
+			if list[j].Severity == diag.Error && refusal == nil {
+				refusal = &Error{cause: d.Cause}
+			}
+		}
+		all = append(all, w.diagnostics(list)...)
+	}
+	if refusal != nil {
+		refusal.Diagnostics = all
+		return refusal
+	}
+	for i := 0; options.OnWarning != nil && i < len(all); i++ {
+		options.OnWarning(all[i])
 	}
 	return nil
+}
+
+// result returns what a worker has written.
+func (w *worker) result(options *Options) Result {
+	result := Result{Output: w.Output.Kept, Warnings: w.diagnostics(w.Warnings)}
+	if options.To != WGSL {
+		return result
+	}
+	for _, s := range w.wgsl.Missing() {
+		result.Missing = append(result.Missing, Source{Slot: Slot(s.Slot), PushConstants: s.PushConstants, DrawParameters: s.DrawParameters})
+	}
+	if options.WGSL.Layout {
+		result.Layout = new(w.wgsl.Layout())
+	}
+	return result
 }
 
 // release lets go of the caller's data, and keeps the worker for the next call if it is sound and
@@ -84,11 +138,6 @@ func (w *worker) release(inputSize int, err error) {
 
 // footprint returns the bytes of the module and the text that w holds. Its other memory is in proportion to those.
 func (w *worker) footprint() int { return w.Module.Footprint() + w.wgsl.Footprint() }
-
-func (w *worker) refusal(list diag.List) *Error {
-	first := max(0, slices.IndexFunc(list, func(d diag.Diagnostic) bool { return d.Severity == diag.Error }))
-	return &Error{Diagnostics: w.diagnostics(list), cause: list[first].Cause}
-}
 
 func (w *worker) diagnostics(list diag.List) (all []Diagnostic) {
 	for _, r := range w.Reports(list) {

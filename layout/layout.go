@@ -2,12 +2,22 @@
 // translated shader. Hosts store these files, so fields are never renamed or dropped.
 package layout
 
-// File is a layout file. Its lists are never null.
+// File is a layout file. Its lists are never null, but for those that a file from an earlier release lacks. schema.json describes it too.
 type File struct {
 	EntryPoints []EntryPoint `json:"entryPoints"`
 	// RequiredFeatures is GPUFeatureName values.
-	RequiredFeatures []string   `json:"requiredFeatures"`
-	Overrides        []Override `json:"overrides"`
+	RequiredFeatures []string `json:"requiredFeatures"`
+	// RequiredLimits has the least value that will do for each limit whose default does not, as requestDevice takes it.
+	RequiredLimits map[string]uint64 `json:"requiredLimits"`
+	// RequiredLanguageFeatures is what navigator.gpu.wgslLanguageFeatures must have.
+	RequiredLanguageFeatures []string `json:"requiredLanguageFeatures"`
+	// ImmediateSize is for the pipeline layout. It is 0 unless push constants are immediate data.
+	ImmediateSize uint32 `json:"immediateSize"`
+	// ImmediateRanges is the bytes of immediate data that must be set. It may have padding outside Vulkan's range, which takes any value.
+	ImmediateRanges []Range `json:"immediateRanges,omitempty"`
+	// FlipY says whether the Y of the position is negated.
+	FlipY     bool       `json:"flipY"`
+	Overrides []Override `json:"overrides"`
 	// Bindings is sorted by group and binding.
 	Bindings []Binding `json:"bindings"`
 }
@@ -17,6 +27,34 @@ type EntryPoint struct {
 	Name   string `json:"name"`   // in the WGSL
 	Source string `json:"source"` // in the SPIR-V
 	Stage  string `json:"stage"`  // "vertex", "fragment" or "compute"
+	// Inputs and Outputs are those with a location.
+	Inputs  []Variable `json:"inputs"`
+	Outputs []Variable `json:"outputs"`
+	// WorkgroupSize is that of a compute shader, with the overrides at their defaults.
+	WorkgroupSize [3]uint32 `json:"workgroupSize,omitzero"`
+	// Bindings is the entries of File.Bindings that it uses.
+	Bindings []BindingPoint `json:"bindings"`
+}
+
+// Variable is an input or an output of an entry point.
+type Variable struct {
+	Location uint32 `json:"location"`
+	Name     string `json:"name"`
+	Type     string `json:"type"` // as WGSL spells it: "vec3f"
+	// BlendSource is 1 for the second output of dual-source blending.
+	BlendSource uint32 `json:"blendSource,omitempty"`
+}
+
+// BindingPoint names a Binding.
+type BindingPoint struct {
+	Group   uint32 `json:"group"`
+	Binding uint32 `json:"binding"`
+}
+
+// Range is some bytes.
+type Range struct {
+	Offset uint32 `json:"offset"`
+	Size   uint32 `json:"size"`
 }
 
 // Override is a pipeline constant. It has an ID or a Source, and always a default.
@@ -50,8 +88,9 @@ type Binding struct {
 
 // Buffer is a GPUBufferBindingLayout.
 type Buffer struct {
-	Type           string `json:"type"`
-	MinBindingSize uint32 `json:"minBindingSize"`
+	Type             string `json:"type"`
+	MinBindingSize   uint32 `json:"minBindingSize"`
+	HasDynamicOffset bool   `json:"hasDynamicOffset,omitempty"`
 }
 
 // Sampler is a GPUSamplerBindingLayout.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -21,11 +22,12 @@ func convertCommand() *cli.Command {
 		Usage:     "convert SPIR-V (binary, assembly or MLIR) to WGSL, or to another of its forms",
 		ArgsUsage: "INPUT...",
 		Description: "Examples:\n\n   spvkit convert sky.frag.spv\n   spvkit convert --layout -o out/ shaders/\n" +
+			"   spvkit convert --pipeline --layout -o out/ sky.vert.spv sky.frag.spv\n" +
 			"   spvkit convert -o sky.mlir sky.frag.spv\n   spvkit convert --inline --canonicalize -o small.spv big.spv",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "to", Usage: "write `FORMAT`: wgsl, spv, spvasm or mlir", DefaultText: "by the extension of -o, else wgsl"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`, a folder if there are several inputs", DefaultText: "standard output", TakesFile: true},
-			overwriteFlag(), maxInputFlag(),
+			lenientFlag(), werrorFlag(), overwriteFlag(), maxInputFlag(),
 		}, wgsl.flags(), passes.flags()),
 		Action: func(_ context.Context, command *cli.Command) error { return runConvert(command, &wgsl, &passes) },
 	}
@@ -65,36 +67,51 @@ func runConvert(command *cli.Command, wgsl *wgslFlags, passes *passFlags) error 
 		return jobs[0].err
 	}
 
-	var missing missingResources
-	defer missing.warn(wgsl, len(jobs))
-	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
+	missing := &missingResources{flags: wgsl, inputs: len(jobs), refuses: options.WarningsAsErrors}
+	if wgsl.pipeline {
+		watch := passes.watch()
+		if watch != nil {
+			options.AfterPass = watch.afterPass
+		}
+		defer func() { os.Stderr.Write(watch.finish()) }()
+		return convertPipeline(jobs, options, outputsOf, missing)
+	}
+	err = runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
 		options := options
 		options.Name = displayName(j.path)
 		watch := passes.watch()
 		if watch != nil {
 			options.AfterPass = watch.afterPass
 		}
-		result, err := convertOne(content, options, outputsOf(j))
-		if err == nil {
-			missing.add(result)
-		}
-		return appendDiagnostics(watch.finish(), result.Warnings), err
+		warnings, err := convertOne(content, options, outputsOf(j), missing)
+		return appendDiagnostics(watch.finish(), warnings), err
 	})
+	return cmp.Or(missing.report(), err)
 }
 
 // convertOne converts an input, and writes its output and, if there are two, its layout file.
-func convertOne(content []byte, options spvkit.Options, outputs []*output) (spvkit.Result, error) {
+func convertOne(content []byte, options spvkit.Options, outputs []*output, missing *missingResources) ([]spvkit.Diagnostic, error) {
 	defer discard(outputs...)
 	result, err := spvkit.ConvertTo(outputs[0], content, options)
-	if err == nil && result.Layout != nil {
-		encoder := json.NewEncoder(outputs[1])
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(result.Layout)
-	}
 	if err == nil {
-		err = commit(outputs...)
+		err = writeLayout(outputs, result)
 	}
-	return result, err
+	if err != nil {
+		return nil, err
+	}
+	if missing.add(result); missing.inputs == 1 && missing.refuses && missing.slips() != nil {
+		return nil, nil // and nothing is written
+	}
+	return result.Warnings, commit(outputs...)
+}
+
+func writeLayout(outputs []*output, result spvkit.Result) error {
+	if result.Layout == nil {
+		return nil
+	}
+	encoder := json.NewEncoder(outputs[1])
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result.Layout)
 }
 
 // isFolder reports whether the path after -o is meant as a folder.
@@ -104,7 +121,7 @@ func isFolder(path string) bool {
 }
 
 func convertOptions(command *cli.Command, wgsl *wgslFlags, batch bool) (options spvkit.Options, err error) {
-	options.MaxInputSize = maxInput(command)
+	options.MaxInputSize, options.Lenient, options.WarningsAsErrors = maxInput(command), command.Bool("lenient"), command.Bool("werror")
 	if command.IsSet("to") {
 		if options.To, err = spvkit.ParseFormat(command.String("to")); err != nil {
 			return options, usageError{err}

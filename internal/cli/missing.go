@@ -12,6 +12,10 @@ import (
 
 // missingResources finds the resources that flags name and that no input has.
 type missingResources struct {
+	flags   *wgslFlags
+	inputs  int
+	refuses bool // with --werror
+
 	sync.Mutex
 	translated int
 	lacking    map[spvkit.Source]int // how many of those inputs do not have it
@@ -26,17 +30,29 @@ func (m *missingResources) add(result spvkit.Result) {
 	}
 }
 
-// warn prints a warning for each such flag, if all inputs were translated. A --bindings file is meant to be shared, so it gets none.
-func (m *missingResources) warn(flags *wgslFlags, inputs int) {
+// slips describes each such flag, once all inputs are translated. A --bindings file is meant to be shared, so it is none.
+func (m *missingResources) slips() (messages []string) {
 	for i, flag := range listFlags {
-		for _, value := range flags.lists[i] {
+		for _, value := range m.flags.lists[i] {
 			name, _, _ := strings.Cut(value, "=")
 			source, err := parseSource(strings.TrimSpace(name))
 			source.Element, source.Role = 0, spvkit.RoleResource
-			if err == nil && flag.name != "bindings" && m.translated == inputs && m.lacking[source] == inputs {
-				message := fmt.Sprintf("--%s %s has no effect, since no input has the resource %s", flag.name, value, source)
-				os.Stderr.Write(diag.Report{Severity: diag.Warning, File: "spvkit", Offset: -1, Message: message}.Append(nil, useColour()))
+			if err == nil && flag.name != "bindings" && m.translated == m.inputs && m.lacking[source] == m.inputs {
+				messages = append(messages, fmt.Sprintf("--%s %s has no effect, since no input has the resource %s", flag.name, value, source))
 			}
 		}
 	}
+	return messages
+}
+
+// report prints the slips, and returns errRefused if they are errors.
+func (m *missingResources) report() (err error) {
+	for _, message := range m.slips() {
+		severity := diag.Warning
+		if m.refuses {
+			severity, err = diag.Error, errRefused
+		}
+		os.Stderr.Write(diag.Report{Severity: severity, File: "spvkit", Offset: -1, Message: message}.Append(nil, useColour()))
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"unicode"
 	"unicode/utf16"
 
@@ -24,15 +25,24 @@ func reflectCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "json", Usage: "write JSON instead of a table"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`", DefaultText: "standard output", TakesFile: true},
-			overwriteFlag(), maxInputFlag(),
+			&cli.StringSliceFlag{Name: "spec", Usage: "describe the module with a specialization constant set: `ID=VALUE`"},
+			lenientFlag(), overwriteFlag(), maxInputFlag(),
 		},
 		Action: runReflect,
 	}
 }
 
 func runReflect(_ context.Context, command *cli.Command) error {
+	options := spvkit.Options{MaxInputSize: maxInput(command), Lenient: command.Bool("lenient")}
+	options.OnWarning = func(d spvkit.Diagnostic) { os.Stderr.Write(appendDiagnostics(nil, []spvkit.Diagnostic{d})) }
+	for _, value := range command.StringSlice("spec") {
+		if err := addPair(&options.WGSL.Spec, value, parseNumber, parseText); err != nil {
+			return usagef("--spec %s: %v", value, err)
+		}
+	}
 	return filter(command, &output{path: command.String("output")}, func(source *diag.Source, content []byte) ([]byte, error) {
-		module, err := spvkit.Reflect(content, spvkit.Options{Name: source.Name, MaxInputSize: maxInput(command)})
+		options.Name = source.Name
+		module, err := spvkit.Reflect(content, options)
 		switch {
 		case err != nil:
 			return nil, err

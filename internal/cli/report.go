@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/urfave/cli/v3"
+
 	"github.com/spvkit/spvkit"
 	"github.com/spvkit/spvkit/internal/diag"
 )
@@ -53,4 +55,12 @@ func appendDiagnostics(text []byte, diagnostics []spvkit.Diagnostic) []byte {
 		}.Append(text, useColour())
 	}
 	return text
+}
+
+func lenientFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "lenient", Usage: "repair the harmless flaws that real producers leave, each with a warning"}
+}
+
+func werrorFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "werror", Usage: "refuse an input that would get a warning"}
 }

@@ -16,14 +16,14 @@ func verifyCommand() *cli.Command {
 		Description: "Examples:\n\n   spvkit verify sky.frag.spv\n   spvkit verify --target-env webgpu shaders/",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "target-env", Usage: "also check that the module runs on `ENV`: vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, or webgpu"},
-			maxInputFlag(),
+			lenientFlag(), werrorFlag(), maxInputFlag(),
 		},
 		Action: runVerify,
 	}
 }
 
 func runVerify(_ context.Context, command *cli.Command) error {
-	options := spvkit.Options{TargetEnv: command.String("target-env"), MaxInputSize: maxInput(command)}
+	options := spvkit.Options{TargetEnv: command.String("target-env"), MaxInputSize: maxInput(command), Lenient: command.Bool("lenient"), WarningsAsErrors: command.Bool("werror")}
 	if err := options.Validate(); err != nil {
 		return usageError{err}
 	}
@@ -34,6 +34,9 @@ func runVerify(_ context.Context, command *cli.Command) error {
 	return runJobs(jobs, options.MaxInputSize, func(j *job, content []byte) ([]byte, error) {
 		options := options
 		options.Name = displayName(j.path)
-		return nil, spvkit.Verify(content, options)
+		var warnings []spvkit.Diagnostic
+		options.OnWarning = func(d spvkit.Diagnostic) { warnings = append(warnings, d) }
+		err := spvkit.Verify(content, options)
+		return appendDiagnostics(nil, warnings), err
 	})
 }

@@ -36,6 +36,12 @@ var listFlags = [...]struct {
 		func(o *spvkit.WGSLOptions, v string) error { return addSlot(&o.ReadWrite, v) }},
 	{"sampler", "state a sampler as Vulkan would create it: `SET.BINDING=KEY:VALUE,...`",
 		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Samplers, v, parseSlot, parseText) }},
+	{"dynamic-offset", "bind a buffer with a dynamic offset: `SET.BINDING`, push or draw",
+		func(o *spvkit.WGSLOptions, v string) error {
+			source, err := parseSource(v)
+			put(&o.DynamicOffsets, source, true)
+			return err
+		}},
 	{"bindings", "read a value of --bind from each line of `FILE`", addBindingsFile},
 	{"bind", "move a binding: `SOURCE=GROUP.BINDING`, with a source like 0.1, 0.1[2], 0.1:sampler, 0.1:comparison, push or draw", addBinding},
 	{"group", "move a whole descriptor set: `SET=GROUP`",
@@ -49,6 +55,7 @@ var listFlags = [...]struct {
 // wgslFlags holds the values of the flags of WGSL translation.
 type wgslFlags struct {
 	direct     spvkit.WGSLOptions
+	pipeline   bool
 	push, draw string
 	lists      [len(listFlags)][]string
 }
@@ -57,6 +64,7 @@ func (w *wgslFlags) flags() []cli.Flag {
 	o := &w.direct
 	flags := []cli.Flag{
 		&cli.BoolFlag{Category: wgslCategory, Name: "layout", Destination: &o.Layout, Usage: "also write the layout file, as OUTPUT.json"},
+		&cli.BoolFlag{Category: wgslCategory, Name: "pipeline", Destination: &w.pipeline, Usage: "translate the inputs as stages that share bind groups, so that they agree"},
 		&cli.StringFlag{Category: wgslCategory, Name: "entry", Destination: &o.Entry, Usage: "translate only the entry point `NAME`"},
 		&cli.BoolFlag{Category: wgslCategory, Name: "lossy", Destination: &o.Lossy, Usage: "allow the documented approximations, each with a warning"},
 		&cli.BoolFlag{Category: wgslCategory, Name: "flip-y", Destination: &o.FlipY, Usage: "negate the Y of the position that a vertex shader writes"},

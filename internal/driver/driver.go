@@ -13,6 +13,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/input"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/repair"
 	"github.com/spvkit/spvkit/internal/verify"
 )
 
@@ -34,6 +35,8 @@ type Request struct {
 	// Place, if a reader sets it, turns the positions in the module into positions in Source.
 	Place func(diag.Pos) diag.Pos
 
+	// Lenient has Verify repair what it can, with warnings.
+	Lenient bool
 	// VerifyEach has the module checked after every pass.
 	VerifyEach bool
 	// AfterPass, if set, is called after every pass. Calling text returns the module as it is then.
@@ -92,7 +95,21 @@ func Verify(j *Job) error {
 	if err := j.Module.Require(ir.DirectForm); err != nil {
 		return err
 	}
-	return j.verifier.Verify(&j.Module).Err()
+	fault := j.verifier.Verify(&j.Module)
+	if fault == nil {
+		return nil
+	}
+	// The module is refused unless it is repaired, so trying loses nothing.
+	switch warnings, left := repair.Run(&j.Module, &j.verifier, fault); {
+	case j.Lenient && left == nil:
+		j.Warnings = append(j.Warnings, warnings...)
+		return nil
+	case j.Lenient:
+		return left
+	case left == nil:
+		fault[0].Message += "; --lenient repairs that"
+	}
+	return fault
 }
 
 // Reports places diagnostics in the job's source.

@@ -29,6 +29,21 @@ type reflector struct {
 	budget, depth int
 }
 
+// Specialize gives specialization constants the values of --spec as their defaults.
+func Specialize(m *ir.Module, values map[uint32]string) error {
+	for v := range m.Each(spirv.OpSpecConstant) {
+		id, hasID := m.Decorations(v).Word(spirv.DecorationSpecId)
+		if text, given := values[id]; hasID && given {
+			bits, ok := analysis.ParseSpecValue(m.Info(m.Type(v)), text)
+			if !ok {
+				return diag.List{m.Diagnose(diag.Error, diag.Unsupported, v, "%q is no value of its type, %s; correct --spec %d", text, m.TypeString(m.Type(v)), id)}
+			}
+			m.SetBits(v, bits)
+		}
+	}
+	return nil
+}
+
 // Of describes a verified module in the direct form. The result shares no memory that m reuses.
 func Of(m *ir.Module) (_ *reflection.Module, err error) {
 	defer diag.Catch(&err)

@@ -102,6 +102,7 @@ func (v *Verifier) tooOld(a *spirv.Availability) string {
 	case v.version >= a.Version || slices.ContainsFunc(a.Extensions, v.hasExtension):
 		return ""
 	case len(a.Extensions) > 0:
+		v.MissingExtension = a.Extensions[0]
 		return "needs the extension " + strings.Join(a.Extensions, " or ") + ", which the module does not declare"
 	case a.Version != spirv.VersionNone:
 		return fmt.Sprintf("needs SPIR-V %s, but the module is %s", a.Version, v.version)

@@ -18,6 +18,9 @@ import (
 
 // Verifier checks modules. The zero Verifier is ready, and keeps its memory between modules.
 type Verifier struct {
+	// MissingExtension is the extension whose declaration would cure the last fault, or "".
+	MissingExtension string
+
 	m    *ir.Module
 	body ir.Block
 	instruction
@@ -115,6 +118,7 @@ func (v *Verifier) run(m *ir.Module) (err error) {
 
 func (v *Verifier) reset(m *ir.Module) {
 	v.m, v.body, v.function, v.blockCount = m, m.Body(), 0, 0
+	v.MissingExtension = ""
 	v.focus(m.Root)
 	v.modules, v.work, v.hasSizeConstant = v.modules+1, 0, false
 	v.types = ir.Zeroed(v.types, m.NumTypes())

@@ -30,7 +30,9 @@ func BenchmarkLower(b *testing.B) {
 		b.StopTimer()
 		m := fresh()
 		b.StartTimer()
-		if err := translator.lower(m, options); err != nil {
+		translator.Unit.Reset(m, options)
+		pipeline{translator}.lower()
+		if err := translator.Unit.Diagnostics.Err(); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"github.com/spvkit/spvkit/internal/wgsl/lower/binding"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/flow"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/image"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/link"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/memory"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/normalize"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/number"
@@ -12,18 +13,31 @@ import (
 	"github.com/spvkit/spvkit/internal/wgsl/lower/subgroup"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/uniformity"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/width"
+	"github.com/spvkit/spvkit/internal/wgsl/needs"
+	"github.com/spvkit/spvkit/internal/wgsl/plan"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
 type pass struct {
 	name string
-	run  func(*unit.Unit) unit.Preserved
+	// A pass runs on each stage, or else on all of them together.
+	run      func(*unit.Unit) unit.Preserved
+	together func(pipeline)
 	// ensures is the rules of the lowered form that hold from this pass on.
 	ensures check.Rules
-	// gate says that the passes which must follow it cannot run once it has refused something.
-	// All others still do, to find the module's other causes.
-	gate bool
+	refusal afterRefusal
+	// resumeAt is the pass to run again once something is set aside, since its findings are then stale.
+	resumeAt string
 }
+
+// afterRefusal says how the module's other causes are found once a pass has refused something.
+type afterRefusal uint8
+
+const (
+	goesOn    afterRefusal = iota // the later passes can take the module as it is
+	setsAside                     // they can once what it has refused is taken out
+	gate                          // only those run that need not follow it
+)
 
 // preserving makes a pass of a function that changes nothing about what is reached.
 func preserving(run func(*unit.Unit)) func(*unit.Unit) unit.Preserved {
@@ -35,45 +49,72 @@ func preserving(run func(*unit.Unit)) func(*unit.Unit) unit.Preserved {
 
 // newPasses returns the passes in the order in which they run, each with scratch memory of its own.
 func (t *Translator) newPasses() []pass {
-	usage, screen := &t.usage, new(uniformity.Screen)
+	usage, bindings, screen, finder := &t.usage, new(plan.Plan), new(uniformity.Screen), new(needs.Finder)
 	return []pass{
 		// Normalize.
 		{name: "note-declarations", run: preserving(usage.NoteDeclarations)},
 		{name: "drop-debug-info", run: preserving(normalize.DropDebugInfo)},
-		{name: "select-entry-points", run: new(normalize.EntrySelector).Run, gate: true},
+		{name: "select-entry-points", run: new(normalize.EntrySelector).Run, refusal: gate},
+		{name: "count-stages", together: func(p pipeline) { link.Count(p.linkedUnits()) }},
 		{name: "apply-spec", run: normalize.ApplySpec},
-		{name: "refuse-instructions", run: preserving(normalize.RefuseInstructions), gate: true},
+		{name: "refuse-instructions", run: preserving(normalize.RefuseInstructions)},
 		{name: "refuse-modifiers", run: preserving(normalize.RefuseModifiers)},
-		{name: "refuse-types-and-stages", run: preserving(normalize.RefuseTypesAndStages), ensures: check.WellFormed, gate: true},
-		{name: "fix-spec-constants", run: new(normalize.SpecFixer).Run, ensures: check.Overrides, gate: true},
+		{name: "refuse-types-and-stages", run: preserving(normalize.RefuseTypesAndStages), ensures: check.WellFormed},
+		{name: "set-aside", run: preserving(refuseIfRefused), refusal: setsAside},
+		{name: "fix-spec-constants", run: new(normalize.SpecFixer).Run, ensures: check.Overrides, refusal: gate},
 		{name: "expose-stores", run: preserving(normalize.ExposeStores)},
 		{name: "split-stages", run: normalize.SplitStages},
-		{name: "specialize-calls", run: normalize.SpecializeCalls, ensures: check.References, gate: true},
+		{name: "specialize-calls", run: normalize.SpecializeCalls, ensures: check.References, refusal: gate},
 		{name: "read-draw-parameters", run: normalize.ReadDrawParameters},
 		{name: "find-sample-shading", run: preserving(normalize.FindSampleShading)},
 		{name: "locate-subpass-reads", run: normalize.LocateSubpassReads},
-		{name: "split-resource-arrays", run: new(normalize.ArraySplitter).Run, ensures: check.SingleResources, gate: true},
+		{name: "split-resource-arrays", run: new(normalize.ArraySplitter).Run, ensures: check.SingleResources, refusal: gate},
 		// Analyze and merge.
-		{name: "analyze-usage", run: preserving(usage.Analyze), gate: true},
-		{name: "plan-resources", run: preserving(func(u *unit.Unit) { t.plan.Merge(u.Options, usage) }), gate: true},
-		{name: "plan-bindings", run: preserving(func(*unit.Unit) { t.plan.AssignSlots() })},
+		{name: "analyze-usage", run: preserving(usage.Analyze), refusal: setsAside, resumeAt: "analyze-usage"},
+		{name: "plan-resources", together: func(p pipeline) { bindings.Merge(t.Unit.Options, p.usages()...) }, refusal: setsAside, resumeAt: "analyze-usage"},
+		{name: "plan-bindings", together: func(pipeline) { bindings.AssignSlots() }},
 		// Lower.
 		{name: "order-memory", run: preserving((&memory.Ordering{Usage: usage}).Run)},
 		{name: "lower-stage-io", run: new(stageio.Lowering).Run, ensures: check.StageIO},
-		{name: "lower-images", run: (&image.Lowering{Usage: usage}).Run, ensures: check.Textures, gate: true},
-		{name: "lower-memory", run: (&memory.Lowering{Usage: usage}).Run, ensures: check.Layout | check.Atomics, gate: true},
+		{name: "lower-images", run: (&image.Lowering{Usage: usage}).Run, ensures: check.Textures},
+		{name: "lower-memory", run: (&memory.Lowering{Usage: usage}).Run, ensures: check.Layout | check.Atomics, refusal: gate},
 		{name: "lower-barriers", run: preserving(memory.LowerBarriers), ensures: check.Barriers},
 		{name: "store-initializers", run: preserving(memory.StoreInitializers), ensures: check.Initializers},
-		{name: "lower-widths", run: width.Lower, gate: true},
+		{name: "lower-widths", run: width.Lower, refusal: gate},
 		{name: "isolate-precise", run: number.IsolatePrecise},
-		{name: "lower-arithmetic", run: preserving(number.LowerArithmetic), ensures: check.Arithmetic, gate: true},
-		{name: "lower-subgroups", run: subgroup.Lower, ensures: check.Subgroups, gate: true},
+		{name: "lower-arithmetic", run: preserving(number.LowerArithmetic), ensures: check.Arithmetic, refusal: gate},
+		{name: "lower-subgroups", run: subgroup.Lower, ensures: check.Subgroups, refusal: setsAside},
+		{name: "link-stages", together: func(p pipeline) { link.Stages(p.linkedUnits()) }},
 		{name: "lower-kills", run: flow.LowerKills, ensures: check.Kills},
-		{name: "lower-control-flow", run: new(flow.Lowering).Run, ensures: check.Flow, gate: true},
+		{name: "lower-control-flow", run: new(flow.Lowering).Run, ensures: check.Flow, refusal: gate},
 		{name: "filter-derivatives", run: preserving(screen.FilterDerivatives)},
 		{name: "repair-barriers", run: screen.RepairBarriers},
 		{name: "bind-resources", run: (&binding.Binder{Usage: usage}).Run, ensures: check.Bindings},
+		{name: "find-needs", together: func(p pipeline) {
+			if !p.isRefused() {
+				finder.Run(p.usages())
+			}
+		}},
 	}
+}
+
+// refuseIfRefused stands for the passes before it, each of which is to see all that the others refuse.
+func refuseIfRefused(u *unit.Unit) { u.Refused = u.Diagnostics.Err() != nil }
+
+func (p pipeline) usages() (usages []*plan.Usage) {
+	for _, t := range p {
+		usages = append(usages, &t.usage)
+	}
+	return usages
+}
+
+func (p pipeline) linkedUnits() (units []*unit.Unit) {
+	for _, t := range p {
+		if t.Unit.IsStage {
+			units = append(units, &t.Unit)
+		}
+	}
+	return units
 }
 
 // order says which passes must run before which, and why. The tests hold the list of passes to it.
@@ -85,7 +126,6 @@ var order = [...]struct{ first, then, because string }{
 	{"apply-spec", "refuse-modifiers", "only what an entry point can still reach is a cause"},
 	{"apply-spec", "refuse-types-and-stages", "only what an entry point can still reach is a cause"},
 	{"refuse-modifiers", "expose-stores", "it drops the operands of a copy"},
-	{"refuse-types-and-stages", "expose-stores", "an untyped pointer does not say what is copied"},
 	{"fix-spec-constants", "split-stages", "the execution modes are those of the entry function, and not of a copy"},
 	{"expose-stores", "specialize-calls", "a pointer that is kept in a variable is followed through loads and stores"},
 	{"split-stages", "order-memory", "what becomes of an order depends on the stage"},
@@ -106,8 +146,16 @@ var order = [...]struct{ first, then, because string }{
 	{"lower-widths", "lower-arithmetic", "it uses instructions that WGSL lacks"},
 	{"lower-stage-io", "isolate-precise", "it finds the Invariant outputs, and makes parameters of built-ins"},
 	{"isolate-precise", "lower-arithmetic", "a decoration is on the shader's instruction, and not on what replaces it"},
-	{"refuse-instructions", "fix-spec-constants", "an instruction that has no counterpart must not fix the constants that it uses"},
-	{"refuse-types-and-stages", "fix-spec-constants", "an override must have a type that WGSL has"},
+	{"select-entry-points", "count-stages", "only the entry points that are translated count"},
+	{"refuse-instructions", "set-aside", "what is set aside can no longer be refused"},
+	{"refuse-modifiers", "set-aside", "what is set aside can no longer be refused"},
+	{"refuse-types-and-stages", "set-aside", "what is set aside can no longer be refused"},
+	{"set-aside", "expose-stores", "an untyped pointer does not say what is copied"},
+	{"set-aside", "fix-spec-constants", "an instruction that has no counterpart must not fix the constants that it uses"},
+	{"lower-subgroups", "link-stages", "the built-ins that it adds count against the limit"},
+	{"lower-widths", "link-stages", "the stages agree on the types that they really have"},
+	{"bind-resources", "find-needs", "it counts what is bound in the end"},
+	{"link-stages", "find-needs", "packing lowers what is needed"},
 	{"fix-spec-constants", "specialize-calls", "a callee is copied for each constant index of a resource, and a fixed constant is one"},
 	{"specialize-calls", "locate-subpass-reads", "a copy of a callee may be for one stage alone"},
 	{"specialize-calls", "split-resource-arrays", "an element must be picked in the function that uses it"},

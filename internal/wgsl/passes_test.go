@@ -74,7 +74,9 @@ func TestSkippedPassIsCaught(t *testing.T) {
 		broken.passes[i].run = preserving(func(*unit.Unit) {})
 		caught := false
 		for _, c := range cases {
-			err := broken.lower(c.m.Clone(), &c.options)
+			broken.Unit.Reset(c.m.Clone(), &c.options)
+			pipeline{&broken}.lower()
+			err := broken.Unit.Diagnostics.Err()
 			caught = caught || err != nil && diag.ListOf(err)[0].Cause == diag.Internal && strings.Contains(err.Error(), "after the pass "+p.name)
 		}
 		if !caught {

@@ -4,11 +4,13 @@
 //	module --> normalize --> analyze --> merge --> lower --> write --> WGSL + layout
 //
 // Each pass translates exactly, refuses, or asks Unit.Approximate, which needs --lossy.
+// The stages of a pipeline go through the passes side by side.
 package wgsl
 
 import (
 	"slices"
 
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/wgsl/check"
 	"github.com/spvkit/spvkit/internal/wgsl/hostlayout"
@@ -22,70 +24,160 @@ import (
 // Translator turns modules into WGSL. The zero Translator is ready to use, and
 // keeps its memory between modules. It must not be copied.
 type Translator struct {
-	// Unit describes the module that was translated last, and holds its warnings.
+	// Unit describes the module that was translated last, and holds its diagnostics.
 	Unit unit.Unit
+	// Text is its WGSL, in parts.
+	Text [][]byte
 	// VerifyEach has the checker run after each pass.
 	VerifyEach bool
 	// AfterPass, if set, is called after each pass.
 	AfterPass func(name string)
 
-	passes []pass
-	usage  plan.Usage
-	plan   plan.Plan
-	writer writer.Writer
+	passes  []pass
+	usage   plan.Usage
+	writer  writer.Writer
+	ensured check.Rules
+	closed  []string // the gates that have refused, and the passes that could not run for that
 }
 
 // Translate returns the WGSL for m in parts, which hold until the next call. It changes m.
 func (t *Translator) Translate(m *ir.Module, options *unit.Options) ([][]byte, error) {
-	if err := t.lower(m, options); err != nil {
-		return nil, err
+	t.Unit.Reset(m, options)
+	if !(pipeline{t}).translate() {
+		return nil, t.Unit.Diagnostics
 	}
-	return t.writer.Write(&t.Unit)
+	return t.Text, nil
+}
+
+// TranslatePipeline translates modules so that they agree, and reports whether none was refused.
+// The Unit of each stage must have been Reset to its module. The first one's options say where the bindings go.
+func TranslatePipeline(stages ...*Translator) bool {
+	for _, t := range stages {
+		t.Unit.IsStage = true
+	}
+	return pipeline(stages).translate()
 }
 
 // Missing returns the resources that the options of the last translation name, and that its module does not declare.
 func (t *Translator) Missing() []unit.Source { return t.usage.Missing }
 
 // Layout returns the layout file of the last translation.
-func (t *Translator) Layout() layout.File { return hostlayout.Of(&t.Unit, &t.usage, t.writer.Name) }
+func (t *Translator) Layout() layout.File { return hostlayout.Of(&t.Unit, &t.usage, &t.writer) }
 
 // Footprint returns the bytes that t keeps for text.
 func (t *Translator) Footprint() int { return t.writer.Footprint() }
 
-func (t *Translator) lower(m *ir.Module, options *unit.Options) error {
-	if err := m.Require(ir.DirectForm); err != nil {
-		return err
+// A pipeline is the modules that are translated together.
+type pipeline []*Translator
+
+func (p pipeline) isRefused() bool {
+	return slices.ContainsFunc(p, func(t *Translator) bool { return t.Unit.Diagnostics.Err() != nil })
+}
+
+func (p pipeline) translate() bool {
+	if p.lower(); p.isRefused() {
+		return false
 	}
-	if t.passes == nil {
-		t.passes = t.newPasses()
+	for _, t := range p {
+		var err error
+		if t.Text, err = t.writer.Write(&t.Unit); err != nil {
+			t.Unit.Diagnostics = diag.ListOf(err)
+		}
 	}
-	u := &t.Unit
-	u.Reset(m, options)
-	var ensured check.Rules
-	var closed []string // the gates that have refused, and the passes that could not run for that
-	for _, p := range t.passes {
-		if closed != nil && mustFollow(p.name, closed) {
-			closed = append(closed, p.name)
+	return !p.isRefused()
+}
+
+func (p pipeline) lower() {
+	for _, t := range p {
+		if t.ensured, t.closed = 0, nil; t.passes == nil {
+			t.passes = t.newPasses()
+		}
+		if err := t.Unit.M.Require(ir.DirectForm); err != nil {
+			t.Unit.Diagnostics = diag.ListOf(err)
+			return
+		}
+	}
+	defer p.keepRefusal()
+	passes := p[0].passes
+	for i, rounds := 0, 0; i < len(passes); i++ {
+		const mostRounds = 8
+		if again := p.run(i); again && passes[i].resumeAt != "" {
+			if rounds++; rounds == mostRounds {
+				return
+			}
+			i = slices.IndexFunc(passes, func(other pass) bool { return other.name == passes[i].resumeAt }) - 1
+		}
+	}
+}
+
+// keepRefusal is deferred. A module that is refused already goes on only in search of more causes,
+// and a pass that trips over what is left of it must not cost those that are known.
+func (p pipeline) keepRefusal() {
+	if p[0].VerifyEach || !p.isRefused() {
+		return
+	}
+	switch fault := recover().(type) {
+	case nil:
+	case diag.Stopped:
+		panic(fault)
+	default:
+		for _, t := range p {
+			t.passes = nil
+		}
+	}
+}
+
+// run runs one pass on every stage that can take it, and reports whether something was set aside.
+func (p pipeline) run(i int) (setAside bool) {
+	first := &p[0].passes[i]
+	isBlocked := func(t *Translator) bool { return t.closed != nil && mustFollow(first.name, t.closed) }
+	blocked := first.together != nil && slices.ContainsFunc(p, isBlocked)
+	for _, t := range p {
+		t.Unit.Refused, t.Unit.RefusedOps = false, t.Unit.RefusedOps[:0]
+	}
+	if first.together != nil && !blocked {
+		first.together(p)
+	}
+	for _, t := range p {
+		if blocked || isBlocked(t) {
+			t.closed = append(t.closed, first.name)
 			continue
 		}
-		u.Refused = false
-		if p.run(u) != unit.PreservedReachability {
+		u, pass := &t.Unit, &t.passes[i]
+		if pass.run != nil && pass.run(u) != unit.PreservedReachability {
 			normalize.RemoveUnreached(u)
 		}
-		if p.gate && u.Refused {
-			closed = append(closed, p.name)
+		switch {
+		case !u.Refused || pass.refusal == goesOn:
+		case pass.refusal == setsAside && !u.IsBeyondLimit() && normalize.SetAside(u):
+			setAside = true
+		default:
+			t.closed = append(t.closed, pass.name)
 		}
-		if ensured |= p.ensures; t.VerifyEach && u.Diagnostics.Err() == nil {
-			if fault := check.Check(u, ensured); fault != nil {
-				return m.InternalError(fault.Op, "after the pass %s, %s", p.name, fault.Message)
+		t.finish(pass)
+	}
+	return setAside
+}
+
+// finish shows the module after a pass to the checker and to the caller, unless it is refused.
+func (t *Translator) finish(p *pass) {
+	u := &t.Unit
+	if t.ensured |= p.ensures; !t.VerifyEach && t.AfterPass == nil || u.Diagnostics.Err() != nil {
+		return
+	}
+	if t.VerifyEach {
+		if fault := check.Check(u, t.ensured); fault != nil {
+			u.Diagnostics = diag.ListOf(u.M.InternalError(fault.Op, "after the pass %s, %s", p.name, fault.Message))
+			for _, other := range t.passes {
+				t.closed = append(t.closed, other.name)
 			}
-		}
-		if t.AfterPass != nil && closed == nil {
-			t.AfterPass(p.name)
-			m.Poll()
+			return
 		}
 	}
-	return u.Diagnostics.Err()
+	if t.AfterPass != nil {
+		t.AfterPass(p.name)
+		u.M.Poll()
+	}
 }
 
 // mustFollow reports whether a pass must run after one of some others.

@@ -24,22 +24,56 @@ type Writer struct {
 
 // Write translates the module, which it uses up.
 func (w *Writer) Write(j *driver.Job) error {
-	t := &w.translator
-	if t.VerifyEach = j.VerifyEach; j.AfterPass != nil {
-		t.AfterPass = func(name string) { j.AfterPass(name, w.dump) }
-		defer func() { t.AfterPass = nil }()
+	defer w.watch(j)()
+	_, err := w.translator.Translate(&j.Module, &w.Options)
+	return w.deliver(j, err == nil)
+}
+
+// A Stage is one module of a pipeline.
+type Stage struct {
+	*Writer
+	Job *driver.Job
+}
+
+// WritePipeline is Write for modules that must agree. It puts the error of each into faults.
+func WritePipeline(stages []Stage, faults []error) {
+	translators := make([]*wgsl.Translator, len(stages))
+	for i, s := range stages {
+		defer s.watch(s.Job)()
+		translators[i] = &s.translator
+		s.translator.Unit.Reset(&s.Job.Module, &s.Options)
+		s.translator.Unit.Name = s.Job.Source.Name
 	}
-	sections, err := t.Translate(&j.Module, &w.Options)
-	if err == nil {
-		j.Output.Copy(sections...)
-		j.Warnings = append(j.Warnings, t.Unit.Diagnostics...)
+	translated := wgsl.TranslatePipeline(translators...)
+	for i, s := range stages {
+		faults[i] = s.deliver(s.Job, translated)
+	}
+}
+
+// watch has the translator do after each pass what a job asks, until stop is called.
+func (w *Writer) watch(j *driver.Job) (stop func()) {
+	t := &w.translator
+	if t.VerifyEach = j.VerifyEach; j.AfterPass == nil {
+		return func() {}
+	}
+	t.AfterPass = func(name string) { j.AfterPass(name, w.dump) }
+	return func() { t.AfterPass = nil }
+}
+
+// deliver gives a job its text and its warnings, or returns why it is refused.
+func (w *Writer) deliver(j *driver.Job, translated bool) error {
+	t := &w.translator
+	list := t.Unit.Diagnostics
+	if list.Err() == nil {
+		if j.Warnings = append(j.Warnings, list...); translated {
+			j.Output.Copy(t.Text...)
+		}
 		return nil
 	}
-	faults := diag.ListOf(err)
 	for _, source := range t.Missing() { // a slip in one of these may be the cause
-		faults = append(faults, diag.Diagnostic{Severity: diag.Note, Message: "an option names the resource " + source.String() + ", which this input does not have"})
+		list = append(list, diag.Diagnostic{Severity: diag.Note, Message: "an option names the resource " + source.String() + ", which this input does not have"})
 	}
-	return faults
+	return list
 }
 
 func (w *Writer) dump() (text []byte, err error) {
@@ -70,5 +104,8 @@ func (w *Writer) Check(j *driver.Job) error {
 	_, err := w.translator.Translate(m, &w.Options)
 	w.largestCopy = max(w.largestCopy, m.Footprint())
 	m.Poller = diag.Poller{} // the translator keeps m, and must not keep the caller's context
+	if err == nil {
+		j.Warnings = append(j.Warnings, w.translator.Unit.Diagnostics...)
+	}
 	return err
 }

@@ -16,17 +16,29 @@ import (
 
 var accessNames = [...]string{webgpu.ReadOnly: "read-only", webgpu.WriteOnly: "write-only", webgpu.ReadWrite: "read-write"}
 
-// Of returns the layout of a module. The function name gives what the
-// WGSL calls an entry function, a global or an override.
-func Of(u *unit.Unit, usage *plan.Usage, name func(ir.Value) string) layout.File {
-	m := u.M
+// Names says what the WGSL calls things.
+type Names interface {
+	Name(v ir.Value) string
+	MemberName(t ir.Type, i int) string
+}
+
+// Of returns the layout of a module.
+func Of(u *unit.Unit, usage *plan.Usage, names Names) layout.File {
+	m, name := u.M, names.Name
 	f := layout.File{
-		EntryPoints: make([]layout.EntryPoint, 0, len(u.Entries)), RequiredFeatures: []string{},
+		EntryPoints: entryPoints(u, usage, names), RequiredFeatures: []string{}, RequiredLanguageFeatures: []string{}, RequiredLimits: map[string]uint64{},
+		ImmediateSize: uint32(u.Limits[webgpu.ImmediateSize]), FlipY: u.Options.FlipY,
 		Overrides: make([]layout.Override, 0, len(u.Overrides)), Bindings: make([]layout.Binding, 0, len(u.Globals)),
 	}
-	for i := range u.Entries {
-		entry := &u.Entries[i]
-		f.EntryPoints = append(f.EntryPoints, layout.EntryPoint{Name: name(entry.Function), Source: entry.Name, Stage: entry.Stage.Name()})
+	for limit, row := range webgpu.Limits {
+		if u.Limits[limit] > row.Default {
+			f.RequiredLimits[row.Name] = u.Limits[limit]
+		}
+	}
+	for _, feature := range webgpu.AllLanguageFeatures {
+		if u.LanguageFeatures&feature.Bit != 0 {
+			f.RequiredLanguageFeatures = append(f.RequiredLanguageFeatures, feature.Name)
+		}
 	}
 	for _, feature := range webgpu.AllFeatures {
 		if u.Features&feature.Bit != 0 {
@@ -57,6 +69,7 @@ func Of(u *unit.Unit, usage *plan.Usage, name func(ir.Value) string) layout.File
 		}
 		add(&f, b)
 	}
+	f.ImmediateRanges = immediateRanges(u, &footprints)
 	return f
 }
 
@@ -83,7 +96,7 @@ func bindingOf(planned *plan.Binding) layout.Binding {
 	case planned.Kind == plan.Sampler:
 		b.Sampler, b.Descriptor = &layout.Sampler{Type: samplerTypes[planned.Mode]}, samplerDescriptor(planned)
 	case planned.Kind != plan.Texture:
-		b.Buffer = &layout.Buffer{Type: bufferType(planned)}
+		b.Buffer = &layout.Buffer{Type: bufferType(planned), HasDynamicOffset: planned.DynamicOffset}
 	case image.Usage == ir.NoSampler:
 		b.StorageTexture = &layout.StorageTexture{
 			Access: accessNames[image.Access], Format: webgpu.FormatName(image.Format), ViewDimension: builtin.ViewDimension(image),

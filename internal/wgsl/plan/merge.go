@@ -17,7 +17,8 @@ type Binding struct {
 	// Slot is the group and the binding. Push constants that are immediates have none.
 	Slot unit.Slot
 
-	Writable bool // a storage buffer
+	Writable      bool // a storage buffer
+	DynamicOffset bool // any buffer
 
 	Texture    ir.TypeInfo // its type in WGSL, whose Elem is one that every module has
 	Unfiltered bool        // it holds floats that cannot be filtered
@@ -60,6 +61,9 @@ func (p *Plan) Merge(options *unit.Options, usages ...*Usage) {
 	slices.SortFunc(p.resources, func(a, b *Resource) int {
 		return cmp.Or(compareSources(a, b), slices.Index(usages, a.usage)-slices.Index(usages, b.usage), cmp.Compare(a.Global, b.Global))
 	})
+	if len(usages) > 1 {
+		p.refuseClashes()
+	}
 	p.pool, p.bindings = ir.Grow(p.pool[:0], int(NumModes)*len(p.resources)), p.bindings[:0]
 	p.eachSource(false, p.mergeSource)
 	for _, g := range usages {
@@ -165,6 +169,7 @@ func (b *Binding) refuse(format string, args ...any) {
 }
 
 func (p *Plan) decide(b *Binding) {
+	b.DynamicOffset = b.Kind < Texture && p.options.DynamicOffsets[unit.Source{Slot: b.Source.Slot, PushConstants: b.Source.PushConstants, DrawParameters: b.Source.DrawParameters}]
 	switch b.Kind {
 	case StorageBuffer:
 		p.decideAccess(b)
@@ -181,7 +186,8 @@ func (p *Plan) decideAccess(b *Binding) {
 	case write == 0:
 		b.refuse("WebGPU has no writable buffers in vertex shaders; leave out --read-write %s", b.Source.Slot)
 	case u.Stages(u.M.Function(write))&webgpu.Vertex == 0:
-		u.Refuse(write, "a vertex shader uses this buffer too, and WebGPU has no writable buffers there; translate each entry point alone with --entry")
+		b.refuse("it is written here and a vertex shader reads it, which WebGPU does not allow; give that shader a copy of the buffer, by translating it alone (see --entry) with --bind %s=%d.%d",
+			b.Source, b.Source.Set, drawBinding-1)
 	default:
 		u.Refuse(write, "WebGPU has no writable buffers in vertex shaders; write it in a compute or fragment shader")
 	}

@@ -158,6 +158,9 @@ func (g *Usage) Analyze(u *unit.Unit) {
 	}
 }
 
+// Unit returns the unit that was analyzed.
+func (g *Usage) Unit() *unit.Unit { return g.u }
+
 // BufferOf returns the buffer that a global variable is a view of, or none.
 func (g *Usage) BufferOf(global ir.Value) ResourceID { return g.origins.Get(global).Resource }
 

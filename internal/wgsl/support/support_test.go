@@ -13,7 +13,7 @@ var classNames = [...]string{Refused: "refused", Translated: "translated", Harml
 
 // rows returns the name and the row of everything of one kind.
 func rows(kind string) (names []string, all []Row) {
-	for code := range spirv.Op(spirv.NumOps) {
+	for code := range spirv.NumOps {
 		if kind == "Instruction" && code != spirv.OpNone {
 			names, all = append(names, code.String()), append(all, Instruction(code))
 		}

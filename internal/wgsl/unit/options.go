@@ -23,6 +23,7 @@ type Options struct {
 	StorageFormats map[Slot]spirv.ImageFormat // --storage-format SET.BINDING=FORMAT
 	ReadWrite      map[Slot]bool              // --read-write SET.BINDING
 	Samplers       map[Slot]*Sampler          // --sampler SET.BINDING=KEY:VALUE,...
+	DynamicOffsets map[Source]bool            // --dynamic-offset SET.BINDING|push|draw
 
 	// Bindings moves or pins bindings: --bind SOURCE=GROUP.BINDING, where
 	// SOURCE is "push", "draw" or SET.BINDING[ELEMENT]:sampler|comparison|nearest.
@@ -51,6 +52,7 @@ func (o *Options) Named() (sources []Source) {
 		source.Element, source.Role = 0, RoleResource
 		sources = append(sources, source)
 	}
+	sources = slices.AppendSeq(sources, maps.Keys(o.DynamicOffsets))
 	slices.SortFunc(sources, Source.Compare)
 	return slices.Compact(sources)
 }

@@ -4,6 +4,8 @@
 package unit
 
 import (
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
@@ -14,15 +16,23 @@ import (
 type Unit struct {
 	M       *ir.Module
 	Options *Options
+	// IsStage says that it is translated with others, whose messages call it Name. Reset clears both.
+	IsStage bool
+	Name    string
 
 	Entries []Entry
 	// SizeConstant is the built-in WorkgroupSize, if the module has it and a compute entry point.
 	SizeConstant ir.Value
 	Reachability
 
-	Helpers   []Helper
-	Overrides []Override
-	Features  webgpu.Features
+	Helpers          []Helper
+	Overrides        []Override
+	Features         webgpu.Features
+	LanguageFeatures webgpu.LanguageFeatures
+	// Limits is what the whole pipeline needs of each. A value at or below the default need not be the least.
+	Limits [webgpu.NumLimits]uint64
+	// Linked says that the varyings have been made to fit another stage.
+	Linked bool
 	// FilterDerivatives says that a derivative is in control flow that WGSL cannot prove uniform.
 	FilterDerivatives bool
 	// FencesMatter says that an invocation could tell if a fence were left out.
@@ -33,12 +43,17 @@ type Unit struct {
 	Diagnostics diag.List
 	// Refused says that the pass which is running has refused something.
 	Refused bool
+	// RefusedOps is what.
+	RefusedOps []ir.Op
+
+	defaults map[ir.Value]uint64 // of the overrides that are computed
 }
 
 // Reset starts on another module.
 func (u *Unit) Reset(m *ir.Module, options *Options) {
 	u.M, u.Options, u.Features, u.FilterDerivatives, u.Diagnostics, u.Refused = m, options, 0, false, nil, false
-	u.FencesMatter, u.HalvesAsBits = false, false
+	u.FencesMatter, u.HalvesAsBits, u.Linked, u.LanguageFeatures, u.defaults = false, false, false, 0, ir.EmptyMap(u.defaults)
+	u.IsStage, u.Name = false, ""
 	u.Entries, u.Functions, u.Globals, u.Overrides, u.Helpers = u.Entries[:0], u.Functions[:0], u.Globals[:0], u.Overrides[:0], u.Helpers[:0]
 }
 
@@ -54,6 +69,10 @@ type Entry struct {
 	PerSample bool
 	// InvariantOutputs says that an output other than the position is Invariant.
 	InvariantOutputs bool
+	// DrawsPoints says that it writes a point size.
+	DrawsPoints bool
+	// Varyings is the outputs of a vertex shader, or the inputs that a fragment shader reads. Only a pipeline has them.
+	Varyings []Varying
 }
 
 // An Override is an OpSpecConstant that is written as an override. One that is computed from
@@ -75,10 +94,41 @@ const Untraceable = "WGSL cannot keep or choose a pointer, an image or a sampler
 const maxDiagnostics = 100
 
 func (u *Unit) report(severity diag.Severity, cause diag.Cause, op ir.Op, format string, args []any) {
-	u.Refused = u.Refused || severity == diag.Error
-	if len(u.Diagnostics) < maxDiagnostics || severity == diag.Error && u.Diagnostics.Err() == nil {
-		u.Diagnostics = append(u.Diagnostics, u.M.Diagnose(severity, cause, op, format, args...))
+	if severity == diag.Error {
+		u.Refused, u.RefusedOps = true, append(u.RefusedOps, op)
 	}
+	if u.hasRoom(severity) {
+		u.record(u.M.Diagnose(severity, cause, op, format, args...))
+	}
+}
+
+func (u *Unit) hasRoom(severity diag.Severity) bool {
+	return len(u.Diagnostics) < maxDiagnostics || severity == diag.Error && u.Diagnostics.Err() == nil
+}
+
+// record adds a diagnostic, unless a copy of the same instruction has had it.
+func (u *Unit) record(d diag.Diagnostic) {
+	if u.hasRoom(d.Severity) && !slices.ContainsFunc(u.Diagnostics, func(old diag.Diagnostic) bool { return old.Pos == d.Pos && old.Message == d.Message }) {
+		u.Diagnostics = append(u.Diagnostics, d)
+	}
+}
+
+// Whereabouts returns " of NAME" for a message about another stage, or "" if the module has no name.
+func (u *Unit) Whereabouts() string {
+	if u.Name == "" {
+		return ""
+	}
+	return " of " + u.Name
+}
+
+// IsBeyondLimit reports whether the module has been refused for its size.
+func (u *Unit) IsBeyondLimit() bool {
+	return slices.ContainsFunc(u.Diagnostics, func(d diag.Diagnostic) bool { return d.Cause == diag.Limit })
+}
+
+// WarnOfCompilers warns that op has more of something than every WGSL compiler must take.
+func (u *Unit) WarnOfCompilers(op ir.Op, count uint64, things string, sure int, way string) {
+	u.Warn(op, "it has %d %s, above the limit of %d that WGSL guarantees, so some browsers will reject it; %s", count, things, sure, way)
 }
 
 // Refuse records that WGSL cannot express op. The message gives the cause and

@@ -50,13 +50,3 @@ var AllFeatures = [...]Feature{
 	{TextureFormatsTier1, "texture-formats-tier1", ""},
 	{TextureFormatsTier2, "texture-formats-tier2", ""},
 }
-
-// Limits that every device has.
-const (
-	MaxBindGroups           = 4
-	MaxBindingsPerBindGroup = 1000
-	// MaxParameters is for one function (section "Limits" of WGSL).
-	MaxParameters = 255
-	// MaxOverrideID is the highest number that @id takes.
-	MaxOverrideID = 65535
-)

@@ -118,6 +118,7 @@ func (w *Writer) compositeParts(v ir.Value, t ir.Type) {
 	if count > maxParts {
 		w.fail(diag.Limit, "a constant has %d elements, and WGSL compilers take at most %d; put it in a buffer", count, maxParts)
 	}
+	w.checkArguments(v, count)
 	if m.Kind(t) == ir.KindVector && isSplat(m.Args(v)) {
 		count = 1
 	}

@@ -138,7 +138,7 @@ func (w *Writer) functions() {
 func (w *Writer) function(function ir.Op) {
 	m := w.m
 	w.scheduleFunction(function)
-	w.at, w.temporaries = function, 0
+	w.at, w.temporaries, w.variableBytes = function, 0, 0
 	entry := w.entries.Get(function)
 	if entry != 0 {
 		w.entryAttributes(&w.u.Entries[entry-1])
@@ -155,6 +155,9 @@ func (w *Writer) function(function ir.Op) {
 	w.tree(m.FirstBlock(function), region{})
 	w.close(1)
 	w.char('\n')
+	if w.variableBytes > webgpu.SureVariableBytes {
+		w.u.WarnOfCompilers(function, w.variableBytes, "bytes of variables", webgpu.SureVariableBytes, "keep large data in a buffer, or split the function")
+	}
 }
 
 func (w *Writer) parameters(params []ir.Value, ofEntry bool) {

@@ -66,8 +66,11 @@ func (w *Writer) zero(t ir.Type) {
 		w.literal(t, 0, false, primary)
 		return
 	}
-	w.typeName(t)
-	w.text("()")
+	if w.typeName(t); t > ir.F16 && t < ir.FirstDeclared {
+		w.text("(0)") // naga cannot compute with an empty constructor of halves
+	} else {
+		w.text("()")
+	}
 }
 
 // valueAs writes v as type t, which differs from its own at most in signedness.
@@ -129,6 +132,7 @@ func (w *Writer) specialExpression(op ir.Op, context precedence) {
 		}
 		w.arguments(args, len(args) > 0 && w.allFold(args) && !unit.Callee(m, op).IsHelper())
 	case spirv.OpCompositeConstruct:
+		w.checkArguments(op, len(args))
 		w.typeName(m.Type(op))
 		if w.isSplatConstructor(op) {
 			args = args[:1]

@@ -7,6 +7,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
 // region is the selection, loop or (if zero) function body that is being written.
@@ -221,6 +222,9 @@ func (w *Writer) switchStatement(op ir.Op, r region) {
 	edges, selector := m.Successors(op), m.Arg(op, 0)
 	if len(edges) > maxSelectors {
 		w.fail(diag.Limit, "it has %d cases, and WGSL compilers take at most %d; split it", len(edges), maxSelectors)
+	}
+	if len(edges) > webgpu.SureSelectors {
+		w.u.WarnOfCompilers(op, uint64(len(edges)), "cases", webgpu.SureSelectors, "split the switch")
 	}
 	w.line("switch ")
 	w.value(selector, anything)

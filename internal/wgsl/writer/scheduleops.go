@@ -76,6 +76,9 @@ func (w *Writer) scheduleOther(op ir.Op) {
 	case spirv.OpVariable:
 		w.scheduleVariable(op)
 	case spirv.OpFunctionCall:
+		for _, v := range m.Args(op) {
+			w.values[v].is |= needsMemory
+		}
 		// It stays even if its result is unused, and may hold derivatives.
 		if w.values[m.Arg(op, 0)].is&writingFunction != 0 || info.uses == 0 {
 			w.scheduleEffect(op)
@@ -103,8 +106,10 @@ func (w *Writer) scheduleOther(op ir.Op) {
 func (w *Writer) scheduleAlias(op ir.Op) {
 	if info := &w.values[op]; info.uses > 0 {
 		info.form = inline
-		for _, v := range w.m.Args(op) {
-			w.use(v, site{info.stamp, info.depth, info.optional})
+		for i, v := range w.m.Args(op) {
+			if w.use(v, site{info.stamp, info.depth, info.optional}); i > 0 && w.m.Code(v) != spirv.OpConstant {
+				w.values[w.m.RootOf(op)].is |= needsMemory // a compiler would copy a let to index it
+			}
 			if info.uses == many {
 				w.values[v].uses = many
 			}
@@ -143,6 +148,9 @@ func (w *Writer) scheduleVariable(v ir.Value) {
 	if info.link == 0 && info.uses > 0 {
 		info.form = statement
 		w.useAll(v, site{stamp: w.clock.now})
+		if info.is&stored != 0 {
+			info.is |= needsMemory
+		}
 	} else if info.link != 0 && w.values[info.link].form != loopInit {
 		w.values[info.link].form = declaration
 	}
@@ -156,6 +164,12 @@ func (w *Writer) scheduleStore(op ir.Op, start uint32) {
 	root := w.m.RootOf(pointer)
 	*w.lastStore(root) = w.clock.now
 	w.clock.writes = w.clock.writes || !w.values[root].isVariable()
+	if info := &w.values[root]; info.isVariable() {
+		if pointer != root || info.is&stored != 0 {
+			info.is |= needsMemory
+		}
+		info.is |= stored
+	}
 	w.values[op].form = statement
 	w.useAll(op, site{stamp: w.clock.now})
 	if variable := &w.values[pointer]; variable.isVariable() && variable.stamp >= start {

@@ -74,7 +74,13 @@ func (w *Writer) let(v ir.Value) {
 // variable declares v. Its initial value may be none.
 func (w *Writer) variable(v ir.Value, t ir.Type, initial ir.Value) {
 	w.checkVariable(t)
-	w.text("var ")
+	// What folds stays a variable, since naga sees through a let.
+	if w.values[v].is&(localVariable|needsMemory) == localVariable && initial != 0 && !w.folds(initial) {
+		w.text("let ")
+	} else {
+		w.text("var ")
+		w.variableBytes += min(w.footprints.Of(t).Size, 1<<32)
+	}
 	w.declareLocal(v)
 	if w.isZero(initial) {
 		w.text(": ")

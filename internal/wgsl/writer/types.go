@@ -1,6 +1,8 @@
 package writer
 
 import (
+	"strconv"
+
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -14,6 +16,7 @@ type typeInfo struct {
 	members uint32 // where their names start in Writer.members
 	checked bool   // see checkVariable
 	stageIO bool   // its members have the attributes of stage inputs or outputs
+	depth   uint8  // see depthOf; zero until that is asked
 	runtime bool   // it is in Writer.runtimeTypes
 }
 
@@ -38,6 +41,7 @@ func (w *Writer) otherTypeName(t ir.Type) {
 		w.typeName(info.Elem)
 		*(*[3]byte)(w.out[column:]) = [3]byte{'t', '0' + byte(info.Len), 'x'} // in the place of "vec"
 	case info.Kind == ir.KindArray || info.Kind == ir.KindRuntimeArray:
+		w.checkDepth(t)
 		w.arrayType(info)
 	case info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassFunction || info.Storage == spirv.StorageClassPrivate):
 		w.text("ptr<")
@@ -95,10 +99,13 @@ func (w *Writer) structDeclaration(t ir.Type) {
 	w.text(" {\n")
 	const maxMembers = 16383 // Dawn's
 	members := w.m.Members(t)
-	if len(members) > maxMembers {
-		w.at = w.m.Root
+	if w.at = w.m.Root; len(members) > maxMembers {
 		w.fail(diag.Limit, "the struct %q has %d members, and WGSL compilers take at most %d; split it", w.m.Struct(t).Name, len(members), maxMembers)
 	}
+	if len(members) > webgpu.SureMembers {
+		w.u.WarnOfCompilers(w.m.Root, uint64(len(members)), "members in the struct "+strconv.Quote(w.m.Struct(t).Name), webgpu.SureMembers, "split the struct")
+	}
+	w.checkDepth(t)
 	for i := range members {
 		member := &members[i]
 		w.text("  ")
@@ -154,5 +161,32 @@ func (w *Writer) checkComposite(t ir.Type) {
 	w.checkVariable(info.Elem)
 	for _, member := range w.m.Members(t) {
 		w.checkVariable(member.Type)
+	}
+}
+
+// checkDepth warns of the first type that is nested deeper than every compiler takes.
+func (w *Writer) checkDepth(t ir.Type) {
+	if depth := w.depthOf(t); depth > webgpu.SureTypeDepth && !w.warnedOfDepth {
+		w.warnedOfDepth = true
+		w.u.WarnOfCompilers(w.at, uint64(depth), "levels of types inside each other", webgpu.SureTypeDepth, "flatten the type")
+	}
+}
+
+// depthOf returns WGSL's nesting depth of a type: 0 for a scalar, 1 for a vector, 2 for a matrix.
+func (w *Writer) depthOf(t ir.Type) uint8 {
+	if kind := w.m.Kind(t); kind >= ir.KindVector && kind <= ir.KindStruct && w.types[t].depth == 0 {
+		deepest := w.depthOf(w.m.Elem(t))
+		for _, member := range w.m.Members(t) {
+			deepest = max(deepest, w.depthOf(member.Type))
+		}
+		w.types[t].depth = min(deepest, 254) + 1
+	}
+	return w.types[t].depth
+}
+
+// checkArguments warns if an array is built from more elements than every compiler takes.
+func (w *Writer) checkArguments(v ir.Value, count int) {
+	if count > webgpu.SureArrayArguments && w.m.Kind(w.m.Type(v)) == ir.KindArray {
+		w.u.WarnOfCompilers(v, uint64(count), "elements", webgpu.SureArrayArguments, "keep the table in a buffer")
 	}
 }

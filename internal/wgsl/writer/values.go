@@ -56,6 +56,8 @@ type marks uint8
 
 const (
 	localVariable   marks = 1 << iota
+	stored                // the schedule has passed a store to the variable
+	needsMemory           // the variable is set more than once or in part, passed on, or indexed at run time
 	writingFunction       // a call of it may change memory
 	namedConstant
 	spelledConstant // it has been written out as part of another

@@ -25,8 +25,13 @@ func (w *Writer) Write(u *unit.Unit) (_ [][]byte, err error) {
 	return w.module(), nil
 }
 
-// Name returns what the last text calls a function, a global or an override.
+// Name returns what the last text calls a function, a parameter, a global or an override.
 func (w *Writer) Name(v ir.Value) string { return string(w.names.bytes(w.values[v].name)) }
+
+// MemberName returns what the last text calls a member of a struct that it declares.
+func (w *Writer) MemberName(t ir.Type, i int) string {
+	return string(w.names.bytes(w.members[int(w.types[t].members)+i]))
+}
 
 // Footprint returns the bytes that w keeps for text.
 func (w *Writer) Footprint() int { return cap(w.out) }
@@ -51,9 +56,11 @@ type Writer struct {
 	clock      clock
 	footprints analysis.Footprints
 
-	names       nameTable
-	members     []name // of each struct side by side
-	temporaries uint32
+	names         nameTable
+	members       []name // of each struct side by side
+	temporaries   uint32
+	warnedOfDepth bool
+	variableBytes uint64 // of the function so far
 
 	// What the text so far has mentioned, and is yet to be declared.
 	structs      []ir.Type
@@ -68,6 +75,7 @@ func (w *Writer) reset(u *unit.Unit) {
 	w.m, w.u, w.out, w.limit = m, u, ir.Grow(w.out[:0], 4*m.InputSize), min(diag.MaxOutput(m.InputSize), math.MaxInt32)
 	w.nextCheck, w.indent, w.depth, w.at, w.clock = 0, 0, 0, 0, clock{}
 	w.values, w.blocks, w.types = ir.Zeroed(w.values, m.NumOps()), ir.Zeroed(w.blocks, m.NumBlocks()), ir.Zeroed(w.types, m.NumTypes())
+	w.warnedOfDepth = false
 	w.entries.Reset(0)
 	w.footprints.Reset(m, analysis.WGSLRule)
 	w.names.reset(len(u.Globals) + len(u.Functions))
@@ -107,6 +115,11 @@ func (w *Writer) directives() {
 	for _, feature := range webgpu.AllFeatures {
 		if w.u.Features&feature.Bit != 0 && feature.Extension != "" {
 			w.text("enable " + feature.Extension + ";\n")
+		}
+	}
+	for _, feature := range webgpu.AllLanguageFeatures {
+		if w.u.LanguageFeatures&feature.Bit != 0 && !feature.Unspoken {
+			w.text("requires " + feature.Name + ";\n")
 		}
 	}
 	if w.u.Features&webgpu.Subgroups != 0 {

@@ -1,6 +1,7 @@
 package image
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
@@ -45,12 +46,16 @@ func (l *Lowering) lower(use plan.ImageAccess) {
 		a.sampler, a.samplerSlot = l.handles[use.Sampler].samplers[use.Mode], l.Usage.Resources[use.Sampler].Source.Slot
 		a.state = l.u.Options.Samplers[a.samplerSlot]
 	}
-	if problem := a.unsupportedState(); problem != "" {
-		l.u.Refuse(use.Op, "WebGPU's samplers cannot %s, which --sampler %s asks for; do that in the shader, or use another sampler", problem, a.samplerSlot)
-		return
+	problem := a.mismatch()
+	if lacking := a.unsupportedState(); lacking != "" {
+		problem = fmt.Sprintf("WebGPU's samplers cannot %s, which --sampler %s asks for; do that in the shader, or use another sampler", lacking, a.samplerSlot)
 	}
-	if problem := a.mismatch(); problem != "" {
-		l.u.Refuse(use.Op, "%s", problem)
+	if problem != "" {
+		if l.u.Refuse(use.Op, "%s", problem); a.Traits.Has(ir.StorageWrite) {
+			m.Erase(use.Op)
+		} else {
+			m.Replace(use.Op, m.Undef(m.Type(use.Op)))
+		}
 		return
 	}
 	newest := ir.Op(m.NumOps())

@@ -122,7 +122,7 @@ func (a *imageAccess) sample() ir.Value {
 		return a.sampleInteger()
 	}
 	if a.MinLod != 0 && a.binding.IsFilterable() && a.state == nil { // a sampler that --sampler states has no anisotropy
-		a.needState("WGSL has no least level of detail (MinLod)", "computes the level itself, without anisotropic filtering")
+		a.needState("WGSL has no least level of detail (MinLod)", anyState, "computes the level itself, without anisotropic filtering")
 	}
 	if a.MinLod != 0 || a.isDepth() && (a.Bias != 0 || a.GradX != 0) {
 		a.computeLod()
@@ -162,7 +162,7 @@ func (a *imageAccess) sampleCompare() ir.Value {
 		const effect = "moves the coordinate by texels of the first level"
 		switch s := a.state; {
 		case s == nil:
-			a.needState(farOffset, effect)
+			a.needState(farOffset, firstLevel, effect)
 		case s.MaxLod > 0 && (!explicit || s.MinLod > 0):
 			a.u.Approximate(a.op, farOffset, effect)
 		}

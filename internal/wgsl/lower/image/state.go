@@ -14,9 +14,15 @@ import (
 
 // This file has what depends on the state of a sampler, which only --sampler can tell.
 
+// The states that a refusal asks for.
+const (
+	anyState   = "KEY:VALUE,..."
+	firstLevel = "max-lod:0, if it reads only the first level"
+)
+
 // needState asks for an approximation that --sampler would make needless.
-func (a *imageAccess) needState(problem, effect string) {
-	a.u.Approximate(a.op, fmt.Sprintf("%s, so the result depends on the sampler's state; give that with --sampler %s=KEY:VALUE,...", problem, a.samplerSlot), effect)
+func (a *imageAccess) needState(problem, state, effect string) {
+	a.u.Approximate(a.op, fmt.Sprintf("%s, so the result depends on the sampler's state; give that with --sampler %s=%s", problem, a.samplerSlot, state), effect)
 }
 
 // unsupportedState says what of the sampler's state the translation cannot give the instruction, or returns "".
@@ -102,7 +108,7 @@ func (a *imageAccess) sampleAtFarOffset(offset ir.Value) ir.Value {
 	isWhole := func(x float64) bool { return x <= 0 || x == math.Trunc(x) }
 	switch s := a.state; {
 	case s == nil:
-		a.needState(farOffset, "moves the coordinate by texels of the level nearest to the one asked for, without anisotropic filtering")
+		a.needState(farOffset, anyState, "moves the coordinate by texels of the level nearest to the one asked for, without anisotropic filtering")
 	case s.Mipmap == unit.Nearest || isWhole(lanes.ConstantFloat(m, a.Lod)):
 	case !isWhole(float64(s.MinLod)) || !isWhole(float64(s.MaxLod)):
 		a.u.Approximate(a.op, farOffset+", and the sampler's limits lie between levels", "moves the coordinate by texels of the nearest level")
@@ -123,7 +129,7 @@ func (a *imageAccess) sampleInteger() ir.Value {
 	a.clampLod()
 	if a.target.Dim == spirv.DimCube {
 		if a.state == nil {
-			a.needState(problem, "samples the first level")
+			a.needState(problem, firstLevel, "samples the first level")
 		} else if !(lanes.ConstantFloat(a.M, a.Lod) <= 0.5) {
 			a.u.Approximate(a.op, "WGSL can read only the first level of an integer cube texture", "samples that level")
 		}
@@ -133,7 +139,7 @@ func (a *imageAccess) sampleInteger() ir.Value {
 	if a.state != nil {
 		return a.loadNearest(offset)
 	}
-	a.needState(problem, "ignores its limits on the level, and clamps to the edge in a 3D texture and after the first level")
+	a.needState(problem, anyState, "ignores its limits on the level, and clamps to the edge in a 3D texture and after the first level")
 	if offset == 0 {
 		offset = a.M.Null(a.M.WithScalar(a.M.Type(a.place), ir.S32))
 	}

@@ -27,11 +27,10 @@ type ArraySplitter struct {
 	m *ir.Module
 	// derived marks the arrays, and the pointers and handles that come from them.
 	// Each such pointer is the array itself or one access chain into it.
-	derived   ir.Table[ir.Value, bool]
-	steps     []ir.Op  // the derived values in functions
-	chosen    []choice // the cases around the op that is being copied
-	elements  map[element]ir.Value
-	shortened []ir.Value // the arrays that --array-size has been found to shorten
+	derived  ir.Table[ir.Value, bool]
+	steps    []ir.Op  // the derived values in functions
+	chosen   []choice // the cases around the op that is being copied
+	elements map[element]ir.Value
 }
 
 // Run runs the pass.
@@ -41,7 +40,6 @@ func (s *ArraySplitter) Run(u *unit.Unit) unit.Preserved {
 		return unit.PreservedReachability
 	}
 	s.u, s.m, s.steps, s.chosen, s.elements = u, m, s.steps[:0], s.chosen[:0], ir.EmptyMap(s.elements)
-	s.shortened = s.shortened[:0]
 	s.derived.Reset(m.NumOps())
 	for _, v := range u.Globals {
 		s.derived.Set(v, needsSplitting(m, v))
@@ -210,17 +208,12 @@ func (s *ArraySplitter) openIndex(op ir.Op) (index, array ir.Value, length uint3
 
 // expand inserts what op does for each value of its open indexes, and returns the result.
 func (s *ArraySplitter) expand(b ir.Builder, op ir.Op) ir.Value {
-	m := s.m
 	index, array, length := s.openIndex(op)
 	const opsPerCase = 10
-	switch slot, _ := unit.SlotOf(m, array); {
-	case index == 0:
+	if index == 0 {
 		return s.copy(b, op)
-	case length == 0:
-		s.u.Refuse(array, "WGSL needs a binding for each element, and this array has no length; give it one with --array-size %s=N", slot)
-	case length > webgpu.MaxBindingsPerBindGroup:
-		s.u.Refuse(array, "WGSL needs a binding for each of these %d elements, and a bind group has %d; shorten the array, or give --array-size %s=N and --lossy", length, webgpu.MaxBindingsPerBindGroup, slot)
-	case length < m.Info(m.Pointee(array)).Len && length == s.length(array, m.Pointee(array)) && !s.mayShorten(array, length):
+	}
+	switch length = s.usableLength(array, length); {
 	case !s.u.WithinLimit(op, opsPerCase*uint64(length)):
 	case length == 1:
 		return s.expandCase(b, op, choice{index, 0})
@@ -230,13 +223,21 @@ func (s *ArraySplitter) expand(b ir.Builder, op ir.Op) ir.Value {
 	return 0
 }
 
-// mayShorten reports whether --array-size may give an array fewer elements than it has. It asks once for each.
-func (s *ArraySplitter) mayShorten(array ir.Value, length uint32) bool {
-	if !slices.Contains(s.shortened, array) {
-		s.shortened = append(s.shortened, array)
-		s.u.Approximate(array, fmt.Sprintf("it has %d elements, and --array-size gives it %d", s.m.NumParts(s.m.Pointee(array)), length), "takes the last of those for any higher index")
+// usableLength returns the length with which an array is split. If it refuses the one that is given, that is 1, with which the pass can go on.
+func (s *ArraySplitter) usableLength(array ir.Value, length uint32) uint32 {
+	u, m := s.u, s.m
+	switch slot, _ := unit.SlotOf(m, array); {
+	case length == 0:
+		u.Refuse(array, "WGSL needs a binding for each element, and this array has no length; give it one with --array-size %s=N", slot)
+	case length > webgpu.MaxBindingsPerBindGroup:
+		u.Refuse(array, "WGSL needs a binding for each of these %d elements, and a bind group has %d; shorten the array, or give --array-size %s=N and --lossy", length, webgpu.MaxBindingsPerBindGroup, slot)
+	case length >= m.Info(m.Pointee(array)).Len || length != s.length(array, m.Pointee(array)):
+		return length
+	case u.Approximate(array, fmt.Sprintf("it has %d elements, and --array-size gives it %d", m.NumParts(m.Pointee(array)), length), "takes the last of those for any higher index"):
+		return length
 	}
-	return s.u.Options.Lossy
+	u.Refused = false
+	return 1
 }
 
 func (s *ArraySplitter) expandCase(b ir.Builder, op ir.Op, c choice) ir.Value {

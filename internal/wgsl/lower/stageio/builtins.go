@@ -177,6 +177,7 @@ func (io *Lowering) builtInOutput(b ir.Builder, leaf *ioLeaf) {
 	}
 	switch {
 	case leaf.builtIn == spirv.BuiltInPointSize:
+		io.entry.DrawsPoints = true
 		// A size of zero is undefined, like one that is never set.
 		startsOtherwise := initial != 0 && m.Code(initial) != spirv.OpUndef && !lanes.IsZero(m, initial) && lanes.ConstantFloat(m, initial) != 1
 		if v.notOne&leaf.member != 0 || startsOtherwise {

@@ -239,11 +239,13 @@ func (io *Lowering) lowerEntry(entry *unit.Entry) {
 	}
 	io.entry, io.body = entry, body
 	io.collect(false)
+	io.noteVaryings()
 	start := m.AtStart(m.FirstBlock(entry.Function), entry.Op)
 	if io.receive(start); entry.PerSample {
 		io.forceSampleShading(start)
 	}
 	io.collect(true)
+	io.noteVaryings()
 	var results []ir.Type
 	if result := io.send(m.Before(exit)); result != 0 {
 		m.Rewrite(exit, spirv.OpReturnValue, 0, []ir.Value{result}, nil)
@@ -255,6 +257,20 @@ func (io *Lowering) lowerEntry(entry *unit.Entry) {
 	}
 	m.SetType(entry.Function, m.FunctionType(io.types, results))
 	entry.Interface = nil
+}
+
+// noteVaryings keeps the leaves in hand for link-stages, if they pass between the stages.
+func (io *Lowering) noteVaryings() {
+	if !io.u.IsStage || io.entry.Stage == webgpu.Compute || !io.isBetweenStages() {
+		return
+	}
+	for _, leaf := range io.leaves {
+		if global := leaf.variable.global; !leaf.isBuiltIn && (io.output || leaf.variable.used&leaf.member != 0) {
+			io.entry.Varyings = append(io.entry.Varyings, unit.Varying{
+				Pos: io.m.Pos(global), Label: io.m.Label(global), Location: leaf.location, Component: leaf.component, Type: leaf.typ,
+			})
+		}
+	}
 }
 
 // wrap makes a function that calls body, and returns it with its OpReturn.
