@@ -31,12 +31,11 @@ func ExampleConvert() {
 }
 
 const kernel = `
-spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Float64], []> {
-  spirv.GlobalVariable @total : !spirv.ptr<f64, Private>
+spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Int64, Int64Atomics], []> {
+  spirv.GlobalVariable @total : !spirv.ptr<i64, Workgroup>
   spirv.func @main() "None" {
-    %total = spirv.mlir.addressof @total : !spirv.ptr<f64, Private>
-    %one = spirv.Constant 1.0 : f64
-    spirv.Store "Private" %total, %one : f64
+    %total = spirv.mlir.addressof @total : !spirv.ptr<i64, Workgroup>
+    %old = spirv.AtomicIIncrement <Workgroup> <None> %total : !spirv.ptr<i64, Workgroup>
     spirv.Return
   }
   spirv.EntryPoint "GLCompute" @main
@@ -61,7 +60,7 @@ func ExampleError() {
 	}
 	// Output:
 	// false true
-	// 3 OpVariable "total": WGSL has no 64-bit floats; use 32-bit ones
+	// 6 OpAtomicIIncrement of "total" in function "main": WGSL has only 32-bit atomics; use a 32-bit scalar
 }
 
 func ExampleVerify() {

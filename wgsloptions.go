@@ -1,6 +1,7 @@
 package spvkit
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
@@ -34,6 +35,10 @@ type WGSLOptions struct {
 	StorageFormats map[Slot]string
 	// ReadWrite marks buffers that another stage of the pipeline writes.
 	ReadWrite map[Slot]bool
+	// AllReadWrite does so for every storage buffer that no vertex shader uses, so that any two can be ranges of one WebGPU buffer.
+	AllReadWrite bool
+	// Aliases says that the host binds the same range at a key as at its value. They become one binding, that of the value.
+	Aliases map[Slot]Slot
 	// Samplers states samplers as Vulkan would create them: "filter:linear,address:edge,max-lod:4".
 	Samplers map[Slot]string
 	// DynamicOffsets marks the buffers that are bound with a dynamic offset. Element and Role are ignored.
@@ -85,7 +90,7 @@ const (
 
 func (o *WGSLOptions) parse() (unit.Options, error) {
 	parsed := unit.Options{
-		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy, ZeroDrawParameters: o.ZeroDrawParameters,
+		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy, AllReadWrite: o.AllReadWrite, ZeroDrawParameters: o.ZeroDrawParameters,
 		ArraySizes: bySlot(o.ArraySizes), DepthTextures: bySlot(o.DepthTextures), Unfilterable: bySlot(o.Unfilterable), ReadWrite: bySlot(o.ReadWrite),
 		Groups: o.Groups, AddedGroups: o.AddedGroups, SamplerBase: o.SamplerBase, ComparisonBase: o.ComparisonBase, ElementBase: o.ElementBase,
 	}
@@ -102,6 +107,18 @@ func (o *WGSLOptions) parse() (unit.Options, error) {
 			return parsed, fmt.Errorf("the sampler %s: %w", slot, err)
 		}
 		put(&parsed.Samplers, unit.Slot(slot), &state)
+	}
+	for from, to := range o.Aliases {
+		for steps := 0; from != to; steps++ {
+			next, leadsOn := o.Aliases[to]
+			if !leadsOn || next == to {
+				put(&parsed.Aliases, unit.Slot(from), unit.Slot(to))
+				break
+			}
+			if to = next; to == from || steps == len(o.Aliases) {
+				return parsed, errors.New("the aliases go round in a circle; let them all end at one binding")
+			}
+		}
 	}
 	for source, dynamic := range o.DynamicOffsets {
 		if source.Element, source.Role = 0, RoleResource; dynamic {

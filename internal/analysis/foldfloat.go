@@ -140,9 +140,17 @@ func IsNonFinite(m *ir.Module, v ir.Value) bool {
 	return math.IsInf(f, 0) || math.IsNaN(f)
 }
 
-// NumberOf returns the value of a scalar constant, or the default of an OpSpecConstant. True is 1.
+// NumberOf returns the value of a scalar constant, or the default of a specialization constant. True is 1.
 func NumberOf(m *ir.Module, v ir.Value) float64 {
 	switch info, bits := m.Info(m.Type(v)), m.Bits(v); {
+	case info.Encoding == ir.BFloat:
+		return FloatValue(bits<<16, 32)
+	case info.Encoding == ir.Float8E5M2:
+		return FloatValue(bits<<8, 16)
+	case info.Encoding == ir.Float8E4M3 && bits&0x7f == 0x7f:
+		return math.NaN()
+	case info.Encoding == ir.Float8E4M3: // as a half its exponent has a bias that is 8 too high
+		return FloatValue(bits&0x80<<8|bits&0x7f<<7, 16) * 256
 	case info.Kind == ir.KindFloat:
 		return FloatValue(bits, info.Width)
 	case info.Sign == ir.Signed:

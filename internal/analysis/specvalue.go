@@ -28,6 +28,8 @@ func ParseSpecValue(t *ir.TypeInfo, text string) (bits uint64, ok bool) {
 		return bits, err == nil
 	case t.Kind == ir.KindBool:
 		return min(word, 1), true
+	case t.Encoding != ir.IEEE: // only the bits
+		return word, isHex && err == nil
 	case t.Kind == ir.KindFloat && (!isHex || err != nil):
 		x, err := strconv.ParseFloat(text, max(32, width))
 		return FloatBits(x, t.Width), err == nil

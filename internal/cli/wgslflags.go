@@ -32,8 +32,16 @@ var listFlags = [...]struct {
 		func(o *spvkit.WGSLOptions, v string) error {
 			return addPair(&o.StorageFormats, v, parseSlot, parseText)
 		}},
-	{"read-write", "declare the buffer or storage image at `SET.BINDING` writable, because another stage writes it",
-		func(o *spvkit.WGSLOptions, v string) error { return addSlot(&o.ReadWrite, v) }},
+	{"read-write", "declare the buffer or storage image at `SET.BINDING` writable, or with \"all\" every storage buffer",
+		func(o *spvkit.WGSLOptions, v string) error {
+			if v == "all" {
+				o.AllReadWrite = true
+				return nil
+			}
+			return addSlot(&o.ReadWrite, v)
+		}},
+	{"alias", "make one binding, the second, of two at which the host binds the same range: `SET.BINDING=SET.BINDING`",
+		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Aliases, v, parseSlot, parseSlot) }},
 	{"sampler", "state a sampler as Vulkan would create it: `SET.BINDING=KEY:VALUE,...`",
 		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Samplers, v, parseSlot, parseText) }},
 	{"dynamic-offset", "bind a buffer with a dynamic offset: `SET.BINDING`, push or draw",

@@ -15,6 +15,8 @@ const (
 
 	Phony // no function, but "_ = x", which uses x to no effect
 
+	Dot4I8Packed
+	Dot4U8Packed
 	Frexp
 	Modf
 
@@ -123,8 +125,10 @@ func (f Function) IsAcrossLanes() bool { return f.Info().Effects == acrossLanes 
 var functions = [firstHelper]Info{
 	Phony: {"_ = ", Writes, Signature{params{u32}, void}},
 
-	Frexp: {"frexp", 0, Signature{params{floats}, record}},
-	Modf:  {"modf", 0, Signature{params{floats}, record}},
+	Dot4I8Packed: {"dot4I8Packed", 0, Signature{params{u32, u32}, i32}},
+	Dot4U8Packed: {"dot4U8Packed", 0, Signature{params{u32, u32}, u32}},
+	Frexp:        {"frexp", 0, Signature{params{floats}, record}},
+	Modf:         {"modf", 0, Signature{params{floats}, record}},
 
 	TextureDimensions:         {"textureDimensions", 0, Signature{params{anyTexture, optionalLevel}, size}},
 	TextureGather:             {"textureGather", 0, Signature{params{component, sampledTexture, sampler, place, layer, optionalOffset}, fourTexels}},

@@ -26,6 +26,7 @@ const (
 	i32     = pattern(ir.S32)
 	f32     = pattern(ir.F32)
 	vec2u   = u32 + 1
+	long    = vec2u // a 64-bit number
 	vec4u   = u32 + 3
 	vec4i   = i32 + 3
 	vec3f   = f32 + 2

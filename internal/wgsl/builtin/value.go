@@ -43,6 +43,8 @@ var values = [...]Value{
 	{spirv.BuiltInNumWorkgroups, "num_workgroups", "num_workgroups", ir.U32, 3, compute, 0, 0, true},
 	{spirv.BuiltInSubgroupSize, "subgroup_size", "subgroup_size", ir.U32, 1, compute | fragment, 0, webgpu.Subgroups, true},
 	{spirv.BuiltInSubgroupLocalInvocationId, "subgroup_invocation_id", "subgroup_invocation_id", ir.U32, 1, compute | fragment, 0, webgpu.Subgroups, false},
+	{spirv.BuiltInSubgroupId, "subgroup_id", "subgroup_id", ir.U32, 1, compute, 0, webgpu.Subgroups, false},
+	{spirv.BuiltInNumSubgroups, "num_subgroups", "num_subgroups", ir.U32, 1, compute, 0, webgpu.Subgroups, true},
 }
 
 var noValue Value

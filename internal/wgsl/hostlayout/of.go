@@ -50,11 +50,11 @@ func Of(u *unit.Unit, usage *plan.Usage, names Names) layout.File {
 		if m.NumArgs(o.Value) > 0 {
 			continue // computed from others
 		}
-		override := layout.Override{Name: name(o.Value), Type: builtin.NumericTypeName(m.Type(o.Value)), Source: o.BuiltIn, Fixed: o.Fixed != 0}
+		override := layout.Override{Name: name(o.Value), Type: builtin.NumericTypeName(m.Type(o.Value)), Source: o.BuiltIn, Fixed: o.IsFixed}
 		if o.HasID {
 			override.ID = new(o.ID)
 		}
-		if o.Fixed != 0 && !analysis.IsNonFinite(m, o.Fixed) {
+		if o.Fixed != 0 {
 			override.Value = new(analysis.NumberOf(m, o.Fixed))
 		}
 		f.Overrides = append(f.Overrides, override)

@@ -181,7 +181,7 @@ func (p *Plan) decide(b *Binding) {
 // decideAccess makes a storage buffer writable if need be, and refuses what WebGPU does not allow of one.
 func (p *Plan) decideAccess(b *Binding) {
 	u, write := b.use.usage.u, b.use.Write
-	switch b.Writable = write != 0 || p.options.ReadWrite[b.Source.Slot]; {
+	switch b.Writable = write != 0 || p.options.ReadWrite[b.Source.Slot] || p.options.AllReadWrite && b.use.Stages&webgpu.Vertex == 0; {
 	case !b.Writable || b.use.Stages&webgpu.Vertex == 0:
 	case write == 0:
 		b.refuse("WebGPU has no writable buffers in vertex shaders; leave out --read-write %s", b.Source.Slot)

@@ -9,7 +9,8 @@ var decorations = []group[spirv.Decoration]{
 		spirv.DecorationBinding, spirv.DecorationDescriptorSet, spirv.DecorationBuiltIn, spirv.DecorationLocation,
 		spirv.DecorationComponent, spirv.DecorationIndex, spirv.DecorationNoPerspective, spirv.DecorationFlat,
 		spirv.DecorationCentroid, spirv.DecorationSample, spirv.DecorationInvariant, spirv.DecorationVolatile,
-		spirv.DecorationFPRoundingMode, spirv.DecorationFPFastMathMode, spirv.DecorationNoContraction, spirv.DecorationNonUniform),
+		spirv.DecorationFPRoundingMode, spirv.DecorationFPFastMathMode, spirv.DecorationNoContraction, spirv.DecorationNonUniform,
+		spirv.DecorationSaturatedToLargestFloat8NormalConversionEXT),
 	of(harmless("it only lets a compiler assume something, or be less precise"),
 		spirv.DecorationRelaxedPrecision, spirv.DecorationRestrict, spirv.DecorationRestrictPointer, spirv.DecorationNonWritable,
 		spirv.DecorationNonReadable, spirv.DecorationConstant, spirv.DecorationUniform, spirv.DecorationUniformId,
@@ -56,13 +57,12 @@ var builtIns = []group[spirv.BuiltIn]{
 		spirv.BuiltInFragDepth, spirv.BuiltInLayer, spirv.BuiltInViewportIndex, spirv.BuiltInGlobalInvocationId,
 		spirv.BuiltInLocalInvocationId, spirv.BuiltInLocalInvocationIndex, spirv.BuiltInWorkgroupId, spirv.BuiltInNumWorkgroups,
 		spirv.BuiltInWorkgroupSize, spirv.BuiltInSubgroupSize, spirv.BuiltInSubgroupLocalInvocationId, spirv.BuiltInSubgroupEqMask,
-		spirv.BuiltInSubgroupLtMask, spirv.BuiltInSubgroupLeMask, spirv.BuiltInSubgroupGtMask, spirv.BuiltInSubgroupGeMask),
+		spirv.BuiltInSubgroupLtMask, spirv.BuiltInSubgroupLeMask, spirv.BuiltInSubgroupGtMask, spirv.BuiltInSubgroupGeMask,
+		spirv.BuiltInSubgroupId, spirv.BuiltInNumSubgroups),
 	of(lossy("WebGPU has no point size", "draws points of one pixel"),
 		spirv.BuiltInPointSize),
 	of(lossy("WebGPU has no point coordinate", "uses the centre of the point"),
 		spirv.BuiltInPointCoord),
-	of(lossy("core WGSL does not number or count subgroups", "takes subgroups to be full and in the order of the local index"),
-		spirv.BuiltInSubgroupId, spirv.BuiltInNumSubgroups),
 }
 
 const hint = "it is a hint to the compiler"

@@ -43,12 +43,11 @@ var translatedRanges = [...][2]spirv.Op{
 	{spirv.OpSNegate, spirv.OpIsFinite},
 	{spirv.OpLessOrGreater, spirv.OpFwidthCoarse},
 	{spirv.OpSDot, spirv.OpSUDotAccSat},
+	{spirv.OpFDot2MixAcc32VALVE, spirv.OpFDot4MixAcc32VALVE},
 	{spirv.OpExpectKHR, spirv.OpExpectKHR},
 	// GLSL.std.450.
 	{spirv.OpGLRound, spirv.OpGLFMix},
-	{spirv.OpGLStep, spirv.OpGLPackHalf2x16},
-	{spirv.OpGLUnpackSnorm2x16, spirv.OpGLUnpackUnorm4x8},
-	{spirv.OpGLLength, spirv.OpGLFindUMsb},
+	{spirv.OpGLStep, spirv.OpGLFindUMsb},
 	{spirv.OpGLNMin, spirv.OpGLNClamp},
 	// Subgroups.
 	{spirv.OpGroupNonUniformElect, spirv.OpGroupNonUniformQuadSwap},
@@ -56,6 +55,9 @@ var translatedRanges = [...][2]spirv.Op{
 	{spirv.OpSubgroupAllKHR, spirv.OpSubgroupReadInvocationKHR},
 	{spirv.OpGroupNonUniformQuadAllKHR, spirv.OpGroupNonUniformQuadAnyKHR},
 }
+
+// NoAddresses is why a pointer that is a number is refused.
+const NoAddresses = "WebGPU has no buffer addresses; bind the buffer, and pass an index into it"
 
 // instructions has the other rows.
 var instructions = []group[spirv.Op]{
@@ -71,6 +73,8 @@ var instructions = []group[spirv.Op]{
 		spirv.OpFmaKHR),
 	of(refused("WGSL cannot copy a number of bytes; copy whole objects"),
 		spirv.OpCopyMemorySized),
+	of(refused(NoAddresses),
+		spirv.OpConvertUToPtr, spirv.OpConvertPtrToU),
 	of(refused("WGSL cannot compare or subtract pointers; use indexes"),
 		spirv.OpPtrEqual, spirv.OpPtrNotEqual, spirv.OpPtrDiff),
 	of(refused("WGSL has no atomic operations on images; keep the values in a storage buffer"),

@@ -35,11 +35,14 @@ func (u *Unit) Call(b ir.Builder, function builtin.Function, result ir.Type, arg
 
 // declare makes sure that the output has a helper for a type, and returns its index.
 func (u *Unit) declare(function builtin.Function, t ir.Type) int {
+	if !function.IsGeneric() {
+		t = ir.U32
+	}
 	i := slices.IndexFunc(u.Helpers, func(h Helper) bool { return h.function == function && h.first == t })
 	if i >= 0 {
 		return i
 	}
-	if callee := function.Calls(); callee != builtin.None {
+	for _, callee := range function.Calls() {
 		u.declare(callee, t)
 	}
 	name, text := function.Instantiate(u.M, t)

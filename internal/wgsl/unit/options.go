@@ -22,6 +22,8 @@ type Options struct {
 	Unfilterable   map[Slot]bool              // --unfilterable SET.BINDING
 	StorageFormats map[Slot]spirv.ImageFormat // --storage-format SET.BINDING=FORMAT
 	ReadWrite      map[Slot]bool              // --read-write SET.BINDING
+	AllReadWrite   bool                       // --read-write all
+	Aliases        map[Slot]Slot              // --alias SET.BINDING=SET.BINDING; no value is a key
 	Samplers       map[Slot]*Sampler          // --sampler SET.BINDING=KEY:VALUE,...
 	DynamicOffsets map[Source]bool            // --dynamic-offset SET.BINDING|push|draw
 
@@ -43,6 +45,7 @@ type Options struct {
 func (o *Options) Named() (sources []Source) {
 	for _, slots := range [...]iter.Seq[Slot]{
 		maps.Keys(o.ArraySizes), maps.Keys(o.DepthTextures), maps.Keys(o.Unfilterable), maps.Keys(o.StorageFormats), maps.Keys(o.ReadWrite), maps.Keys(o.Samplers),
+		maps.Keys(o.Aliases),
 	} {
 		for slot := range slots {
 			sources = append(sources, Source{Slot: slot})

@@ -83,8 +83,9 @@ type Override struct {
 	ID      uint32
 	HasID   bool
 	BuiltIn string
-	// Fixed is the constant that a guard holds it to, or zero.
-	Fixed ir.Value
+	// IsFixed says that a guard holds it to a value. Fixed is that constant, or zero if it may only be left unset.
+	IsFixed bool
+	Fixed   ir.Value
 }
 
 // Untraceable is the refusal of a pointer or a handle that cannot be followed back to its variable.

@@ -81,7 +81,9 @@ type LanguageFeatures uint8
 // The language features, in the order of their names.
 const (
 	ImmediateAddressSpace LanguageFeatures = 1 << iota
+	PackedDotProducts
 	ReadableStorageTextures
+	SubgroupID
 	Tier1TexelFormats
 )
 
@@ -92,6 +94,8 @@ var AllLanguageFeatures = [...]struct {
 	Unspoken bool
 }{
 	{ImmediateAddressSpace, "immediate_address_space", false},
+	{PackedDotProducts, "packed_4x8_integer_dot_product", false},
 	{ReadableStorageTextures, "readonly_and_readwrite_storage_textures", false},
+	{SubgroupID, "subgroup_id", false},
 	{Tier1TexelFormats, "texture_formats_tier1", true},
 }

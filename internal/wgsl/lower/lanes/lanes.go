@@ -158,24 +158,3 @@ func (b Builder) ToFloat(v ir.Value) ir.Value {
 func (b Builder) Derivatives(v ir.Value) (dx, dy ir.Value) {
 	return b.Arithmetic(spirv.OpDPdx, v), b.Arithmetic(spirv.OpDPdy, v)
 }
-
-// SplitWords returns the 16-bit halves of one or two 32-bit numbers, each in a u32, low half first.
-func (b Builder) SplitWords(v ir.Value) ir.Value {
-	m := b.M
-	words := b.Bitcast(m.WithScalar(m.Type(v), ir.U32), v)
-	var halves []ir.Value
-	for i := range m.Lanes(m.Type(words)) {
-		word := b.Lane(words, i)
-		halves = append(halves, b.Arithmetic(spirv.OpBitwiseAnd, word, m.ConstU32(0xffff)), b.Arithmetic(spirv.OpShiftRightLogical, word, m.ConstU32(16)))
-	}
-	return b.Vector(halves...)
-}
-
-// JoinHalves is the reverse of SplitWords, and gives u32.
-func (b Builder) JoinHalves(halves ir.Value) ir.Value {
-	var words []ir.Value
-	for i := 0; i < b.M.Lanes(b.M.Type(halves)); i += 2 {
-		words = append(words, b.Arithmetic(spirv.OpBitwiseOr, b.Lane(halves, i), b.Arithmetic(spirv.OpShiftLeftLogical, b.Lane(halves, i+1), b.M.ConstU32(16))))
-	}
-	return b.Vector(words...)
-}

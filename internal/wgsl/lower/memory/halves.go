@@ -11,7 +11,8 @@ import (
 
 // A half gets between WGSL's f16 and a word only by a conversion, which may change a NaN or a
 // subnormal number. That is harmless for one that is computed, or computed with. If one could go
-// from a buffer or a bitcast to another untouched, all halves are held as bits instead.
+// from a buffer or a bitcast to another untouched, all halves are held as bits instead. So they are if the
+// shader does not compute with them, since it then needs no f16 at all.
 
 // An origin is where an untouched half may come from.
 type origin uint8
@@ -31,15 +32,21 @@ type halfFlow struct {
 	shows   bool // a conversion could
 }
 
-// movesHalfBits reports whether halves must be held as bits.
-func (l *Lowering) movesHalfBits() bool {
+// holdsHalvesAsBits decides that.
+func (l *Lowering) holdsHalvesAsBits() bool {
 	m := l.m
-	isHalfCast := func(op ir.Op) bool { return m.Scalar(m.Type(op)) == ir.F16 || m.Scalar(m.Type(m.Arg(op, 0))) == ir.F16 }
-	isNarrow := func(v variable) bool { return l.isLaidOut(&v) && l.extents.Of(analysis.Layout{Type: v.logical}).Narrow }
-	if !slices.ContainsFunc(l.variables, isNarrow) && !m.Any(isHalfCast, spirv.OpBitcast) {
+	touchesHalves := func(op ir.Op) bool {
+		return m.Scalar(m.Type(op)) == ir.F16 || slices.ContainsFunc(m.Args(op), func(v ir.Value) bool { return m.Scalar(m.Type(v)) == ir.F16 })
+	}
+	isNarrow := func(v variable) bool { return l.isNarrow(&v) }
+	if !slices.ContainsFunc(l.variables, isNarrow) && !m.Any(touchesHalves, spirv.OpBitcast, spirv.OpFConvert) {
 		return false
 	}
 	f := halfFlow{m: m, origins: map[ir.Value]origin{}, buffers: map[ir.Value]origin{}, hasHalf: map[ir.Type]bool{}}
+	if !slices.ContainsFunc(m.Codes(), func(code spirv.Op) bool { return computes(code) && m.Any(touchesHalves, code) }) &&
+		!slices.ContainsFunc(l.u.Entries, func(entry unit.Entry) bool { return f.passesHalves(entry.Function) }) {
+		return true
+	}
 	for views := range l.memories() {
 		if slices.ContainsFunc(views, isNarrow) {
 			o := l.originOf(views)
@@ -63,6 +70,18 @@ func (l *Lowering) movesHalfBits() bool {
 		f.follow(v, f.origins[v])
 	}
 	return f.shows
+}
+
+// computes reports whether an instruction on halves is a reason to use WGSL's f16. An override is one.
+func computes(code spirv.Op) bool {
+	return !unit.OnlyMoves(code) && code.Info().Class != spirv.ClassConversion && !ir.TraitsOf(code).Has(ir.Constant) && code != spirv.OpArgument && code != spirv.OpResult &&
+		code != spirv.OpGlobalVariable && code != spirv.OpTypeDeclaration
+}
+
+// passesHalves reports whether an entry function has halves among its inputs or outputs.
+func (f *halfFlow) passesHalves(function ir.Op) bool {
+	inputs, results := f.m.Signature(f.m.Type(function))
+	return slices.ContainsFunc(slices.Concat(inputs, results), f.holdsHalves)
 }
 
 // originOf says how some views of one memory would hold their halves.

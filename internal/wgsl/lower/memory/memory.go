@@ -34,6 +34,10 @@ type Lowering struct {
 
 	reclassed bool // a variable has changed in nothing but its storage class
 
+	// combined has the stores that fill a word with others: the last with all those pieces, and the others with none.
+	combined map[ir.Op][]piece
+	steps    int // of hasPieces
+
 	current          ir.Op // the access being lowered
 	overLimit        bool
 	isShared         []bool // by pointer type: it is not to own memory
@@ -58,7 +62,9 @@ func (l *Lowering) Run(u *unit.Unit) unit.Preserved {
 	if writable {
 		l.markVolatile()
 	}
-	u.HalvesAsBits = l.movesHalfBits()
+	l.steps = 0
+	l.findPieces()
+	u.HalvesAsBits = l.holdsHalvesAsBits()
 	if l.chooseShapes() {
 		l.rewriteAccesses()
 	}
@@ -162,7 +168,11 @@ func (l *Lowering) rewriteAccess(op ir.Op, pointer ir.Value, v *variable) {
 	case spirv.OpLoad, spirv.OpAtomicLoad:
 		l.become(op, l.load(b, p))
 	case spirv.OpStore:
-		l.store(b, p, m.Arg(op, 1))
+		if pieces, isCombined := l.combined[op]; !isCombined || l.kindOf(p) != asWords {
+			l.store(b, p, m.Arg(op, 1))
+		} else if pieces != nil {
+			l.storePieces(b, p, pieces)
+		}
 		m.Erase(op)
 	case spirv.OpAtomicStore:
 		l.store(b, p, m.Arg(op, 3))

@@ -19,10 +19,10 @@ type place struct {
 	// firstMember is where the lanes of an asMembers vector start, and lane the one chosen at run time.
 	firstMember uint32
 	lane        ir.Value
-	// In asWords, the place is offset plus dynamic bytes from the first word. Dynamic is a multiple of dynamicAlign.
-	offset       uint32
-	dynamic      ir.Value
-	dynamicAlign uint64
+	// In asWords, the place is offset plus dynamic bytes from the first word. Known is what dynamic is made of.
+	offset  uint32
+	dynamic ir.Value
+	known   address
 }
 
 // maxUnrolledParts is the longest array that is copied without a loop.
@@ -121,8 +121,8 @@ func (l *Lowering) load(b ir.Builder, p place) ir.Value {
 		return b.Op(spirv.OpTranspose, t, l.load(b, l.rowsOf(p)))
 	case kind == asAtomic:
 		return b.Bitcast(t, l.atomicLoad(b, b.Access(p.root, p.path...)))
-	case kind == asWords && !isComposite(m, t):
-		return l.loadFromWord(b, p)
+	case l.unitSize(p) != 0:
+		return l.loadUnit(b, p, l.unitSize(p))
 	case p.lane != 0:
 		lane := p.lane
 		p.lane = 0
@@ -161,8 +161,8 @@ func (l *Lowering) store(b ir.Builder, p place, v ir.Value) {
 		l.store(b, rows, b.Op(spirv.OpTranspose, rows.layout.Type, v))
 	case kind == asAtomic:
 		l.atomicStore(b, b.Access(p.root, p.path...), v)
-	case kind == asWords && !isComposite(m, t):
-		l.storeToWord(b, p, v)
+	case l.unitSize(p) != 0:
+		l.storeUnit(b, p, v, l.unitSize(p))
 	case !l.mayCopy(t):
 	case m.NumParts(t) > maxUnrolledParts && m.Kind(t) == ir.KindArray:
 		copied := l.temporary(t)

@@ -59,6 +59,7 @@ type shaper struct {
 	footprints analysis.Footprints
 	marks      markTrees
 	space      addressSpace
+	pieces     bool // the memory in hand has parts of words written
 
 	shapes  []shape
 	fields  []field
@@ -74,6 +75,7 @@ type shaper struct {
 type shapeKey struct {
 	t      ir.Type
 	space  addressSpace
+	pieces bool
 	mark   markID
 	align  uint32
 	stride uint32 // of a padded element

@@ -27,7 +27,7 @@ func (s *shaper) structShape(t ir.Type, mark markID, align uint64) shapeID {
 	if s.space == uniformSpace && align < maxAlign || align < 4 && len(s.m.Members(t)) == 0 {
 		return 0
 	}
-	key := shapeKey{t: t, space: s.space, mark: mark, align: uint32(align)}
+	key := shapeKey{t: t, space: s.space, pieces: s.pieces, mark: mark, align: uint32(align)}
 	id, known := s.known[key]
 	if known {
 		return id
@@ -128,8 +128,8 @@ func (r *wordRun) include(s *shaper, l analysis.Layout, offset uint32, mark mark
 	x := s.extents.Of(l)
 	r.end = max(r.end, analysis.RoundUp(s.wordsUnit(), uint64(offset)+max(x.Size, 1)))
 	r.unsized = r.unsized || x.Unsized
-	// Only atomics can write half a word while another invocation writes the other half.
-	r.atomic = r.atomic || s.marks.isAtomic(mark) || x.Narrow && (s.space == writableSpace || s.space == workgroupSpace)
+	// Only atomics can write part of a word while another invocation writes the rest.
+	r.atomic = r.atomic || s.marks.isAtomic(mark) || x.Narrow && s.pieces
 }
 
 func (s *shaper) wordsShape(start uint64, run wordRun) shapeID {

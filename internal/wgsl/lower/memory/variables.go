@@ -22,6 +22,8 @@ type variable struct {
 	// memory is the same for the variables that are views of the same bytes.
 	memory memoryIdentity
 	mark   markID
+	// writesPieces says that some store writes only part of a word.
+	writesPieces bool
 
 	holder  ir.Value // the global that is left for it
 	shape   shapeID
@@ -120,6 +122,7 @@ func (l *Lowering) chooseShapes() bool {
 // chooseShape makes the first of some views of one memory hold them all.
 func (l *Lowering) chooseShape(views []variable) {
 	m, first := l.m, &views[0]
+	l.pieces = slices.ContainsFunc(views, func(v variable) bool { return v.writesPieces })
 	if l.space = l.spaceOf(first); first.binding != nil {
 		l.Usage.Bound = append(l.Usage.Bound, plan.BoundGlobal{Global: first.global, Binding: first.binding})
 	}

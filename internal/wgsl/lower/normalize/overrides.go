@@ -23,7 +23,7 @@ func (f *SpecFixer) declareOverrides() {
 	byID := map[uint32][]ir.Value{}
 	for v := range m.Each(spirv.OpSpecConstant) {
 		switch id, hasID := m.Decorations(v).Word(spirv.DecorationSpecId); {
-		case !hasID || m.Info(m.Type(v)).Width%32 != 0 && !f.states.Get(v).used || lacksShape(m, m.Type(v)) && !f.states.Get(v).used:
+		case !hasID || !f.states.Get(v).used && (m.Type(v) == ir.F16 || lacksShape(m, m.Type(v))):
 			m.SetCode(v, spirv.OpConstant)
 		case byID[id] == nil:
 			ids = append(ids, id)
@@ -44,7 +44,7 @@ func (f *SpecFixer) declareOverride(id uint32, constants []ir.Value) {
 	first := slices.MinFunc(constants, func(a, b ir.Value) int { return cmp.Compare(rankAsOverride(m, a), rankAsOverride(m, b)) })
 	b, t := m.Before(constants[0]), overrideType(m, m.Type(first))
 	alike := !slices.ContainsFunc(constants, func(v ir.Value) bool {
-		return m.Bits(v) != m.Bits(first) || analysis.IsNonFinite(m, m.Constant(m.Type(v), m.Bits(v)))
+		return m.Bits(v) != m.Bits(first) || !fitsOverride(m, v)
 	})
 	initial := nearestConstant(m, t, first)
 	if !alike {
@@ -74,7 +74,11 @@ func (f *SpecFixer) declareOverride(id uint32, constants []ir.Value) {
 		switch state := f.states.Get(v); {
 		case v == override:
 		case state.fixed:
-			value := nearestConstant(m, t, v)
+			var value ir.Value
+			if fitsOverride(m, v) {
+				value = nearestConstant(m, t, v)
+			}
+			u.Overrides[index].IsFixed = true
 			u.Overrides[index].Fixed = cmp.Or(u.Overrides[index].Fixed, value)
 			u.Warn(v, "it is fixed at its default of %s, because %s, and a pipeline that sets another value is rejected; --spec %d=VALUE chooses the value",
 				formatScalar(m, v), state.because, id)
@@ -110,13 +114,24 @@ func (f *SpecFixer) replaceConstant(v, override ir.Value) {
 // overrideType returns t, or if WGSL lacks that the nearest type that it has.
 func overrideType(m *ir.Module, t ir.Type) ir.Type {
 	switch info := m.Info(t); {
-	case !lacksShape(m, t):
+	case t < ir.FirstDeclared:
 		return t
 	case info.Kind == ir.KindFloat:
 		return ir.F32
 	default:
 		return m.Int(32, info.Sign)
 	}
+}
+
+// fitsOverride reports whether a host could give an override the default of a specialization constant.
+func fitsOverride(m *ir.Module, v ir.Value) bool {
+	x, limit := analysis.NumberOf(m, v), float64(math.MaxFloat32)
+	if info := m.Info(m.Type(v)); info.Sign == ir.Signed {
+		return x >= math.MinInt32 && x <= math.MaxInt32
+	} else if info.Kind == ir.KindInt {
+		limit = math.MaxUint32
+	}
+	return math.Abs(x) <= limit
 }
 
 // nearestConstant returns the default of a specialization constant as an override of type t would have it.
@@ -171,7 +186,15 @@ func reinterpret(b ir.Builder, t ir.Type, override ir.Value) ir.Value {
 	case ir.Bool:
 		return specOp(b, spirv.OpLogicalNot, t, specOp(b, equality(b.M, from), t, override, b.M.Null(from)))
 	}
-	return specOp(b, spirv.OpBitcast, t, override)
+	switch m := b.M; {
+	case m.Info(t).Width == m.Info(m.Type(override)).Width:
+		return specOp(b, spirv.OpBitcast, t, override)
+	case m.Info(t).Sign == ir.Signed:
+		return specOp(b, spirv.OpSConvert, t, reinterpret(b, ir.S32, override))
+	case m.Kind(t) == ir.KindInt && m.Type(override) != ir.F16:
+		return specOp(b, spirv.OpUConvert, t, reinterpret(b, ir.U32, override))
+	}
+	return specOp(b, spirv.OpFConvert, t, override)
 }
 
 // guard adds an override that divides by zero unless another has a value or is unset. Each entry point
@@ -181,7 +204,7 @@ func reinterpret(b ir.Builder, t ir.Type, override ir.Value) ir.Value {
 func (f *SpecFixer) guard(b ir.Builder, constant, override, value, unset ir.Value) {
 	u, m := f.u, f.u.M
 	holds := unset
-	if !analysis.IsNonFinite(m, value) {
+	if value != 0 {
 		if holds = specOp(b, equality(m, m.Type(value)), ir.Bool, override, value); unset != 0 {
 			holds = specOp(b, spirv.OpLogicalOr, ir.Bool, unset, holds)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/support"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
@@ -77,13 +78,13 @@ func isUnsized(m *ir.Module, t ir.Type) bool {
 	return t != 0
 }
 
-// lacksShape reports whether WGSL lacks t, even if it has the types that t is made of.
+// lacksShape reports whether nothing in WGSL can stand for t, even if something can for the types that t is made of.
 func lacksShape(m *ir.Module, t ir.Type) bool {
 	switch info := m.Info(t); info.Kind {
 	case ir.KindInt:
-		return info.Width != 32
+		return info.Width < 8 || info.Width > 64 || info.Width&(info.Width-1) != 0
 	case ir.KindFloat:
-		return t != ir.F32 && t != ir.F16
+		return info.Width > 64
 	case ir.KindVector, ir.KindMatrix:
 		return info.Len > 4
 	case ir.KindPointer:
@@ -152,16 +153,12 @@ func (c *typeChecker) check(op ir.Op, t ir.Type) {
 
 func typeProblem(info *ir.TypeInfo) string {
 	switch {
-	case info.Kind == ir.KindInt:
-		return fmt.Sprintf("WGSL has no %d-bit integers; use 32-bit ones", info.Width)
-	case info.Kind == ir.KindFloat && info.Encoding == ir.IEEE:
-		return fmt.Sprintf("WGSL has no %d-bit floats; use 32-bit ones", info.Width)
-	case info.Kind == ir.KindFloat:
-		return "WGSL has no bfloat16 or 8-bit floats; use 16-bit or 32-bit IEEE ones"
+	case info.Kind == ir.KindInt || info.Kind == ir.KindFloat:
+		return fmt.Sprintf("spvkit has no %d-bit numbers; use 8, 16, 32 or 64 bits", info.Width)
 	case info.Kind == ir.KindVector || info.Kind == ir.KindMatrix:
 		return fmt.Sprintf("WGSL has no vectors of %d components; use an array", info.Len)
 	case info.Kind == ir.KindPointer && info.Storage == spirv.StorageClassPhysicalStorageBuffer:
-		return "WebGPU has no buffer addresses; bind the buffer, and pass an index into it"
+		return support.NoAddresses
 	case info.Kind == ir.KindPointer && info.Elem == 0:
 		return "WGSL has no untyped pointers; declare the resource with a type and a binding"
 	case info.Kind == ir.KindPointer && info.Storage == spirv.StorageClassUniformConstant:

@@ -1,8 +1,6 @@
 package normalize
 
 import (
-	"slices"
-
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -126,8 +124,8 @@ func (f *SpecFixer) use(v ir.Value) {
 	for _, arg := range m.Args(v) {
 		f.use(arg)
 	}
-	if lacks := func(v ir.Value) bool { return lacksShape(m, m.Scalar(m.Type(v))) }; lacks(v) || slices.ContainsFunc(m.Args(v), lacks) {
-		f.fix(v, "WGSL lacks a type that it is computed in")
+	if t := m.Type(v); m.Code(v) == spirv.OpSpecConstant && m.Kind(t) == ir.KindFloat && t != overrideType(m, t) {
+		f.fix(v, "no override can hold such a float exactly")
 	}
 }
 

@@ -112,7 +112,8 @@ func (f *SpecFixer) fixLength(array *ir.TypeInfo) {
 	}
 	switch length, ok := f.evaluator.ArrayLength(m, m.Intern(*array)); {
 	case !ok && (f.states.Get(array.LenValue).used || f.states.Get(array.LenValue).fixed):
-		f.u.Refuse(array.LenValue, "it is the length of an array, and is not above zero; give it a value with --spec")
+		f.u.Refuse(array.LenValue, "it is the length of an array, and is not above zero with these specialization constants; "+
+			"give the values that the host sets with --spec ID=VALUE")
 	case ok && !m.Traits(array.LenValue).Has(ir.SpecConstant):
 		array.Len, array.LenValue = length, 0
 	}

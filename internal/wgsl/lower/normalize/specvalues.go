@@ -45,7 +45,7 @@ func formatScalar(m *ir.Module, v ir.Value) string {
 	case info.Kind == ir.KindBool:
 		return strconv.FormatBool(bits != 0)
 	case info.Kind == ir.KindFloat:
-		return strconv.FormatFloat(analysis.FloatValue(bits, info.Width), 'g', -1, max(32, int(info.Width)))
+		return strconv.FormatFloat(analysis.NumberOf(m, v), 'g', -1, max(32, int(info.Width)))
 	case info.Sign == ir.Signed:
 		return strconv.FormatInt(ir.SignExtend(bits, info.Width), 10)
 	default:

@@ -7,6 +7,7 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
 // LowerArithmetic rewrites each instruction on values that WGSL lacks, if need be with a helper function:
@@ -123,8 +124,6 @@ func (a *arithmetic) lower(code spirv.Op, t ir.Type, args []ir.Value) ir.Value {
 		return a.roundToHalf(t, args[0])
 	case spirv.OpBitcast:
 		return a.halfBitcast(t, args[0])
-	case spirv.OpExtInst:
-		return a.extended(t, args[1:])
 	default:
 		return a.lowerOther(code, t, args)
 	}
@@ -241,41 +240,29 @@ func (a *arithmetic) wideResult(code spirv.Op, x, y ir.Value) ir.Value {
 	return a.pair(a.emit(spirv.OpIMul, t, x, y), a.helper(builtin.MulHigh, t, x, y))
 }
 
-// integerDot lowers the dot products. WGSL's own for packed bytes are a language extension.
+// integerDot lowers the dot products. WGSL has its own for packed bytes of one signedness.
 func (a *arithmetic) integerDot(code spirv.Op, t ir.Type, args []ir.Value) ir.Value {
 	m, b := a.m, a.before()
-	scalar, saturate, unpack := ir.S32, builtin.SignedAddSaturated, [2]builtin.Function{builtin.SignedBytes, builtin.UnsignedBytes}
+	scalar, saturate, packed := ir.S32, builtin.SignedAddSaturated, builtin.None
 	switch code {
 	case spirv.OpUDot, spirv.OpUDotAccSat:
-		scalar, saturate, unpack[0] = ir.U32, builtin.UnsignedAddSaturated, builtin.UnsignedBytes
+		scalar, saturate, packed = ir.U32, builtin.UnsignedAddSaturated, builtin.Dot4U8Packed
 	case spirv.OpSDot, spirv.OpSDotAccSat:
-		unpack[1] = builtin.SignedBytes
+		packed = builtin.Dot4I8Packed
 	}
-	var vectors [2]ir.Value
-	for i, v := range args[:2] {
-		if m.Kind(m.Type(v)) != ir.KindVector {
-			v = a.helper(unpack[i], m.Vector(ir.S32, 4), a.withScalar(v, ir.U32))
-		}
-		vectors[i] = a.withScalar(v, scalar)
+	var sum ir.Value
+	switch x, y := args[0], args[1]; {
+	case m.Kind(m.Type(x)) == ir.KindVector:
+		sum = b.Op(spirv.OpDot, scalar, a.withScalar(x, scalar), a.withScalar(y, scalar))
+	case packed != builtin.None:
+		a.u.LanguageFeatures |= webgpu.PackedDotProducts
+		sum = a.helper(packed, scalar, a.withScalar(x, ir.U32), a.withScalar(y, ir.U32))
+	default:
+		bytes := m.Vector(ir.S32, 4)
+		sum = b.Op(spirv.OpDot, scalar, a.helper(builtin.SignedBytes, bytes, a.withScalar(x, ir.U32)), a.helper(builtin.UnsignedBytes, bytes, a.withScalar(y, ir.U32)))
 	}
-	sum := b.Op(spirv.OpDot, scalar, vectors[:]...)
 	if len(args) > 2 {
 		sum = a.helper(saturate, scalar, sum, a.withScalar(args[2], scalar))
 	}
 	return b.Bitcast(t, sum)
-}
-
-// extended lowers AMD's minimum, maximum and middle of three.
-func (a *arithmetic) extended(t ir.Type, args []ir.Value) ir.Value {
-	number := a.m.Lit(a.op, 0) - 1
-	least := [...]spirv.Op{spirv.OpGLFMin, spirv.OpGLUMin, spirv.OpGLSMin}[number%3]
-	most := [...]spirv.Op{spirv.OpGLFMax, spirv.OpGLUMax, spirv.OpGLSMax}[number%3]
-	switch x, y, z := args[0], args[1], args[2]; number / 3 {
-	case 0:
-		return a.emit(least, t, a.emit(least, t, x, y), z)
-	case 1:
-		return a.emit(most, t, a.emit(most, t, x, y), z)
-	default:
-		return a.emit(most, t, a.emit(least, t, x, y), a.emit(least, t, a.emit(most, t, x, y), z))
-	}
 }

@@ -29,7 +29,7 @@ func (a *arithmetic) roundToHalf(t ir.Type, x ir.Value) ir.Value {
 	if !ok || m.Scalar(t) != ir.F16 {
 		return 0
 	}
-	bits := a.helper(builtin.HalfBitsRTE+builtin.Function(mode), m.WithScalar(t, ir.U32), x)
+	bits := a.helper(builtin.RoundToHalf+builtin.Function(mode), m.WithScalar(t, ir.U32), x)
 	return a.asFloat(t, a.helper(builtin.WidenHalf, m.WithScalar(t, ir.F32), bits))
 }
 

@@ -18,7 +18,9 @@ func (io *Lowering) builtInSlot(builtIn spirv.BuiltIn) *ioSlot {
 	i := slices.IndexFunc(io.slots, func(s ioSlot) bool { return s.isBuiltIn && s.builtIn == builtIn })
 	if i < 0 {
 		row := builtin.ValueOf(builtIn)
-		io.u.Features |= row.Feature
+		if io.u.Features |= row.Feature; builtIn == spirv.BuiltInSubgroupId || builtIn == spirv.BuiltInNumSubgroups {
+			io.u.LanguageFeatures |= webgpu.SubgroupID
+		}
 		i, io.slots = len(io.slots), append(io.slots, ioSlot{ioPlace: ioPlace{builtIn: builtIn, isBuiltIn: true}, name: row.Alias, typ: io.m.Vector(row.Scalar, row.Lanes)})
 	}
 	return &io.slots[i]
@@ -113,10 +115,6 @@ func (io *Lowering) emulatedInput(b ir.Builder, leaf *ioLeaf) ir.Value {
 		if stage != webgpu.Vertex && io.fits(leaf, ir.U32, 4) {
 			return io.subgroupMask(b, leaf.builtIn)
 		}
-	case spirv.BuiltInSubgroupId, spirv.BuiltInNumSubgroups:
-		if stage == webgpu.Compute && io.fits(leaf, ir.U32, 1) {
-			return io.subgroupCount(b, leaf)
-		}
 	}
 	u.Refuse(global, "WebGPU has no input like the built-in %s in this stage; pass the value in a location or a buffer", leaf.builtIn)
 	return 0
@@ -137,23 +135,6 @@ func (io *Lowering) subgroupMask(b ir.Builder, mask spirv.BuiltIn) ir.Value {
 		end = io.parameter(io.builtInSlot(spirv.BuiltInSubgroupSize))
 	}
 	return u.Call(b, builtin.LanesBetween, m.Vector(ir.U32, 4), first, end)
-}
-
-// subgroupCount approximates SubgroupId and NumSubgroups, which WGSL has only as a language extension.
-func (io *Lowering) subgroupCount(b ir.Builder, leaf *ioLeaf) ir.Value {
-	m := io.m
-	if !io.approximate(leaf) {
-		return 0
-	}
-	size := io.parameter(io.builtInSlot(spirv.BuiltInSubgroupSize))
-	if leaf.builtIn == spirv.BuiltInSubgroupId {
-		return b.Op(spirv.OpUDiv, ir.U32, io.parameter(io.builtInSlot(spirv.BuiltInLocalInvocationIndex)), size)
-	}
-	total := m.ConstU32(1)
-	for _, side := range io.entry.WorkgroupSize {
-		total = b.Op(spirv.OpIMul, ir.U32, total, b.Bitcast(ir.U32, side))
-	}
-	return b.Op(spirv.OpUDiv, ir.U32, b.Op(spirv.OpISub, ir.U32, b.Op(spirv.OpIAdd, ir.U32, total, size), m.ConstU32(1)), size)
 }
 
 func isAllZero(m *ir.Module, constant ir.Value) bool {

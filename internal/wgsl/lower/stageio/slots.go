@@ -166,6 +166,8 @@ func (io *Lowering) locate(leaf *ioLeaf, name string) {
 		io.refuse(global, tooManyLocations)
 	case m.Kind(scalar) != ir.KindInt && m.Kind(scalar) != ir.KindFloat || end > 4:
 		io.refuse(global, "a location cannot hold %s at component %d; use up to four numbers", m.TypeString(leaf.typ), leaf.component)
+	case m.Info(scalar).Width == 64 || m.Info(scalar).Encoding != ir.IEEE:
+		io.refuse(global, "a location of WebGPU cannot hold %s; pass its bits in 32-bit integers", m.TypeString(leaf.typ))
 	case io.output && slot.taken&components != 0 || m.Info(scalar).Width != m.Info(common).Width || mixed && !io.isBetweenStages():
 		io.refuse(global, "it clashes with another variable at location %d; give it a location of its own", leaf.location)
 	case leaf.index != 0 && (!isTarget || leaf.index > 1):

@@ -266,6 +266,9 @@ func (io *Lowering) noteVaryings() {
 	}
 	for _, leaf := range io.leaves {
 		if global := leaf.variable.global; !leaf.isBuiltIn && (io.output || leaf.variable.used&leaf.member != 0) {
+			if info := io.m.Info(io.m.Scalar(leaf.typ)); info.Kind == ir.KindInt { // a narrow one travels in 32 bits
+				leaf.typ = io.m.WithScalar(leaf.typ, io.m.Int(32, info.Sign))
+			}
 			io.entry.Varyings = append(io.entry.Varyings, unit.Varying{
 				Pos: io.m.Pos(global), Label: io.m.Label(global), Location: leaf.location, Component: leaf.component, Type: leaf.typ,
 			})

@@ -5,6 +5,7 @@ import (
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/flow"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
@@ -13,27 +14,22 @@ import (
 // reached. Where it meets a Private variable or a load of shared memory, which
 // WGSL takes as non-uniform, it changes them (repair.go); at anything
 // else that may differ between invocations, it tries other forms
-// (retry.go), and then refuses. It reports whether it has changed which variables are used.
-func proveBarriers(u *unit.Unit) (changed bool) {
-	p := prove(u)
-	changed = p.localized
-	for _, change := range [...]func(*unit.Unit) bool{dropLoneBarriers, rejoinContinues, mergeFences} {
+// (retry.go), and in the end runs the workgroup in lockstep (lockstep.go).
+func proveBarriers(u *unit.Unit) {
+	p, index := prove(u), &localIndex{u: u}
+	for _, change := range [...]func(*unit.Unit) bool{dropLoneBarriers, useWorkgroupIDs, rejoinContinues, mergeFences} {
 		if p.failed && p.budget >= 0 && change(u) {
 			p = prove(u)
-			changed = changed || p.localized
 		}
 	}
-	if !p.failed {
-		return makeLoadsUniform(u, p.sharedLoads) || changed
-	}
-	u.M.SetCode(p.barrier, spirv.OpControlBarrier) // the shader's word for it
-	if p.budget < 0 {
-		u.Exceed(p.barrier, "too many variables decide whether this barrier is reached; simplify the control flow around it")
+	if p.failed {
+		mergeFences(u)
+		runInLockstep(u, index)
+		new(flow.Lowering).Run(u)
 	} else {
-		u.Refuse(p.barrier, "WGSL needs every invocation of a workgroup to reach a barrier, and whether this one is reached depends on %s; "+
-			"move the barrier out of the branch or loop, or turn the early exit before it into an if around the work", p.culprit)
+		makeLoadsUniform(u, p.sharedLoads, index)
 	}
-	return changed
+	index.set()
 }
 
 // prove goes round until it meets no more Private variables or shared loads.
@@ -58,7 +54,6 @@ func prove(u *unit.Unit) *barrierProof {
 				return p
 			}
 		}
-		p.localized = true
 	}
 }
 
@@ -72,10 +67,7 @@ type barrierProof struct {
 	u      *unit.Unit
 	m      *ir.Module
 	budget int
-	// barrier is the one that the search started from, and culprit what it failed on.
-	barrier ir.Op
-	failed  bool
-	culprit string
+	failed bool
 
 	incoming ir.Table[ir.Block, []incomingEdge]
 	// leak is, for each op, the last construct before it in its block that can be left other than by its merge.
@@ -86,11 +78,9 @@ type barrierProof struct {
 	outputs map[functionOutput]*uniformSearch
 
 	privates    []ir.Value
-	localized   bool // some Private variable has become a local one
 	footprints  analysis.Footprints
 	sharedLoads []ir.Op
-	// metFrom is, for each of those, the barrier whose search met it.
-	metFrom ir.Table[ir.Op, ir.Op]
+	met         ir.Table[ir.Op, bool] // those variables and loads
 }
 
 type incomingEdge struct {
@@ -138,6 +128,8 @@ func (p *barrierProof) indexRegion(function, region ir.Op, depths *ir.Table[ir.O
 						p.writers.Set(root, append(p.writers.Get(root), op))
 					}
 				}
+			case code == spirv.OpUnreachable && m.Code(m.Prev(op)) == spirv.OpSelection && p.incoming.Get(m.LastBlock(m.Prev(op))) == nil:
+				// Nothing is written for it, and WGSL knows that it is not reached.
 			case endsFunction(m, op):
 				p.returns[function], outermost = append(p.returns[function], op), 0
 			}
@@ -162,42 +154,27 @@ func (p *barrierProof) require(function ir.Op) {
 		case p.failed:
 			return
 		case m.Code(op) == spirv.OpFunctionCall && p.demands[m.Arg(op, 0)] != nil:
-			callee := p.demands[m.Arg(op, 0)]
-			p.barrier = callee.cause
-			s.needCall(op, callee)
-		case needOf(m, op) == barrierNeed:
-			p.barrier = op
-			s.needOperands(op)
-		case p.metFrom.Get(op) != 0:
-			p.barrier = p.metFrom.Get(op)
+			s.needCall(op, p.demands[m.Arg(op, 0)])
+		case needOf(m, op) == barrierNeed, p.met.Get(op):
 			s.needOperands(op)
 		default:
 			continue
 		}
-		if known := len(s.inputs); s.run() > known || s.cause == 0 {
-			s.cause = p.barrier
-		}
+		s.run()
 		p.demands[function] = s
 	}
 }
 
-// checkInputs refuses if the barriers of an entry function depend on a built-in that varies.
+// checkInputs fails if the barriers of an entry function depend on a built-in that varies.
 func (p *barrierProof) checkInputs(function ir.Op) {
 	s := p.demands[function]
 	if s == nil || p.failed {
 		return
 	}
-	p.barrier = s.cause
 	for _, param := range s.inputs {
 		if builtIn, _ := p.m.Decorations(param).BuiltIn(); !builtin.ValueOf(builtIn).Uniform {
-			p.fail("the built-in " + spirv.KindBuiltIn.Format(uint32(builtIn)))
+			p.failed = true
 		}
-	}
-}
-
-func (p *barrierProof) fail(culprit string) {
-	if !p.failed {
-		p.failed, p.culprit = true, culprit
 	}
 }
 

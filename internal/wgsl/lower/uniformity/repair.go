@@ -15,20 +15,20 @@ import (
 // localizePrivate turns a Private variable into a variable of each entry
 // function. A function that writes it is passed a pointer, and one that only
 // reads it a value, since a call in non-uniform flow taints what it could write.
-// It reports false, and leaves the module unfit for use, if a function has no room for a parameter.
+// It reports false, and changes nothing, if some function has no room for a parameter.
 //
 //	var<private> id: vec3u;              fn f(id: vec3u) { ... id.x ... }
 //	fn f() { ... id.x ... }
 func localizePrivate(u *unit.Unit, global ir.Value) bool {
 	m := u.M
+	if slices.ContainsFunc(u.Functions, func(function ir.Op) bool { return len(m.Params(function)) >= webgpu.MaxParameters-1 }) {
+		return false
+	}
 	locals := map[ir.Op]ir.Value{} // by function
 	for _, function := range u.Functions {
 		used, written := usesPrivate(m, function, global, locals)
 		if !used {
 			continue
-		}
-		if len(m.Params(function)) >= webgpu.MaxParameters {
-			return false
 		}
 		locals[function] = declareLocal(u, function, global, written)
 		for op := range m.Walk(function) {
@@ -103,17 +103,13 @@ const maxBroadcastSize = 64
 //	n = count;                      n = workgroupUniformLoad(&count);
 //	n = buffer.count;               if local_index == 0 { broadcast = buffer.count; }
 //	                                n = workgroupUniformLoad(&broadcast);
-func makeLoadsUniform(u *unit.Unit, loads []ir.Op) (addedVariables bool) {
+func makeLoadsUniform(u *unit.Unit, loads []ir.Op, index *localIndex) {
 	m := u.M
-	var index ir.Value
 	broadcasts := map[ir.Type]ir.Value{}
 	for _, load := range loads {
 		b, t, pointer := m.Before(load), m.Type(load), m.Arg(load, 0)
 		if m.Code(load) != spirv.OpLoad || m.Storage(pointer) != spirv.StorageClassWorkgroup || m.PointsToLane(pointer) { // which has no address in WGSL
 			globals := m.Before(m.RootOf(pointer))
-			if index == 0 {
-				index = globals.Variable("local_index", ir.U32, spirv.StorageClassPrivate)
-			}
 			if broadcasts[t] == 0 {
 				broadcasts[t] = globals.Variable("broadcast", t, spirv.StorageClassWorkgroup)
 			}
@@ -125,23 +121,35 @@ func makeLoadsUniform(u *unit.Unit, loads []ir.Op) (addedVariables bool) {
 				}
 				unit.Barrier(b, barrier, false)
 			}
-			c, first, others := b.If(b.Op(spirv.OpIEqual, ir.Bool, b.Load(index), m.ConstU32(0)))
-			first.Store(broadcasts[t], first.OpLits(m.Code(load), t, m.Args(load), m.Lits(load)...))
-			first.Branch(c.Merge)
-			others.Branch(c.Merge)
+			when(b, index.isFirst(b), func(b ir.Builder) { b.Store(broadcasts[t], b.OpLits(m.Code(load), t, m.Args(load), m.Lits(load)...)) })
 			pointer = broadcasts[t]
 		}
 		uniform := u.Call(b, builtin.WorkgroupUniformLoad, t, pointer)
 		m.CopyNotes(uniform, load)
 		m.Replace(load, uniform)
 	}
-	if index == 0 {
-		return false
+}
+
+// A localIndex lets any function of a compute shader tell the first invocation from the others.
+type localIndex struct {
+	u        *unit.Unit
+	variable ir.Value
+}
+
+func (x *localIndex) isFirst(b ir.Builder) ir.Value {
+	m := x.u.M
+	if x.variable == 0 {
+		x.variable = m.AtStart(m.Body(), m.Root).Variable("local_index", ir.U32, spirv.StorageClassPrivate)
 	}
-	for i := range u.Entries {
-		if function := u.Entries[i].Function; u.Entries[i].Stage == webgpu.Compute {
-			m.AtStart(m.FirstBlock(function), function).Store(index, unit.BuiltInParameter(m, function, spirv.BuiltInLocalInvocationIndex, "local_invocation_index"))
+	return b.Op(spirv.OpIEqual, ir.Bool, b.Load(x.variable), m.ConstU32(0))
+}
+
+// set has the entry points store it, if it is used.
+func (x *localIndex) set() {
+	m := x.u.M
+	for _, entry := range x.u.Entries {
+		if function := entry.Function; entry.Stage == webgpu.Compute && x.variable != 0 {
+			m.AtStart(m.FirstBlock(function), function).Store(x.variable, unit.BuiltInParameter(m, function, spirv.BuiltInLocalInvocationIndex, "local_invocation_index"))
 		}
 	}
-	return true
 }

@@ -42,6 +42,47 @@ func dropLoneBarriers(u *unit.Unit) (changed bool) {
 	return changed
 }
 
+// useWorkgroupIDs takes the global and the local id from what is uniform, along an axis on which a workgroup has one invocation.
+//
+//	@workgroup_size(8, 1)     global_id.y   →   workgroup_id.y
+func useWorkgroupIDs(u *unit.Unit) (changed bool) {
+	m := u.M
+	for _, entry := range u.Entries {
+		for _, id := range slices.Clone(m.Params(entry.Function)) {
+			builtIn, _ := m.Decorations(id).BuiltIn()
+			if builtIn != spirv.BuiltInGlobalInvocationId && builtIn != spirv.BuiltInLocalInvocationId {
+				continue
+			}
+			for _, lane := range lanesOf(m, id) {
+				axis := m.Lit(lane, 0)
+				if size, _ := m.ScalarBits(entry.WorkgroupSize[axis]); size != 1 {
+					continue
+				}
+				source := m.Null(m.Type(id))
+				if builtIn == spirv.BuiltInGlobalInvocationId {
+					source = unit.BuiltInParameter(m, entry.Function, spirv.BuiltInWorkgroupId, "workgroup_id")
+				}
+				m.SetArg(lane, 0, m.Before(lane).Bitcast(m.Type(m.Arg(lane, 0)), source))
+				changed = true
+			}
+		}
+	}
+	return changed
+}
+
+// lanesOf returns the ops that take one lane out of a vector, or out of a copy of it.
+func lanesOf(m *ir.Module, vector ir.Value) (lanes []ir.Op) {
+	for use := range m.Uses(vector) {
+		switch m.Code(use.Op) {
+		case spirv.OpCompositeExtract:
+			lanes = append(lanes, use.Op)
+		case spirv.OpCopyObject, spirv.OpBitcast:
+			lanes = append(lanes, lanesOf(m, use.Op)...)
+		}
+	}
+	return lanes
+}
+
 // mergeFences removes the fences, which SPIR-V allows anywhere, and has every
 // barrier that waits order their kinds of memory instead. That is exact unless Unit.FencesMatter.
 func mergeFences(u *unit.Unit) bool {

@@ -33,7 +33,6 @@ type uniformSearch struct {
 	todo []uniformFact
 	// inputs is the parameters whose value or contents the caller must make uniform.
 	inputs []ir.Value
-	cause  ir.Op // a barrier that it is for
 }
 
 func (s *uniformSearch) need(fact uniformFact) {
@@ -68,8 +67,8 @@ func (s *uniformSearch) needInput(param ir.Value) {
 	}
 }
 
-// run follows facts until none is left, and returns the number of inputs.
-func (s *uniformSearch) run() int {
+// run follows facts until none is left.
+func (s *uniformSearch) run() {
 	for len(s.todo) > 0 && s.spend() {
 		fact := s.todo[len(s.todo)-1]
 		s.todo = s.todo[:len(s.todo)-1]
@@ -91,7 +90,6 @@ func (s *uniformSearch) run() int {
 			s.followContents(fact.variable, op)
 		}
 	}
-	return len(s.inputs)
 }
 
 // followFlow has invocations meet again after a construct only if its merge is
@@ -161,7 +159,7 @@ func (s *uniformSearch) followValue(v ir.Value) {
 		s.followLoad(v)
 	case code == spirv.OpWGSLCall && unit.CallEffects(m, v)&builtin.GivesUniform != 0:
 	case code == spirv.OpWGSLCall && unit.CallEffects(m, v)&(builtin.Varies|builtin.NeedsUniform) != 0:
-		s.fail("the result of " + s.u.CalleeName(v))
+		s.failed = true
 	default:
 		s.needOperands(v)
 	}
@@ -173,16 +171,16 @@ func (s *uniformSearch) followLoad(load ir.Op) {
 	switch root := m.RootOf(m.Arg(load, 0)); {
 	case m.IsWholeLocal(root):
 		s.need(uniformFact{contentsFact, load, root})
-	case isReadOnlyGlobal(m, root), s.metFrom.Get(load) != 0:
+	case isReadOnlyGlobal(m, root), s.met.Get(load):
 	case m.Storage(root) == spirv.StorageClassPrivate:
-		if s.metFrom.Get(root) == 0 {
-			s.metFrom.Set(root, s.barrier)
+		if !s.met.Get(root) {
+			s.met.Set(root, true)
 			s.privates = append(s.privates, root)
 		}
 	case m.Storage(root) == spirv.StorageClassStorageBuffer && s.footprints.Of(m.Type(load)).Size > maxBroadcastSize:
-		s.fail(m.Describe(load))
+		s.failed = true
 	default:
-		s.metFrom.Set(load, s.barrier)
+		s.met.Set(load, true)
 		s.sharedLoads = append(s.sharedLoads, load)
 	}
 }

@@ -20,10 +20,14 @@ func (g *Screen) FilterDerivatives(u *unit.Unit) {
 	u.FilterDerivatives = g.doubts(u)&derivativeNeed != 0
 }
 
-// RepairBarriers rewrites what decides whether a barrier is reached until WGSL can prove it uniform, or refuses.
+// RepairBarriers rewrites what decides whether a barrier is reached until WGSL can prove it uniform.
 func (g *Screen) RepairBarriers(u *unit.Unit) unit.Preserved {
 	computes := slices.ContainsFunc(u.Entries, func(entry unit.Entry) bool { return entry.Stage == webgpu.Compute })
-	return unit.PreservedUnless(computes && g.doubts(u)&barrierNeed != 0 && proveBarriers(u))
+	if !computes || g.doubts(u)&barrierNeed == 0 {
+		return unit.PreservedReachability
+	}
+	proveBarriers(u)
+	return unit.PreservedNone
 }
 
 // doubts returns the kinds of op that may be in non-uniform control flow.

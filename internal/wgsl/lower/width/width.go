@@ -7,26 +7,32 @@ import (
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/builtin"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
-// Lower gives each value the type that holds it. What only moves a value needs no more than that,
-// and each other instruction is said again in terms of the words.
+// Lower first says the arithmetic on 64-bit numbers with helpers (expand.go). It then gives each value the type that holds
+// it. What only moves a value needs no more than that, and any other instruction is done on 32-bit numbers.
 //
-//	var h: f16;  h = h * 2.0h;        var h: u32;  h = spv_half_bits_rte(spv_widen_half(h) * 2.0);
+//	8- and 16-bit integers           u32 or i32         a + b     (a + b) & 255
+//	bfloat16, 8-bit floats, halves   their bits, u32    h * h     spv_round_to_half(spv_widen_half(h) * spv_widen_half(h))
+//	64-bit integers and floats       vec2u              a + b     spv_add64(a, b)
+//
+// Halves are WGSL's own f16 unless Unit.HalvesAsBits. A vector of 64-bit numbers is an array, and so is a matrix of any of these.
 func Lower(u *unit.Unit) unit.Preserved {
-	if !u.HalvesAsBits {
+	m, found := u.M, u.HalvesAsBits
+	for t := range m.DeclaredTypes() {
+		found = found || m.Info(t).Width != 0
+	}
+	if !found {
 		return unit.PreservedReachability
 	}
-	m := u.M
+	if expandAll(u); u.Refused {
+		return unit.PreservedReachability
+	}
 	l := &lowering{u: u, m: m, constants: map[ir.Value]ir.Value{}}
-	l.held = newConverter(m, l.hold)
-	l.computed = newConverter(m, func(info *ir.TypeInfo) {
-		if *info == *m.Info(ir.F16) {
-			*info = *m.Info(ir.F32)
-		}
-	})
+	l.held, l.computed, l.interfaces = l.newConverter(ir.U32), l.newConverter(ir.F32), l.newConverter(ir.F16)
 	for _, global := range u.Globals {
 		if l.retype(global) && m.Arg(global, 0) != 0 {
 			m.SetArg(global, 0, l.constant(m.Arg(global, 0)))
@@ -53,20 +59,51 @@ func Lower(u *unit.Unit) unit.Preserved {
 	return unit.PreservedReachability
 }
 
+func expandAll(u *unit.Unit) {
+	m := u.M
+	for _, function := range u.Functions {
+		for _, op := range slices.Collect(m.Walk(function)) {
+			e, newest := expander{lanes.Builder{Builder: m.Before(op)}, u, op}, ir.Op(m.NumOps())
+			switch v := e.expand(instruction{m.Code(op), m.Type(op), slices.Clone(m.Args(op)), slices.Clone(m.Lits(op))}); {
+			case v >= newest && v == m.Prev(op) && !m.IsDecorated(v):
+				m.Become(op, v)
+			case v != 0:
+				m.Rewrite(op, spirv.OpCopyObject, m.Type(op), []ir.Value{v}, nil)
+			}
+			if !u.WithinLimit(op, 0) {
+				return
+			}
+		}
+	}
+}
+
 type lowering struct {
 	u             *unit.Unit
 	m             *ir.Module
 	lanes.Builder // before current
 	current       ir.Op
-	// held gives the type that holds a value, and computed the one with f32 for each half.
-	held, computed *ir.TypeConverter
+	// held gives the type that holds a value. The others differ from it in having f32, or f16, for each small float.
+	held, computed, interfaces *ir.TypeConverter
 	// declared has the shader's type of each value that has another now.
 	declared  ir.Table[ir.Value, ir.Type]
 	constants map[ir.Value]ir.Value
 }
 
-// newConverter returns a converter that makes a new struct only where a member has changed.
-func newConverter(m *ir.Module, shape func(*ir.TypeInfo)) *ir.TypeConverter {
+// newConverter returns a converter that makes a given scalar of small floats, and a new struct only where a member has changed.
+func (l *lowering) newConverter(small ir.Type) *ir.TypeConverter {
+	m := l.m
+	shape := func(info *ir.TypeInfo) { // its parts are converted already
+		switch {
+		case l.isSmall(info):
+			*info = *m.Info(small)
+		case info.Width == 64:
+			*info = *m.Info(m.Vector(ir.U32, 2))
+		case info.Kind == ir.KindInt && info.Width < 32:
+			*info = *m.Info(m.Int(32, info.Sign))
+		case info.Kind == ir.KindVector && m.Kind(info.Elem) == ir.KindVector, info.Kind == ir.KindMatrix && m.Kind(m.Scalar(info.Elem)) != ir.KindFloat:
+			*info = *m.Info(m.Array(info.Elem, info.Len, 0))
+		}
+	}
 	return &ir.TypeConverter{M: m, Shape: shape, Struct: func(t ir.Type, s ir.Struct) ir.Type {
 		if slices.EqualFunc(s.Members, m.Members(t), func(a, b ir.Member) bool { return a.Type == b.Type }) {
 			return t
@@ -76,16 +113,6 @@ func newConverter(m *ir.Module, shape func(*ir.TypeInfo)) *ir.TypeConverter {
 		m.DropOffsets(t)
 		return t
 	}}
-}
-
-// hold makes a type, whose parts are held already, the one that holds it.
-func (l *lowering) hold(info *ir.TypeInfo) {
-	switch m := l.m; {
-	case *info == *m.Info(ir.F16):
-		*info = *m.Info(ir.U32)
-	case info.Kind == ir.KindMatrix && m.Scalar(info.Elem) == ir.U32:
-		*info = *m.Info(m.Array(info.Elem, info.Len, 0))
-	}
 }
 
 // retype reports whether v gets another type.
@@ -136,7 +163,14 @@ func (l *lowering) constant(v ir.Value) ir.Value {
 	case spirv.OpConstantNull:
 		held = m.Null(t)
 	case spirv.OpConstant:
-		held = m.Constant(t, m.Bits(v))
+		switch bits, info := m.Bits(v), *m.Info(m.Type(v)); {
+		case info.Width == 64:
+			held = m.Composite(t, m.ConstU32(uint32(bits)), m.ConstU32(uint32(bits>>32)))
+		case info.Sign == ir.Signed:
+			held = m.Constant(t, uint64(ir.SignExtend(bits, info.Width)))
+		default:
+			held = m.Constant(t, bits)
+		}
 	default:
 		parts := slices.Clone(m.Args(v))
 		for i, part := range parts {
@@ -189,13 +223,31 @@ func (l *lowering) lower(op ir.Op) {
 		}
 		touched = touched || l.held.Convert(l.typeOf(v)) != l.typeOf(v)
 	}
-	if touched && !unit.OnlyMoves(m.Code(op)) {
-		m.Rewrite(op, spirv.OpCopyObject, m.Type(op), []ir.Value{l.lowerHalves(op, types)}, nil)
-		m.SetDecorations(op, nil)
+	var v ir.Value
+	switch code, newest := m.Code(op), ir.Op(m.NumOps()); {
+	case !touched || unit.OnlyMoves(code):
+		return
+	case code == spirv.OpBitcast:
+		v = l.bitcast(m.Arg(op, 0), types[0], l.typeOf(op))
+	case keepsWords[code] && !isNarrow(m, l.typeOf(op)):
+		return
+	default:
+		if v = l.compute(op, types); v >= newest && v == m.Prev(op) && !m.IsDecorated(v) {
+			m.SetDecorations(op, nil)
+			m.Become(op, v)
+			return
+		}
 	}
+	m.Rewrite(op, spirv.OpCopyObject, m.Type(op), []ir.Value{v}, nil)
+	m.SetDecorations(op, nil)
 }
 
-// keepInterfaces gives the inputs and outputs of the entry points their types back, since another stage must agree with them.
+func (l *lowering) call(function builtin.Function, t ir.Type, args ...ir.Value) ir.Value {
+	return l.u.Call(l.Builder.Builder, function, t, args...)
+}
+
+// keepInterfaces has halves enter and leave the entry points as f16, since another stage must agree with them.
+// A narrow integer does so as one of 32 bits.
 func (l *lowering) keepInterfaces() {
 	m := l.m
 	for _, entry := range l.u.Entries {
@@ -204,13 +256,16 @@ func (l *lowering) keepInterfaces() {
 			if t := l.declared.Get(param); t != 0 {
 				held := m.AtStart(m.FirstBlock(function), function).Op(spirv.OpCopyObject, m.Type(param), m.Null(m.Type(param)))
 				m.ReplaceUses(param, held)
-				m.SetType(param, t)
-				m.SetArg(held, 0, l.at(held).fromNative(param))
+				if m.SetType(param, l.interfaces.Convert(t)); isNarrow(m, t) {
+					m.SetArg(held, 0, l.at(held).wrap(param, t))
+				} else {
+					m.SetArg(held, 0, l.at(held).fromNative(param))
+				}
 			}
 		}
 		for op := range m.Walk(function) {
 			if t := l.declared.Get(m.Arg(op, 0)); m.Code(op) == spirv.OpReturnValue && t != 0 {
-				result = t
+				result = l.interfaces.Convert(t)
 				m.SetArg(op, 0, l.at(op).toNative(m.Arg(op, 0), t))
 			}
 		}
