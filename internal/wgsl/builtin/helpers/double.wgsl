@@ -144,7 +144,7 @@ fn spv_double_less(a: vec2u, b: vec2u) -> bool {
 
 //: double equal
 fn spv_double_equal(a: vec2u, b: vec2u) -> bool {
-  return all(a == b) && !spv_double_is_nan(a) || all(spv_double_size(a | b) == vec2u());
+  return (all(a == b) && !spv_double_is_nan(a)) || all(spv_double_size(a | b) == vec2u());
 }
 
 //: double trunc

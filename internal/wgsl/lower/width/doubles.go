@@ -14,7 +14,7 @@ func (e *expander) convert(in instruction) ir.Value {
 		return 0
 	}
 	m, t, x := e.M, in.t, in.args[0]
-	from, long, double := m.Type(x), m.Int(64, ir.Unsigned), m.Float(64)
+	from, long, double := m.Type(x), m.Int(64, ir.Signless), m.Float(64)
 	switch in.code {
 	case spirv.OpUConvert, spirv.OpSConvert:
 		if isWide(m, from) {

@@ -56,7 +56,7 @@ func (e *expander) integerDot(in instruction) ir.Value {
 	var vectors [2]ir.Value
 	for i, v := range in.args[:2] {
 		if m.Kind(m.Type(v)) != ir.KindVector {
-			v = e.Bitcast(m.Vector(m.Int(8, ir.Unsigned), 4), v)
+			v = e.Bitcast(m.Vector(m.Int(8, ir.Signless), 4), v)
 		}
 		vectors[i] = e.resize(t, extension(signs[i]), v)
 	}
