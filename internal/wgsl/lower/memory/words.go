@@ -122,7 +122,7 @@ func (l *Lowering) shifted(b ir.Builder, p place, code spirv.Op, v ir.Value) ir.
 // loadUnit reads the scalar or the vector at p.
 func (l *Lowering) loadUnit(b ir.Builder, p place, size uint32) ir.Value {
 	if size < 4 {
-		bits := b.Op(spirv.OpUConvert, l.m.Int(8*size, ir.Unsigned), l.shifted(b, p, spirv.OpShiftRightLogical, l.loadWord(b, p)))
+		bits := b.Op(spirv.OpUConvert, l.m.Int(8*size, ir.Signless), l.shifted(b, p, spirv.OpShiftRightLogical, l.loadWord(b, p)))
 		return b.Bitcast(p.layout.Type, bits)
 	}
 	words := make([]ir.Value, size/4)
@@ -169,7 +169,7 @@ func (l *Lowering) storePieces(b ir.Builder, p place, pieces []piece) {
 
 // lowBits returns a word that has the bytes of v, and zeros above them.
 func lowBits(b ir.Builder, v ir.Value, size uint32) ir.Value {
-	return b.Op(spirv.OpUConvert, ir.U32, b.Bitcast(b.M.Int(8*size, ir.Unsigned), v))
+	return b.Op(spirv.OpUConvert, ir.U32, b.Bitcast(b.M.Int(8*size, ir.Signless), v))
 }
 
 func (l *Lowering) storeWord(b ir.Builder, p place, word ir.Value) {
