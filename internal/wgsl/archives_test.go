@@ -55,6 +55,8 @@ func wholeModule(t *testing.T, comment, input string) testCase {
 			options.Immediates = true
 		case "read-write":
 			options.ReadWrite = map[unit.Slot]bool{{}: true}
+		case "in-place": // binding 1 is binding 0
+			options.AllReadWrite, options.Aliases = true, map[unit.Slot]unit.Slot{slot01: {}}
 		case "zero-draw":
 			options.ZeroDrawParameters = true
 		case "sampler": // for the bindings 0 and 1

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/analysis"
@@ -31,12 +32,14 @@ func (l *Lowering) findPieces() {
 	for _, function := range l.u.Functions {
 		var pending []piece // to one variable, near each other, and with nothing between them that could see it
 		var to *variable
+		copies := copyFinder{m: m, latest: map[ir.Value]ir.Value{}, original: map[ir.Value]ir.Value{}}
 		flush := func() {
 			if len(pending) > 0 {
 				to.writesPieces, pending = true, pending[:0]
 			}
 		}
 		for op := range m.Walk(function) {
+			copies.see(op)
 			code, v := m.Code(op), l.variableOf(m.Arg(op, 0))
 			if code != spirv.OpStore || v == nil || !l.isNarrow(v) {
 				isAccess := code == spirv.OpLoad || code == spirv.OpStore
@@ -54,12 +57,36 @@ func (l *Lowering) findPieces() {
 				v.writesPieces = v.writesPieces || l.hasPieces(layout, p.at)
 				continue
 			}
+			for i, t := range p.at.terms {
+				p.at.terms[i].value = cmp.Or(copies.original[t.value], t.value)
+			}
 			if len(pending) == maxPending || slices.ContainsFunc(pending, func(other piece) bool { return v != to || !other.at.isNear(&p.at) || other.overlaps(p) }) {
 				flush()
 			}
 			to, pending = v, l.combine(append(pending, p))
 		}
 		flush()
+	}
+}
+
+// A copyFinder tells which loads of a local variable give the same value, as those of an index do in code that is not optimized.
+type copyFinder struct {
+	m        *ir.Module
+	latest   map[ir.Value]ir.Value // for a variable, its first load since it could have changed
+	original map[ir.Value]ir.Value // for a load, that one
+}
+
+// see must be given the ops of a function in their order.
+func (f *copyFinder) see(op ir.Op) {
+	m := f.m
+	switch code, pointer := m.Code(op), m.Arg(op, 0); {
+	case code == spirv.OpLoad && m.Code(pointer) == spirv.OpVariable:
+		f.latest[pointer] = cmp.Or(f.latest[pointer], op)
+		f.original[op] = f.latest[pointer]
+	case code == spirv.OpStore:
+		delete(f.latest, m.RootOf(pointer))
+	case code != spirv.OpLoad && !m.Traits(op).Has(ir.Pure) && !ir.IsAccessChain(code):
+		f.latest = ir.EmptyMap(f.latest)
 	}
 }
 

@@ -43,7 +43,9 @@ func (l *Lowering) unitsTo(b ir.Builder, p place, unit, count uint32) ir.Value {
 	}
 	// Without what is known to lie inside the unit, a compiler can tell that its parts have one address.
 	units := p.dynamic
-	if offset := p.offset - at.constant%min(at.step(), unit); offset != 0 {
+	if offset := p.offset - at.constant%min(at.step(), unit); int32(offset) < 0 {
+		units = b.Op(spirv.OpISub, ir.U32, units, m.ConstU32(-offset))
+	} else if offset != 0 {
 		units = b.Op(spirv.OpIAdd, ir.U32, units, m.ConstU32(offset))
 	}
 	if unit > 1 {

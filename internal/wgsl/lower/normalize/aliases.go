@@ -30,6 +30,7 @@ func MoveAliases(u *unit.Unit) {
 		}
 		if other := first[to]; !isSameKind(m, global, other) {
 			u.Refuse(global, "--alias %s=%s puts it with %s, which is another kind of resource; declare both as storage buffers, or bind a copy", from, to, m.Label(other))
+			continue
 		}
 		m.SetDecorations(global, append(m.Decorations(global).Without(spirv.DecorationDescriptorSet, spirv.DecorationBinding),
 			ir.Decoration{Kind: spirv.DecorationDescriptorSet, Word: to.Set}, ir.Decoration{Kind: spirv.DecorationBinding, Word: to.Binding}))
