@@ -1,0 +1,46 @@
+// Says where each side runs. Both use the same Vulkan driver if they can, so that what Vulkan leaves
+// to a driver (precision, centroids, the size of a subgroup) is no difference.
+import { fileURLToPath } from 'node:url';
+import { Browser } from './browser.mjs';
+import { Child } from './child.mjs';
+import { Dawn } from './dawn.mjs';
+import { Vulkan } from './vulkan.mjs';
+
+const SWIFTSHADER = { VK_ICD_FILENAMES: '/usr/lib/chromium/vk_swiftshader_icd.json' };
+// Subgroups of four, as SwiftShader has.
+const NARROW_LAVAPIPE = { LP_NATIVE_VECTOR_WIDTH: '128' };
+
+// SwiftShader does not reject a module with a capability that it lacks, so only these go to it.
+const swiftShaderCapabilities = new Set(Object.values({
+  Matrix: 0, Shader: 1, ImageGatherExtended: 25, ClipDistance: 32, ImageCubeArray: 34, SampleRateShading: 35,
+  InputAttachment: 40, Sampled1D: 43, Image1D: 44, SampledCubeArray: 45, StorageImageExtendedFormats: 49, ImageQuery: 50,
+  DerivativeControl: 51, GroupNonUniform: 61, GroupNonUniformVote: 62, GroupNonUniformArithmetic: 63,
+  GroupNonUniformBallot: 64, GroupNonUniformShuffle: 65, GroupNonUniformShuffleRelative: 66, GroupNonUniformQuad: 68,
+  VulkanMemoryModel: 5345, VulkanMemoryModelDeviceScope: 5346, DemoteToHelperInvocation: 5379,
+}));
+
+// `guarded` is a second process, so that each keeps its pipeline from run to run.
+const reference = (env, remark) => ({ vulkan: new Vulkan(env), guarded: new Vulkan(env), remark });
+
+function sides(dawn, references, choose) {
+  return {
+    dawn,
+    referenceFor: (module, options) => references[choose(module, options)],
+    stop: () => [dawn, ...references.flatMap((r) => [r.vulkan, r.guarded])].forEach((side) => side.stop()),
+  };
+}
+
+function dawnProcess() {
+  const child = new Child(process.execPath, [fileURLToPath(new URL('dawn-run.mjs', import.meta.url))], 3);
+  return {
+    request: (message, seconds) => child.request(Buffer.concat([new Uint8Array(Uint32Array.of(message.length).buffer), message]), seconds),
+    stop: () => child.stop(),
+    get running() { return child.running; },
+  };
+}
+
+export const drivers = {
+  lavapipe: sides(new Dawn(dawnProcess()), [reference()], () => 0),
+  swiftshader: sides(new Dawn(new Browser()), [reference(SWIFTSHADER), reference(NARROW_LAVAPIPE, 'the original ran on lavapipe')],
+    (module, options) => Number(options.againstLavapipe || module.capabilities.some((c) => !swiftShaderCapabilities.has(c)))),
+};

@@ -1,0 +1,52 @@
+// Reads the command line, and the list that it may name, into jobs: { spirvPath, wgslPath, options }.
+import { readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { drivers } from './drivers.mjs';
+import { parseState } from './samplers.mjs';
+
+const FLAGS = {
+  list: { type: 'string' },
+  driver: { type: 'string', default: 'lavapipe' },
+  'against-lavapipe': { type: 'boolean' },
+  bits: { type: 'boolean' },
+  sampler: { type: 'string', multiple: true, default: [] },
+  spec: { type: 'string', multiple: true, default: [] },
+  'draw-parameters': { type: 'string', default: 'uniform' },
+};
+
+const parsed = (args) => parseArgs({ args, options: FLAGS, allowPositionals: true });
+
+function assignments(flag, texts, pattern, parse) {
+  return new Map(texts.map((text) => {
+    const [, key, value] = text.match(pattern) ?? [];
+    if (!key) throw new Error(`--${flag} does not take ${text}`);
+    return [key, parse(value)];
+  }));
+}
+
+function optionsOf(values) {
+  if (!Object.hasOwn(drivers, values.driver)) throw new Error(`--driver takes ${Object.keys(drivers).join(' or ')}`);
+  if (!['uniform', 'zero'].includes(values['draw-parameters'])) throw new Error('--draw-parameters takes uniform or zero');
+  return {
+    driver: drivers[values.driver],
+    againstLavapipe: values['against-lavapipe'],
+    bits: values.bits,
+    samplers: assignments('sampler', values.sampler, /^(\d+\.\d+)=(.*)$/, parseState),
+    constants: assignments('spec', values.spec, /^(\d+)=(true|false|0x[\da-f]+|-?[\d.]+(?:e-?\d+)?)$/, String),
+    zeroBases: values['draw-parameters'] === 'zero',
+  };
+}
+
+function jobsOf({ values, positionals }) {
+  if (!positionals.length || positionals.length % 2) throw new Error('the files must come in pairs');
+  const options = optionsOf(values);
+  return positionals.flatMap((spirvPath, i) => (i % 2 ? [] : [{ spirvPath, wgslPath: positionals[i + 1], options }]));
+}
+
+export function readJobs(args) {
+  const { values: { list }, positionals } = parsed(args);
+  if (list === undefined) return jobsOf(parsed(args));
+  const lines = readFileSync(list === '-' ? 0 : list, 'utf8').split(/\r?\n/).filter(Boolean);
+  if (positionals.length || !lines.length) throw new Error('the list must have all the pairs, and at least one');
+  return lines.flatMap((line) => jobsOf(parsed([...args, ...line.split('\t')])));
+}
