@@ -16,6 +16,9 @@ class Pair(NamedTuple):
     wgsl: Path
     flags: Sequence[str] = ()
 
+    def with_flags(self, *flags: str) -> "Pair":
+        return self._replace(flags=[*self.flags, *flags])
+
 
 class Answer(NamedTuple):
     word: str  # same, differs, invalid or inconclusive

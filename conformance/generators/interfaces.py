@@ -6,7 +6,7 @@ from random import Random
 from .datatypes import Array, Numeric, Place, Struct, Type, Types, scalars
 
 SCALARS = ("float", "float", "float", "int", "uint")
-# Vulkan's rule for the three sorts of interface: which of them may have structs and blocks, and matrices.
+# The sorts of interface. Only varyings may have structs and blocks, and targets may have no matrices.
 ATTRIBUTES, VARYINGS, TARGETS = "attributes", "varyings", "targets"
 
 
@@ -27,6 +27,7 @@ class Interface:
     end: int
     declarations: list[str] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
+    per_sample: list[Place] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         at = self.rng.choice([0, 0, 1])
@@ -40,7 +41,9 @@ class Interface:
             return ""
         if any(str(scalar) != "float" for _, scalar in scalars(("", t))):
             return "flat "
-        return self.rng.choice(["", "", "flat ", "noperspective "]) + self.rng.choice([""] * 5 + ["centroid ", "sample "])
+        return self.rng.choice(["", "", "flat ", "noperspective "]) + self.rng.choice(
+            [""] * 5 + ["centroid ", "sample "]
+        )
 
     def type_within(self, room: int) -> Type:
         while True:
@@ -52,10 +55,14 @@ class Interface:
             if locations(t) <= room and not (is_matrix and self.sort == TARGETS):
                 return t
 
+    def add(self, place: Place, interpolation: str) -> None:
+        self.places.append(place)
+        self.per_sample += [place] * ("sample" in interpolation)
+
     def declare(self, layout: str, interpolation: str, t: Type) -> None:
         name = f"{self.direction}{len(self.places)}"
         self.declarations.append(f"layout({layout}) {interpolation}{self.direction} {t} {name};\n")
-        self.places.append((name, t))
+        self.add((name, t), interpolation)
 
     def variable(self, at: int) -> int:
         t = self.type_within(self.end - at)
@@ -80,8 +87,9 @@ class Interface:
         for i in range(self.rng.randint(1, 3)):
             if at + used < self.end:
                 t = self.type_within(self.end - at - used)
-                members.append(f"{f'layout(location = {at + used}) ' * own_locations}{self.interpolation(t)}{t} m{i};")
-                self.places.append((f"{name}.m{i}", t))
+                interpolation = self.interpolation(t)
+                members.append(f"{f'layout(location = {at + used}) ' * own_locations}{interpolation}{t} m{i};")
+                self.add((f"{name}.m{i}", t), interpolation)
                 used += locations(t)
         if own_locations:
             self.rng.shuffle(members)

@@ -52,7 +52,9 @@ class Stage:
         ]
         name, t = descend(self.rng, target, "k", 0)
         lines += [f"  {name} += {t}(1);\n"] * (self.rng.random() < 0.4)
-        return f"  {output[1]} {target[0]};\n{''.join(lines)}  {output[0]} = {target[0]};\n" if whole else "".join(lines)
+        return (
+            f"  {output[1]} {target[0]};\n{''.join(lines)}  {output[0]} = {target[0]};\n" if whole else "".join(lines)
+        )
 
     def built_in_outputs(self, inputs: list[Place]) -> str:
         if self.is_vertex:
@@ -65,6 +67,9 @@ class Stage:
     def shader(self) -> Shader:
         inputs = [self.copied(place) for place in self.inputs.places]
         body = "".join(self.assignments(inputs, output) for output in self.outputs.places)
+        # A driver may or may not shade each sample for an input that is not read.
+        name, t = scalars(self.outputs.places[0])[0]
+        body += "".join(f"  {name} += {t}({scalars(place)[0][0]} > 99.0);\n" for place in self.inputs.per_sample)
         body += self.built_in_outputs(inputs)
         functions = f"void work() {{\n{self.start}{body}}}\nvoid main() {{ work(); }}\n"
         if self.rng.random() < 0.5:

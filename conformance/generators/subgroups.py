@@ -1,6 +1,5 @@
 """Subgroup operations of every kind, on all lanes and on some. Any size of subgroup from 4 up will do."""
 
-import re
 from random import Random
 
 from .datatypes import Numeric
@@ -16,7 +15,6 @@ class Kernel:
     def __init__(self, rng: Random) -> None:
         self.rng, self.steps = rng, 0
         self.scalars = ["int", "uint", "float", "bool"] + ["float16_t"] * 2 * (rng.random() < 0.2)
-        # SwiftShader runs the original itself unless it has these.
         self.clusters = rng.random() < 0.5
         # With a last subgroup that is not full, lanes are inactive from the start.
         self.size = rng.choice([32, 32, 32, 64, 13, 6])
@@ -123,9 +121,8 @@ class Kernel:
             f"void main() {{\n  if ({GROUP} > 1u) return;\n  id = {GROUP} * {self.size}u + gl_LocalInvocationIndex;\n"
             f"{body}}}\n"
         )
-        # SwiftShader gets this wrong when it runs the original. The translation has no such instruction.
-        compares_vectors = re.search(r"subgroupAllEqual\(\w*vec", text)
-        return Shader("comp", text, ("--against-lavapipe",) if compares_vectors else ())
+        # SwiftShader gets several of the original's operations wrong, such as comparing vectors.
+        return Shader("comp", text, ("--original", "lavapipe"))
 
 
 def generate(rng: Random) -> Shader:

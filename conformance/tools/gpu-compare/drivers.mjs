@@ -20,15 +20,7 @@ const swiftShaderCapabilities = new Set(Object.values({
 }));
 
 // `guarded` is a second process, so that each keeps its pipeline from run to run.
-const reference = (env, remark) => ({ vulkan: new Vulkan(env), guarded: new Vulkan(env), remark });
-
-function sides(dawn, references, choose) {
-  return {
-    dawn,
-    referenceFor: (module, options) => references[choose(module, options)],
-    stop: () => [dawn, ...references.flatMap((r) => [r.vulkan, r.guarded])].forEach((side) => side.stop()),
-  };
-}
+const reference = (driver, env) => ({ driver, vulkan: new Vulkan(env), guarded: new Vulkan(env) });
 
 function dawnProcess() {
   const child = new Child(process.execPath, [fileURLToPath(new URL('dawn-run.mjs', import.meta.url))], 3);
@@ -39,8 +31,19 @@ function dawnProcess() {
   };
 }
 
-export const drivers = {
-  lavapipe: sides(new Dawn(dawnProcess()), [reference()], () => 0),
-  swiftshader: sides(new Dawn(new Browser()), [reference(SWIFTSHADER), reference(NARROW_LAVAPIPE, 'the original ran on lavapipe')],
-    (module, options) => Number(options.againstLavapipe || module.capabilities.some((c) => !swiftShaderCapabilities.has(c)))),
-};
+const dawns = { lavapipe: new Dawn(dawnProcess()), swiftshader: new Dawn(new Browser()) };
+const references = [reference('lavapipe'), reference('lavapipe', NARROW_LAVAPIPE), reference('swiftshader', SWIFTSHADER)];
+
+export const driverNames = Object.keys(dawns);
+export const dawnOn = (driver) => dawns[driver];
+
+// Where the original runs: on the driver that is asked for, if that can run it.
+export function referenceFor(module, { driver, original }) {
+  const [lavapipe, narrow, swiftShader] = references;
+  if (original === 'swiftshader' && module.capabilities.every((capability) => swiftShaderCapabilities.has(capability))) return swiftShader;
+  return driver === 'swiftshader' ? narrow : lavapipe;
+}
+
+export function stopAll() {
+  [...Object.values(dawns), ...references.flatMap((r) => [r.vulkan, r.guarded])].forEach((side) => side.stop());
+}

@@ -1,13 +1,13 @@
 // Reads the command line, and the list that it may name, into jobs: { spirvPath, wgslPath, options }.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { drivers } from './drivers.mjs';
+import { driverNames } from './drivers.mjs';
 import { parseState } from './samplers.mjs';
 
 const FLAGS = {
   list: { type: 'string' },
   driver: { type: 'string', default: 'lavapipe' },
-  'against-lavapipe': { type: 'boolean' },
+  original: { type: 'string' },
   bits: { type: 'boolean' },
   sampler: { type: 'string', multiple: true, default: [] },
   spec: { type: 'string', multiple: true, default: [] },
@@ -25,11 +25,12 @@ function assignments(flag, texts, pattern, parse) {
 }
 
 function optionsOf(values) {
-  if (!Object.hasOwn(drivers, values.driver)) throw new Error(`--driver takes ${Object.keys(drivers).join(' or ')}`);
+  const { driver, original = driver } = values;
+  if (![driver, original].every((name) => driverNames.includes(name))) throw new Error(`a driver is ${driverNames.join(' or ')}`);
   if (!['uniform', 'zero'].includes(values['draw-parameters'])) throw new Error('--draw-parameters takes uniform or zero');
   return {
-    driver: drivers[values.driver],
-    againstLavapipe: values['against-lavapipe'],
+    driver,
+    original,
     bits: values.bits,
     samplers: assignments('sampler', values.sampler, /^(\d+\.\d+)=(.*)$/, parseState),
     constants: assignments('spec', values.spec, /^(\d+)=(true|false|0x[\da-f]+|-?[\d.]+(?:e-?\d+)?)$/, String),

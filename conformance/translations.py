@@ -1,0 +1,54 @@
+"""Translates modules of the corpus under given flags, and makes changed copies, for gpu-compare to run."""
+
+import csv
+import functools
+import shlex
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from comparison import Pair
+from corpus import CORPUS, binary, manifest, others, run
+from liberties import LIBERTIES
+from verdicts import fault
+
+
+class Run(NamedTuple):
+    """A row of corpus/runs.tsv."""
+
+    path: str
+    convert: str = ""  # flags of spvkit, which gpu-compare gets too, but for --lossy
+    compare: str = ""  # flags of gpu-compare alone
+    liberty: str = ""
+    drivers: str = "lavapipe"
+
+
+def runs() -> list[Run]:
+    with (CORPUS / "runs.tsv").open(newline="") as file:
+        return [Run(**row) for row in csv.DictReader(file, delimiter="\t")]
+
+
+@functools.cache
+def modules() -> dict[str, dict[str, str]]:
+    return {row["path"]: row for row in manifest() + others()}
+
+
+def translate(spvkit: Path, case: Run, scratch: Path) -> Pair | str:
+    """Returns the translation, or the verdict if there is none."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    original, wgsl, flags = folder / "in.spv", folder / "out.wgsl", shlex.split(case.convert)
+    original.write_bytes(binary(modules()[case.path]))
+    if (result := run(spvkit, "convert", "--layout", *flags, "-o", wgsl, original)).returncode:
+        return fault(result)
+    if case.liberty:
+        wgsl.write_text(LIBERTIES[case.liberty](wgsl.read_text()))
+    return Pair(original, wgsl, [*(flag for flag in flags if flag != "--lossy"), *shlex.split(case.compare)])
+
+
+def changed(pair: Pair, change: Callable[[str], str]) -> Pair:
+    """A copy in which the text of the WGSL and of the layout file has gone through `change`."""
+    wgsl = Path(tempfile.mkdtemp(dir=pair.wgsl.parent), pair.wgsl.name)
+    for suffix in ("", ".json"):
+        Path(f"{wgsl}{suffix}").write_text(change(Path(f"{pair.wgsl}{suffix}").read_text()))
+    return pair._replace(wgsl=wgsl)
