@@ -66,14 +66,14 @@ class Kernel:
         if self.bitcasts and self.only_moves and t == Numeric(HALF):
             ways.append(f"unpackFloat2x16(k * 0x7c01fd55u).{rng.choice('xy')}")
         if self.bitcasts and t == Numeric("uint") and HALF in self.types.scalar_names and self.only_moves:
-            ways.append(f"packFloat2x16(f16vec2({self.half()}, {self.half()}))")
+            ways.append(f"packFloat2x16(f16vec2({self.any_of(HALF, '1.5')}, {self.any_of(HALF, '2')}))")
         if rng.random() < 0.15:
             return f"{self.functions.setdefault(t, f'pass{len(self.functions)}')}({source})"
         return rng.choice(ways)
 
-    def half(self) -> str:
-        halves = [name for place in self.readable for name, t in scalars(place) if t == Numeric(HALF)]
-        return self.rng.choice(halves or ["1.5hf"])
+    def any_of(self, scalar: str, otherwise: str) -> str:
+        found = [name for place in self.readable for name, t in scalars(place) if t == Numeric(scalar)]
+        return self.rng.choice(found or [otherwise])
 
     def computed(self, t: Type) -> str:
         """One operation, so that fusing two cannot matter. Its result is bounded, so that none is infinite."""
@@ -84,11 +84,10 @@ class Kernel:
             return f"{a} {rng.choice('+-*^')} {b}"
         if t.columns > 1:
             return rng.choice([f"{a} + {b}", f"{a} - {b}", f"-{a}", f"{a} * {t.scalar}(0.5)"])
-        other = Numeric("float" if t.scalar == HALF else HALF, t.rows)
-        ways = [f"{a} + {b}", f"{a} - {b}", f"{a} * {b}", f"min({a}, {b})", f"abs({a})", f"{t}({other}({a}))"]
-        ways.append(f"{a} / max(abs({b}), {t}(1))")
-        if HALF not in self.types.scalar_names:
-            del ways[5]
+        ways = [f"{a} + {b}", f"{a} - {b}", f"{a} * {b}", f"min({a}, {b})", f"{a} / max(abs({b}), {t}(1))"]
+        # Only one way: a driver may skip the rounding of a float that becomes a half and a float again.
+        if t.scalar == HALF:
+            ways.append(f"{t}({self.any_of('float', '1.1')})")
         return f"clamp({rng.choice(ways)}, {t}(-8), {t}(8))"
 
     def statement(self) -> str:
