@@ -1,4 +1,4 @@
-// Under sample shading the depth and 1/w of FragCoord are those of the sample, and not of the pixel's centre.
+// Under sample shading the depth of FragCoord is that of the sample, and not of the pixel's centre.
 #version 450
 layout(location = 0) out vec4 colour;
 void main() { colour = vec4(gl_SampleID, gl_FragCoord.zw, 1); }
