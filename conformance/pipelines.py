@@ -38,7 +38,10 @@ def translate(spvkit: Path, stages: Sequence[Stage], apart: bool) -> Translation
     flags = ["--lossy"] * any(stage.webgpu == "lossy" for stage in stages)
     flags += ["--pipeline"] * (len(stages) > 1 and not apart)
     target = folder if len(stages) > 1 else outputs[0]
-    result = run(spvkit, "convert", "--layout", *flags, "-o", target, *(stage.file for stage in stages))
+    command = [spvkit, "convert", "--layout", *flags, "-o", target, *(stage.file for stage in stages)]
+    result = run(*command)
+    if refused_cleanly(result) and b"--sampler" in result.stderr:
+        result = run(*command[:2], "--lossy", *command[2:])
     if result.returncode:
         labels = [stage.webgpu for stage in stages if stage.webgpu.startswith("no")]
         return Skipped(labels[0]) if labels and refused_cleanly(result) else fault(result)
