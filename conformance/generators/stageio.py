@@ -23,6 +23,8 @@ class Stage:
         built_ins = VERTEX_BUILT_INS if self.is_vertex else FRAGMENT_BUILT_INS
         self.integers = [name for name in built_ins if rng.random() < 0.2]
         self.floats = [name for name in POSITIONS if rng.random() < 0.15 and not self.is_vertex]
+        if self.inputs.per_sample or "gl_SampleID" in self.integers:  # z and w are then lossy
+            self.floats = [name for name in self.floats if name.startswith("floor")]
         self.start = ""
 
     def copied(self, place: Place) -> Place:

@@ -37,6 +37,11 @@ func TestFloatConversions(t *testing.T) {
 					want: func(x []uint64) []uint64 { return one(round(from.float(x[0]))) }})...)
 			}
 			convert("", func(x float64) uint64 { return to.round(x, "RTE") })
+			for _, mode := range []string{"RTZ", "RTP", "RTN"} {
+				if to.width < 32 && from.width >= 32 {
+					convert("FPRoundingMode "+mode, func(x float64) uint64 { return to.round(x, mode) })
+				}
+			}
 			if to.width == 8 {
 				bound := to.float(to.largest())
 				convert("SaturatedToLargestFloat8NormalConversionEXT", func(x float64) uint64 { return to.round(min(max(x, -bound), bound), "RTE") })

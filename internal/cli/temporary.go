@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"runtime"
 	"strconv"
 	"sync"
 	"syscall"
@@ -40,6 +41,9 @@ const hangUp = syscall.Signal(1)
 
 // watchSignals has the signals that end the command remove its temporary files first.
 var watchSignals = sync.OnceFunc(func() {
+	if runtime.GOARCH == "wasm" { // which has no signals
+		return
+	}
 	signals := make(chan os.Signal, 1)
 	for _, s := range [...]os.Signal{os.Interrupt, syscall.SIGTERM, hangUp} {
 		if !signal.Ignored(s) { // as under nohup

@@ -37,7 +37,15 @@ func (d *Decoder) instructionWithLayout(f *opLayout, code spirv.Op, operands []u
 	if f.head == 0 {
 		return d.m.Make(op, d.args, lits)
 	}
+	if code == spirv.OpCopyLogical && d.joinsTwins(operands) {
+		op.Code = spirv.OpCopyObject
+	}
 	return d.addResult(lits)
+}
+
+// joinsTwins reports whether the operand and the result of the current instruction have two types that are declared alike, and so are one in the IR.
+func (d *Decoder) joinsTwins(operands []uint32) bool {
+	return len(d.args) == 1 && d.m.Type(d.args[0]) == d.op.Type && d.words[d.definition(operands[0])+1] != d.words[d.at+1]
 }
 
 func (d *Decoder) clearOperands() {

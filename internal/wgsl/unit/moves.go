@@ -14,7 +14,7 @@ var moves = ir.CodeSet{
 	spirv.OpVariable: true, spirv.OpLoad: true, spirv.OpStore: true, spirv.OpFunctionCall: true, spirv.OpUndef: true,
 	spirv.OpCopyObject: true, spirv.OpCopyLogical: true, spirv.OpSelect: true,
 	spirv.OpCompositeConstruct: true, spirv.OpCompositeConstructReplicateEXT: true, spirv.OpCompositeExtract: true, spirv.OpCompositeInsert: true,
-	spirv.OpVectorShuffle: true, spirv.OpVectorExtractDynamic: true, spirv.OpVectorInsertDynamic: true,
+	spirv.OpVectorShuffle: true, spirv.OpVectorExtractDynamic: true, spirv.OpVectorInsertDynamic: true, spirv.OpTranspose: true,
 	spirv.OpGroupNonUniformBroadcast: true, spirv.OpGroupNonUniformBroadcastFirst: true, spirv.OpGroupNonUniformRotateKHR: true,
 	spirv.OpGroupNonUniformShuffle: true, spirv.OpGroupNonUniformShuffleXor: true, spirv.OpGroupNonUniformShuffleUp: true,
 	spirv.OpGroupNonUniformShuffleDown: true, spirv.OpGroupNonUniformQuadBroadcast: true, spirv.OpGroupNonUniformQuadSwap: true,

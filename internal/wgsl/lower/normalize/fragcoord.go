@@ -10,8 +10,8 @@ import (
 )
 
 // FindSampleShading marks the entry points that run once for each sample. In those, Vulkan's
-// FragCoord is the sample's position, and WebGPU's may be the pixel's centre. That is the same
-// only if x and y are rounded down before anything else is done with them; otherwise it is lossy.
+// FragCoord is that of the sample, and WebGPU's may be that of the pixel's centre. That is the same only if x
+// and y are rounded down before anything else is done with them, and z and w are not used; otherwise it is lossy.
 func FindSampleShading(u *unit.Unit) {
 	m, found := u.M, false
 	for i := range u.Entries {
@@ -27,15 +27,23 @@ func FindSampleShading(u *unit.Unit) {
 			if !entry.PerSample || m.Storage(v) != spirv.StorageClassInput {
 				continue
 			}
-			t := fractionTracer{m: m, marked: map[ir.Value]scalarSet{}}
-			if t.mark(v, t.positionIn(v)); t.culprit != 0 {
-				u.Approximate(t.culprit, "this shader runs for each sample, and uses the fraction of FragCoord, which WebGPU does not give for the sample; "+
-					"round it down, or pass the position in an input with the decoration Sample", "uses the pixel's centre")
-				return
+			for _, part := range positionParts {
+				t := fractionTracer{m: m, mayRound: part.mayRound, marked: map[ir.Value]scalarSet{}}
+				if t.mark(v, t.positionIn(v, part.lanes)); t.culprit != 0 {
+					u.Approximate(t.culprit, "this shader runs for each sample, and uses "+part.what+" of FragCoord, which WebGPU does not give for the sample; "+
+						part.wayOut+"pass the position in an input with the decoration Sample", "uses the pixel's centre")
+					return
+				}
 			}
 		}
 	}
 }
+
+var positionParts = [...]struct {
+	lanes        scalarSet
+	mayRound     bool
+	what, wayOut string
+}{{0b0011, true, "the fraction", "round it down, or "}, {0b1100, false, "the z or the w", ""}}
 
 // asksForSamples reports whether an input turns sample shading on. A built-in does so even if it is not read.
 func asksForSamples(m *ir.Module, v ir.Value) bool {
@@ -52,22 +60,22 @@ type scalarSet uint64
 
 const maxScalars = 64
 
-// A fractionTracer follows the x and y of FragCoord through copies, until something uses their fraction.
+// A fractionTracer follows some lanes of FragCoord through copies, until something uses their fraction.
 type fractionTracer struct {
-	m       *ir.Module
-	marked  map[ir.Value]scalarSet
-	culprit ir.Op
+	m        *ir.Module
+	mayRound bool // rounding them down is no use of it
+	marked   map[ir.Value]scalarSet
+	culprit  ir.Op
 }
 
-func (t *fractionTracer) positionIn(input ir.Value) (set scalarSet) {
-	const xy = 0b11
+func (t *fractionTracer) positionIn(input ir.Value, lanes scalarSet) (set scalarSet) {
 	if builtIn, _ := t.m.Decorations(input).BuiltIn(); builtIn == spirv.BuiltInFragCoord {
-		return xy
+		return lanes
 	}
 	block := t.m.Pointee(input)
 	for i, member := range t.m.Members(block) {
 		if builtIn, _ := member.Decorations.BuiltIn(); builtIn == spirv.BuiltInFragCoord {
-			set |= xy << t.start(block, uint32(i))
+			set |= lanes << t.start(block, uint32(i))
 		}
 	}
 	return set
@@ -126,9 +134,10 @@ func (t *fractionTracer) follow(op ir.Op, arg int, set scalarSet) bool {
 		return set<<start>>start == set
 	}
 	switch code := m.Code(op); {
-	case code == spirv.OpEntryPoint, code == spirv.OpConvertFToS, code == spirv.OpConvertFToU, code == spirv.OpGLFloor, code == spirv.OpGLTrunc,
-		code == spirv.OpStore && arg == 0:
+	case code == spirv.OpEntryPoint, code == spirv.OpStore && arg == 0:
 		return true
+	case code == spirv.OpConvertFToS, code == spirv.OpConvertFToU, code == spirv.OpGLFloor, code == spirv.OpGLTrunc:
+		return t.mayRound || into(op, 0)
 	case code == spirv.OpLoad, code == spirv.OpCopyObject, code == spirv.OpCopyLogical:
 		return into(op, 0)
 	case ir.IsAccessChain(code):

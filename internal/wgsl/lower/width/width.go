@@ -225,6 +225,11 @@ func (l *lowering) lower(op ir.Op) {
 	}
 	var v ir.Value
 	switch code, newest := m.Code(op), ir.Op(m.NumOps()); {
+	case touched && code == spirv.OpTranspose: // only a matrix of floats has that
+		t := m.Type(op)
+		v = l.fromParts(t, func(i uint32) ir.Value {
+			return l.fromParts(m.Elem(t), func(j uint32) ir.Value { return l.Extract(m.Arg(op, 0), j, i) })
+		})
 	case !touched || unit.OnlyMoves(code):
 		return
 	case code == spirv.OpBitcast:
