@@ -13,8 +13,8 @@ void main() {
     double x = double(n >> 20), y = double(int(i) + 3);
     results[i][0] = unpackDouble2x32(x / y);
     results[i][1] = unpackDouble2x32(sqrt(abs(x)));
-    results[i][2] = unpackDouble2x32(trunc(ldexp(x, -int(i))));
-    results[i][3] = uvec2(floatBitsToUint(float(x)), trunc(x / y) == x / y);
+    results[i][2] = unpackDouble2x32(trunc(ldexp(x, -20 - int(i)))); // lavapipe leaves the fraction above 2^24
+    results[i][3] = uvec2(floatBitsToUint(float(x)), x / y == x * 0.25lf);
     results[i][4] = uvec2(isnan(packDouble2x32(uvec2(i & 1u, 0x7ff00000u))));
     results[i][5] = unpackUint2x32(uint64_t(n) / (uint64_t(i + 1u) << 3u * i));
 }
