@@ -45,17 +45,18 @@ type list struct{ start, end uint32 }
 func (g *CallGraph) Reset(m *ir.Module) {
 	g.m, g.Ignores, g.visits, g.stamp = m, nil, 0, 0
 	g.few, g.wasted, g.usedLinks = 16, 0, 0
-	g.index.Reset(0)
+	g.index.Reset(m.NumOps())
 	g.nodes, g.lists, g.unlisted, g.postorder = ir.Zeroed(g.nodes, 1), g.lists[:0], g.unlisted[:0], g.postorder[:0]
 }
 
 // node returns the record of a function or a global variable. It holds until the next call.
 func (g *CallGraph) node(op ir.Op) *graphNode {
-	i := g.index.At(op)
-	if *i == 0 {
-		*i, g.nodes = uint32(len(g.nodes)), append(ir.Grow(g.nodes, 1), graphNode{})
+	if i := g.index.Get(op); i != 0 {
+		return &g.nodes[i]
 	}
-	return &g.nodes[*i]
+	g.index.Set(op, uint32(len(g.nodes)))
+	g.nodes = append(ir.Grow(g.nodes, 1), graphNode{})
+	return &g.nodes[len(g.nodes)-1]
 }
 
 func (g *CallGraph) items(l list) []ir.Op { return g.lists[l.start:l.end:l.end] }

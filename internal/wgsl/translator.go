@@ -130,16 +130,9 @@ func (p pipeline) keepRefusal() {
 // run runs one pass on every stage that can take it, and reports whether something was set aside.
 func (p pipeline) run(i int) (setAside bool) {
 	first := &p[0].passes[i]
-	isBlocked := func(t *Translator) bool { return t.closed != nil && mustFollow(first.name, t.closed) }
-	blocked := first.together != nil && slices.ContainsFunc(p, isBlocked)
+	blocked := first.together != nil && !p.runTogether(first)
 	for _, t := range p {
-		t.Unit.Refused, t.Unit.RefusedOps = false, t.Unit.RefusedOps[:0]
-	}
-	if first.together != nil && !blocked {
-		first.together(p)
-	}
-	for _, t := range p {
-		if blocked || isBlocked(t) {
+		if blocked || t.isBlocked(first) {
 			t.closed = append(t.closed, first.name)
 			continue
 		}
@@ -154,15 +147,33 @@ func (p pipeline) run(i int) (setAside bool) {
 		default:
 			t.closed = append(t.closed, pass.name)
 		}
-		t.finish(pass)
+		u.Refused, u.RefusedOps = false, u.RefusedOps[:0]
+		if t.ensured |= pass.ensures; t.VerifyEach || t.AfterPass != nil {
+			t.finish(pass)
+		}
 	}
 	return setAside
+}
+
+// runTogether runs a pass that sees all stages, and reports whether all could take it.
+func (p pipeline) runTogether(pass *pass) bool {
+	for _, t := range p {
+		if t.isBlocked(pass) {
+			return false
+		}
+	}
+	pass.together(p)
+	return true
+}
+
+func (t *Translator) isBlocked(pass *pass) bool {
+	return t.closed != nil && mustFollow(pass.name, t.closed)
 }
 
 // finish shows the module after a pass to the checker and to the caller, unless it is refused.
 func (t *Translator) finish(p *pass) {
 	u := &t.Unit
-	if t.ensured |= p.ensures; !t.VerifyEach && t.AfterPass == nil || u.Diagnostics.Err() != nil {
+	if u.Diagnostics.Err() != nil {
 		return
 	}
 	if t.VerifyEach {

@@ -60,14 +60,14 @@ func find[T ~uint16 | ~uint32](table []group[T], member T) Row {
 
 // Instruction returns the row of an instruction, core or extended.
 func Instruction(code spirv.Op) Row {
-	if isTranslated()[code] {
+	if TranslatedCodes()[code] {
 		return translated
 	}
 	return find(instructions, code)
 }
 
-// isTranslated answers for most instructions without a search.
-var isTranslated = sync.OnceValue(func() *[spirv.NumOps]bool {
+// TranslatedCodes returns which instructions are translated. It answers for most without a search.
+var TranslatedCodes = sync.OnceValue(func() *[spirv.NumOps]bool {
 	set := new([spirv.NumOps]bool)
 	for _, codes := range translatedRanges {
 		for code := codes[0]; code <= codes[1]; code++ {

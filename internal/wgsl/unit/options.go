@@ -1,8 +1,6 @@
 package unit
 
 import (
-	"iter"
-	"maps"
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -43,19 +41,22 @@ type Options struct {
 
 // Named returns the resources that the options name, without element and role, in order.
 func (o *Options) Named() (sources []Source) {
-	for _, slots := range [...]iter.Seq[Slot]{
-		maps.Keys(o.ArraySizes), maps.Keys(o.DepthTextures), maps.Keys(o.Unfilterable), maps.Keys(o.StorageFormats), maps.Keys(o.ReadWrite), maps.Keys(o.Samplers),
-		maps.Keys(o.Aliases),
-	} {
-		for slot := range slots {
-			sources = append(sources, Source{Slot: slot})
-		}
-	}
+	sources = appendSlots(appendSlots(appendSlots(sources, o.ArraySizes), o.StorageFormats), o.Samplers)
+	sources = appendSlots(appendSlots(appendSlots(appendSlots(sources, o.DepthTextures), o.Unfilterable), o.ReadWrite), o.Aliases)
 	for source := range o.Bindings {
 		source.Element, source.Role = 0, RoleResource
 		sources = append(sources, source)
 	}
-	sources = slices.AppendSeq(sources, maps.Keys(o.DynamicOffsets))
+	for source := range o.DynamicOffsets {
+		sources = append(sources, source)
+	}
 	slices.SortFunc(sources, Source.Compare)
 	return slices.Compact(sources)
+}
+
+func appendSlots[V any](sources []Source, slots map[Slot]V) []Source {
+	for slot := range slots {
+		sources = append(sources, Source{Slot: slot})
+	}
+	return sources
 }

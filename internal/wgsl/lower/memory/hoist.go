@@ -15,7 +15,9 @@ import (
 //	loop { if i >= p.n { break } … }        let n = p.n;  loop { if i >= n { break } … }
 func HoistPushConstants(u *unit.Unit) {
 	m := u.M
-	if u.Options.Immediates || !m.MayHave(spirv.OpLoop) || slices.ContainsFunc(u.Entries, func(entry unit.Entry) bool { return entry.Stage != webgpu.Compute }) {
+	isPushed := func(global ir.Value) bool { return m.Storage(global) == spirv.StorageClassPushConstant }
+	if u.Options.Immediates || !m.MayHave(spirv.OpLoop) || !slices.ContainsFunc(u.Globals, isPushed) ||
+		slices.ContainsFunc(u.Entries, func(entry unit.Entry) bool { return entry.Stage != webgpu.Compute }) {
 		return
 	}
 	type member struct {

@@ -26,7 +26,7 @@ type piece struct {
 func (l *Lowering) findPieces() {
 	m := l.m
 	l.combined = ir.EmptyMap(l.combined)
-	if !slices.ContainsFunc(l.variables, func(v variable) bool { return l.isNarrow(&v) && (v.binding == nil || v.binding.Writable) }) {
+	if !slices.ContainsFunc(l.variables, func(v variable) bool { return (v.binding == nil || v.binding.Writable) && l.isNarrow(&v) }) {
 		return
 	}
 	for _, function := range l.u.Functions {

@@ -15,9 +15,13 @@ import (
 // let through. Only what is used counts, never a capability that is merely declared.
 func RefuseInstructions(u *unit.Unit) {
 	m := u.M
+	translated := support.TranslatedCodes()
 	for _, code := range m.Codes() {
 		if code == spirv.OpExtInst {
 			refuseExtended(u)
+			continue
+		}
+		if translated[code] {
 			continue
 		}
 		row := support.Instruction(code)

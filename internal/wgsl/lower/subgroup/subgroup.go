@@ -57,6 +57,9 @@ func (l *lowering) withScalar(v ir.Value, scalar ir.Type) ir.Value {
 
 // IsOperation reports whether an instruction works on a subgroup or a quad.
 func IsOperation(code spirv.Op) bool {
+	if code < spirv.OpGroupNonUniformElect {
+		return false
+	}
 	_, isOld := modernSubgroupOperation(code)
 	return isOld || code.Info().Class == spirv.ClassNonUniform || code == spirv.OpGroupNonUniformRotateKHR
 }
