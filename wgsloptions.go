@@ -29,9 +29,11 @@ type WGSLOptions struct {
 	ArraySizes map[Slot]uint32
 	// DepthTextures marks textures that hold depth although the shader never compares with them.
 	DepthTextures map[Slot]bool
+	// DeclaredDepth does so for every image whose type says that it holds depth, which Vulkan ignores.
+	DeclaredDepth bool
 	// Unfilterable marks textures whose format WebGPU cannot filter.
 	Unfilterable map[Slot]bool
-	// StorageFormats gives a WebGPU format, such as "rgba8unorm", to storage images that declare none.
+	// StorageFormats gives a WebGPU format, such as "rgba8unorm", to storage images and texel buffers, in the place of any that they declare.
 	StorageFormats map[Slot]string
 	// ReadWrite marks buffers that another stage of the pipeline writes.
 	ReadWrite map[Slot]bool
@@ -90,7 +92,7 @@ const (
 
 func (o *WGSLOptions) parse() (unit.Options, error) {
 	parsed := unit.Options{
-		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy, AllReadWrite: o.AllReadWrite, ZeroDrawParameters: o.ZeroDrawParameters,
+		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy, AllReadWrite: o.AllReadWrite, DeclaredDepth: o.DeclaredDepth, ZeroDrawParameters: o.ZeroDrawParameters,
 		ArraySizes: bySlot(o.ArraySizes), DepthTextures: bySlot(o.DepthTextures), Unfilterable: bySlot(o.Unfilterable), ReadWrite: bySlot(o.ReadWrite),
 		Groups: o.Groups, AddedGroups: o.AddedGroups, SamplerBase: o.SamplerBase, ComparisonBase: o.ComparisonBase, ElementBase: o.ElementBase,
 	}

@@ -24,11 +24,17 @@ var listFlags = [...]struct {
 		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Spec, v, parseNumber, parseText) }},
 	{"array-size", "give a length to an unsized array of resources: `SET.BINDING=N`",
 		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.ArraySizes, v, parseSlot, parseLength) }},
-	{"depth-texture", "declare the texture at `SET.BINDING` as a depth texture",
-		func(o *spvkit.WGSLOptions, v string) error { return addSlot(&o.DepthTextures, v) }},
+	{"depth-texture", "declare the texture at `SET.BINDING` as a depth texture, or with \"declared\" each whose type says so",
+		func(o *spvkit.WGSLOptions, v string) error {
+			if v == "declared" {
+				o.DeclaredDepth = true
+				return nil
+			}
+			return addSlot(&o.DepthTextures, v)
+		}},
 	{"unfilterable", "declare that the texture at `SET.BINDING` cannot be filtered",
 		func(o *spvkit.WGSLOptions, v string) error { return addSlot(&o.Unfilterable, v) }},
-	{"storage-format", "give a format to a storage image that declares none: `SET.BINDING=FORMAT`",
+	{"storage-format", "set the format of a storage image or a texel buffer: `SET.BINDING=FORMAT`",
 		func(o *spvkit.WGSLOptions, v string) error {
 			return addPair(&o.StorageFormats, v, parseSlot, parseText)
 		}},

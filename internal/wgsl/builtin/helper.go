@@ -103,6 +103,9 @@ const (
 	CubeLod
 	Nearest
 	Nearest3D
+	CubeFace
+	OnCubeFace
+	OffCubeFace
 	NearestCube
 	WrapRepeat
 	WrapMirror
@@ -221,6 +224,9 @@ var helpers = [NumFunctions - firstHelper]helper{
 	CubeLod - firstHelper:        {Info: pure("cube lod", f32, vec2u, vec3f, vec3f, vec3f)},
 	Nearest - firstHelper:        {Info: pure("nearest", texel, sampledTexture, sampler, place, layer, i32, texelOffset)},
 	Nearest3D - firstHelper:      {Info: pure("nearest 3d", texel, sampledTexture, place, i32, texelOffset)},
+	CubeFace - firstHelper:       {Info: pure("cube face", matrix, vec3f)},
+	OnCubeFace - firstHelper:     {Info: pure("on cube face", vec2f, vec3f, matrix)},
+	OffCubeFace - firstHelper:    {Info: pure("off cube face", vec3f, vec2f, matrix)},
 	NearestCube - firstHelper:    {Info: pure("nearest cube", texel, sampledTexture, sampler, place, layer)},
 	WrapRepeat - firstHelper:     {Info: pure("wrap repeat", i32, i32, i32)},
 	WrapMirror - firstHelper:     {Info: pure("wrap mirror", i32, i32, i32)},

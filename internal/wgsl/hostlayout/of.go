@@ -142,7 +142,13 @@ func samplerDescriptor(b *plan.Binding) *layout.SamplerDescriptor {
 		return nil
 	}
 	s := *b.State
-	if b.Mode == plan.NonFiltering { // then it only gathers, or is nearest anyway
+	if b.Mode != plan.Filtering { // the shader picks any level that is not the first
+		s.MinLod = 0
+	}
+	if b.Mode == plan.NonFiltering {
+		if s.Mipmap == unit.Linear {
+			s.MaxLod = float32(math.Ceil(float64(s.MaxLod)))
+		}
 		s.Filter, s.Mipmap = unit.Nearest, unit.Nearest
 	}
 	return &layout.SamplerDescriptor{

@@ -31,7 +31,7 @@ func (g *Usage) findImageAccesses() {
 
 func (g *Usage) noteAccess(op ir.Op) {
 	m, traits := g.u.M, g.u.M.Traits(op)
-	access := ImageAccess{op, g.originOf(m.Arg(op, 0)), NumModes}
+	access := ImageAccess{Op: op, Origin: g.originOf(m.Arg(op, 0)), Mode: NumModes}
 	samples := traits.Has(ir.Sampling | ir.Gather)
 	if access.Resource == 0 || samples && access.Sampler == 0 {
 		g.u.Refuse(op, unit.Untraceable)
@@ -43,6 +43,10 @@ func (g *Usage) noteAccess(op ir.Op) {
 	texture.Stages |= stages
 	if traits.Has(ir.ImageAccess) {
 		texture.Operands |= spirv.ImageOperands(m.Lit(op, 0))
+	}
+	if access.Sampler != 0 {
+		access.SamplerSlot = g.Resources[access.Sampler].Source.Slot
+		access.State = g.u.Options.Samplers[access.SamplerSlot]
 	}
 	if samples {
 		g.Resources[access.Sampler].Stages |= stages
@@ -92,6 +96,9 @@ func (g *Usage) declareHandle(global ir.Value) (o Origin) {
 			key.only = global // other entry points may bind other things there
 		}
 		o.Resource = g.handleFor(key, Resource{Kind: Texture, Global: global, Image: key.image, Scalar: key.scalar})
+		if m.Info(image).Image.Depth == ir.IsDepth {
+			g.Resources[o.Resource].SaysDepth = true
+		}
 	}
 	return o
 }

@@ -21,7 +21,7 @@ type Binding struct {
 	DynamicOffset bool // any buffer
 
 	Texture    ir.TypeInfo // its type in WGSL, whose Elem is one that every module has
-	Unfiltered bool        // it holds floats that cannot be filtered
+	Unfiltered bool        // it holds floats that cannot be filtered, or need not be
 	Features   webgpu.Features
 
 	Mode  Mode          // of a sampler
@@ -32,6 +32,7 @@ type Binding struct {
 	last        *Usage   // that was merged into it
 	replacement *Binding // of a texture that has come to the same type as another
 	rank        claimRank
+	isFiltered  bool // some instruction gives the texture to a filtering sampler
 	moved       bool // an option chose its group
 }
 
@@ -68,6 +69,9 @@ func (p *Plan) Merge(options *unit.Options, usages ...*Usage) {
 	p.eachSource(false, p.mergeSource)
 	for _, g := range usages {
 		g.chooseModes()
+	}
+	for _, b := range p.bindings { // one whose texels are only loaded can have any format
+		b.Unfiltered = b.Unfiltered || b.IsFilterable() && !b.isFiltered && b.use.Traits.Has(ir.ImageAccess)
 	}
 	p.eachSource(true, p.mergeSamplers)
 	slices.SortStableFunc(p.bindings, func(a, b *Binding) int { return compareSources(&a.use, &b.use) })
@@ -122,6 +126,7 @@ func (p *Plan) mergeSource(resources []*Resource) {
 	for _, b := range p.bindings[start:] {
 		if same := find(kept, b.isSameTexture); same != nil {
 			b.replacement, same.Unfiltered = same, same.Unfiltered && b.Unfiltered
+			same.use.Traits |= b.use.Traits
 		} else {
 			p.bindings[kept], kept = b, kept+1
 		}
@@ -161,7 +166,7 @@ func (b *Binding) absorb(r *Resource) {
 	if use.Write == 0 && r.Write != 0 {
 		use.Write, use.Global, use.usage = r.Write, r.Global, r.usage
 	}
-	b.last = r.usage
+	use.SaysDepth, b.last = use.SaysDepth || r.SaysDepth, r.usage
 }
 
 func (b *Binding) refuse(format string, args ...any) {

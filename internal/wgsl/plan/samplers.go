@@ -1,8 +1,12 @@
 package plan
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
@@ -16,20 +20,52 @@ func (g *Usage) chooseModes() {
 	for i := range g.Accesses {
 		access := &g.Accesses[i]
 		sampler, texture := &g.Resources[access.Sampler], g.Resources[access.Resource].Binding
-		switch traits := m.Traits(access.Op); {
-		case access.Sampler == 0:
+		if access.Sampler == 0 {
 			continue
-		case traits.Has(ir.Dref):
+		}
+		stages, isCube := g.u.Stages(m.Function(access.Op)), texture.Texture.Image.Dim == spirv.DimCube
+		switch access.InShader = access.State != nil && needsShader(m, m.ImageOp(access.Op), access.State, texture); {
+		case m.Traits(access.Op).Has(ir.Dref):
 			access.Mode = Comparing
-		case texture.IsFilterable():
-			access.Mode = Filtering
-		case traits.Has(ir.Sampling) && texture.Texture.Elem != ir.F32 && texture.Texture.Image.Dim != spirv.DimCube && g.u.Options.Samplers[sampler.Source.Slot] != nil:
-			continue // the texel is loaded
+		case access.InShader && !isCube:
+			continue // the texels are loaded
+		case texture.IsFilterable() && !access.InShader:
+			access.Mode, texture.isFiltered = Filtering, true
 		default:
 			access.Mode = NonFiltering
 		}
-		sampler.Modes[access.Mode].Stages |= g.u.Stages(m.Function(access.Op))
+		if sampler.Modes[access.Mode].Stages |= stages; access.InShader && isCube { // whose texels cannot be loaded
+			sampler.Modes[NonFiltering].Stages |= stages
+		}
 	}
+}
+
+// needsShader reports whether an instruction with a stated sampler takes more than WGSL's function and WebGPU's sampler can do.
+func needsShader(m *ir.Module, op ir.ImageOp, s *unit.Sampler, texture *Binding) bool {
+	image, isInteger := texture.use.Image, texture.Texture.Elem != ir.F32
+	lacking := func(a unit.Address) bool { return a == unit.ClampToBorder || a == unit.MirrorEdge }
+	offset := cmp.Or(op.ConstOffset, op.Offset)
+	switch {
+	case image.Dim != spirv.DimCube && (s.Unnormalized || slices.ContainsFunc(s.Address[:image.Axes()], lacking)):
+		return true
+	case op.Traits.Has(ir.Gather):
+		return false
+	case isInteger:
+		return image.Dim != spirv.DimCube
+	case s.Filters() && s.Reduction != unit.Average, offset != 0 && !IsNearOffset(m, offset):
+		return true
+	case op.Dref != 0: // WGSL compares at an implicit level without more ado, or at the first
+		isPlain := op.Lod == 0 && op.GradX == 0 && op.Bias == 0 && op.MinLod == 0 && s.LodBias == 0
+		isFirst := s.MaxLod <= 0 || lanes.ConstantFloat(m, op.Lod)+float64(s.LodBias) <= 0
+		return s.MinLod > 0 || !isPlain && !isFirst
+	}
+	return !texture.IsFilterable() && (s.Filters() || s.MinLod > 0)
+}
+
+// IsNearOffset reports whether WGSL takes an offset as it is: a constant from -8 to 7.
+func IsNearOffset(m *ir.Module, offset ir.Value) bool {
+	values, known := lanes.Constants(m, offset)
+	return known && !slices.ContainsFunc(values[:], func(bits uint32) bool { return int32(bits) < -8 || int32(bits) > 7 })
 }
 
 // mergeSamplers makes a binding for each mode in which the samplers of one source are used.

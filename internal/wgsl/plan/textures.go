@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
@@ -20,6 +22,8 @@ func (p *Plan) decideTexture(b *Binding) {
 	switch {
 	case storage:
 		p.makeStorage(b)
+	case p.options.DeclaredDepth && use.SaysDepth && t.Elem == ir.F32 && source.Dim != spirv.Dim3D:
+		t.Image.Depth = ir.IsDepth
 	case !use.Traits.Has(ir.Dref) && !p.options.DepthTextures[b.Source.Slot]:
 	case t.Elem != ir.F32 || source.Dim == spirv.Dim3D:
 		b.refuse("a depth texture must hold floats and cannot be 3D; do not compare with this one, nor give it --depth-texture")
@@ -52,10 +56,7 @@ func (p *Plan) makeStorage(b *Binding) {
 	if t.Image.Dim == spirv.DimCube {
 		t.Image.Dim, t.Image.Arrayed = spirv.Dim2D, true
 	}
-	declared := b.use.Image.Format
-	if declared == spirv.ImageFormatUnknown {
-		declared = p.options.StorageFormats[slot]
-	}
+	declared := cmp.Or(p.options.StorageFormats[slot], b.use.Image.Format)
 	if (declared == spirv.ImageFormatUnknown || t.Image.Multisampled) && !b.use.Traits.Has(ir.StorageWrite) {
 		return
 	}

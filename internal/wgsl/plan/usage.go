@@ -40,10 +40,11 @@ type Resource struct {
 	Write ir.Op // of a buffer, some op that writes it
 	Views int   // how many variables stand for it
 
-	Image    ir.ImageInfo        // of a texture, as the shader declares it
-	Scalar   ir.Type             // of its components, likewise
-	Traits   ir.Traits           // of all the instructions on it
-	Operands spirv.ImageOperands // likewise
+	Image     ir.ImageInfo        // of a texture, as the shader declares it
+	Scalar    ir.Type             // of its components, likewise
+	Traits    ir.Traits           // of all the instructions on it
+	Operands  spirv.ImageOperands // likewise
+	SaysDepth bool                // the type of some variable does, which Vulkan ignores
 
 	Combined bool // a sampler's variable is an image too
 
@@ -83,6 +84,11 @@ type ImageAccess struct {
 	Origin
 	// Mode is how it uses the sampler's binding, once Merge has decided. It is NumModes if it needs none.
 	Mode Mode
+	// SamplerSlot is where the instruction's sampler is, also if it only asks for the level of detail. State is nil unless --sampler gives it.
+	SamplerSlot unit.Slot
+	State       *unit.Sampler
+	// InShader says that no sampler of WebGPU can do what the stated one does here.
+	InShader bool
 }
 
 // A Usage is how one module uses its resources. The zero Usage is ready, and keeps its memory between modules.

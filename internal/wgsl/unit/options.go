@@ -17,6 +17,7 @@ type Options struct {
 
 	ArraySizes     map[Slot]uint32            // --array-size SET.BINDING=N
 	DepthTextures  map[Slot]bool              // --depth-texture SET.BINDING
+	DeclaredDepth  bool                       // --depth-texture declared
 	Unfilterable   map[Slot]bool              // --unfilterable SET.BINDING
 	StorageFormats map[Slot]spirv.ImageFormat // --storage-format SET.BINDING=FORMAT
 	ReadWrite      map[Slot]bool              // --read-write SET.BINDING

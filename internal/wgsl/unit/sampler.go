@@ -1,6 +1,7 @@
 package unit
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -16,14 +17,17 @@ type Sampler struct {
 	MinLod, MaxLod, LodBias float32
 	Unnormalized            bool
 	Reduction               Reduction
+	Format                  SampledFormat
 }
 
-// The values of a sampler's keys, in the order of their names in samplerValues.
+// The values of a sampler's keys, in the order of their names below.
 type (
 	Filter    uint8
 	Address   uint8
 	Border    uint8
 	Reduction uint8
+	// A SampledFormat is what a sampler must know of its textures' format, and a shader cannot ask.
+	SampledFormat uint8
 )
 
 // The filters.
@@ -41,6 +45,26 @@ const (
 	MirrorEdge
 )
 
+// The borders.
+const (
+	Transparent Border = iota
+	Black
+	White
+)
+
+// The reductions.
+const (
+	Average Reduction = iota
+	Least
+	Most
+)
+
+// UnormDepth is the format against which a reference is clamped to between 0 and 1.
+const UnormDepth SampledFormat = 4
+
+// Components returns how many of red, green, blue and alpha a format has.
+func (f SampledFormat) Components() int { return max(4-int(f), 1) }
+
 // NoMaxLod is the MaxLod of a sampler that does not limit it. No texture has as many levels.
 const NoMaxLod = 32
 
@@ -48,6 +72,7 @@ var (
 	filterNames    = []string{"nearest", "linear"}
 	addressNames   = []string{"repeat", "mirror", "edge", "border", "mirror-edge"}
 	borderNames    = []string{"transparent", "black", "white"}
+	formatNames    = []string{"rgba", "rgb", "rg", "r", "depth-unorm"}
 	reductionNames = []string{"average", "min", "max"}
 )
 
@@ -65,11 +90,32 @@ func ParseSampler(text string) (Sampler, error) {
 			return s, err
 		}
 	}
-	if s.MaxLod < s.MinLod {
-		return s, fmt.Errorf("max-lod is %g, which is below the min-lod of %g", s.MaxLod, s.MinLod)
+	if err := s.check(); err != nil || !s.Unnormalized {
+		return s, err
 	}
+	s.MaxLod = 0
 	return s, nil
 }
+
+// check returns an error for a state that Vulkan forbids.
+func (s *Sampler) check() error {
+	const unnormalized = "with unnormalized:true, Vulkan needs "
+	switch wraps := func(a Address) bool { return a != Edge && a != ClampToBorder }; {
+	case s.MaxLod < s.MinLod:
+		return fmt.Errorf("max-lod is %g, which is below the min-lod of %g", s.MaxLod, s.MinLod)
+	case !s.Unnormalized:
+	case s.Mipmap != Nearest:
+		return errors.New(unnormalized + "mipmap:nearest")
+	case s.MinLod != 0 || s.MaxLod != 0 && s.MaxLod != NoMaxLod:
+		return errors.New(unnormalized + "min-lod and max-lod to be 0")
+	case slices.ContainsFunc(s.Address[:2], wraps):
+		return errors.New(unnormalized + "address-u and address-v to be edge or border")
+	}
+	return nil
+}
+
+// Filters reports whether it takes more than one texel.
+func (s *Sampler) Filters() bool { return s.Filter == Linear || s.Mipmap == Linear && s.MaxLod > 0 }
 
 func (s *Sampler) set(key, value string) (err error) {
 	switch key {
@@ -87,6 +133,8 @@ func (s *Sampler) set(key, value string) (err error) {
 		return choose(&s.Border, key, value, borderNames)
 	case "reduction":
 		return choose(&s.Reduction, key, value, reductionNames)
+	case "format":
+		return choose(&s.Format, key, value, formatNames)
 	case "unnormalized":
 		var truth uint8
 		err = choose(&truth, key, value, []string{"false", "true"})
@@ -95,7 +143,7 @@ func (s *Sampler) set(key, value string) (err error) {
 	}
 	number := map[string]*float32{"min-lod": &s.MinLod, "max-lod": &s.MaxLod, "lod-bias": &s.LodBias}[key]
 	if number == nil {
-		return fmt.Errorf("a sampler has no key %q; the keys are filter, mipmap, address, address-u, address-v, address-w, border, min-lod, max-lod, lod-bias, unnormalized and reduction", key)
+		return fmt.Errorf("a sampler has no key %q; the keys are filter, mipmap, address, address-u, address-v, address-w, border, min-lod, max-lod, lod-bias, unnormalized, reduction and format", key)
 	}
 	x, err := strconv.ParseFloat(value, 32)
 	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {

@@ -17,6 +17,7 @@ func TestParseSampler(t *testing.T) {
 	}
 	for text, named := range map[string]string{
 		"wrap:edge": `"wrap"`, "filter:cubic": `"cubic"`, "filter": "filter", "min-lod:nan": `"nan"`, "min-lod:2,max-lod:1": "max-lod",
+		"unnormalized:true": "address-u", "unnormalized:true,address:edge,mipmap:linear": "mipmap", "unnormalized:true,address:edge,max-lod:1": "max-lod",
 	} {
 		if _, err := ParseSampler(text); err == nil || !strings.Contains(err.Error(), named) {
 			t.Errorf("%q gives %v, which does not name %s", text, err, named)

@@ -41,25 +41,38 @@ fn spv_nearest_$shape_$scalar(t: $T, p: vec3<f32>, level: i32, offset: vec3<i32>
   return textureLoad(t, vec3<i32>(clamp(texel, vec3<f32>(), size - 1.0)), level);
 }
 
-//: nearest cube
-// The axes of each face are those of Vulkan's "Cube Map Face Selection".
-fn spv_nearest_$shape_$scalar(t: $T, s: sampler, p: vec3<f32>«, layer: i32») -> vec4<$scalar> {
+//: cube face
+// The directions to the right on a face, down it, and to its centre, as in Vulkan's "Cube Map Face Selection".
+fn spv_cube_face(p: vec3f) -> mat3x3f {
   let a = abs(p);
-  var face = vec3<f32>(sign(p.x), 0.0, 0.0);
-  var right = vec3<f32>(0.0, 0.0, -sign(p.x));
-  var down = vec3<f32>(0.0, -1.0, 0.0);
+  let s = sign(p);
   if a.z >= max(a.x, a.y) {
-    face = vec3<f32>(0.0, 0.0, sign(p.z));
-    right = vec3<f32>(sign(p.z), 0.0, 0.0);
-  } else if a.y >= a.x {
-    face = vec3<f32>(0.0, sign(p.y), 0.0);
-    right = vec3<f32>(1.0, 0.0, 0.0);
-    down = vec3<f32>(0.0, 0.0, sign(p.y));
+    return mat3x3f(vec3f(s.z, 0, 0), vec3f(0, -1, 0), vec3f(0, 0, s.z));
   }
+  if a.y >= a.x {
+    return mat3x3f(vec3f(1, 0, 0), vec3f(0, 0, s.y), vec3f(0, s.y, 0));
+  }
+  return mat3x3f(vec3f(0, 0, -s.x), vec3f(0, -1, 0), vec3f(s.x, 0, 0));
+}
+
+//: on cube face
+// The coordinate from 0 to 1 that a direction has on a face.
+fn spv_on_cube_face(p: vec3f, face: mat3x3f) -> vec2f {
+  let q = p * face;
+  return q.xy / q.z * 0.5 + 0.5;
+}
+
+//: off cube face
+// The reverse.
+fn spv_off_cube_face(uv: vec2f, face: mat3x3f) -> vec3f {
+  return face * vec3f(uv * 2.0 - 1.0, 1.0);
+}
+
+//: nearest cube
+fn spv_nearest_$shape_$scalar(t: $T, s: sampler, p: vec3<f32>«, layer: i32») -> vec4<$scalar> {
+  let face = spv_cube_face(p);
   let size = vec2<f32>(textureDimensions(t));
-  let uv = vec2<f32>(dot(p, right), dot(p, down)) / dot(p, face) * 0.5 + 0.5;
-  let snapped = (min(floor(uv * size), size - 1.0) + 0.75) / size * 2.0 - 1.0;
-  let q = face + right * snapped.x + down * snapped.y;
+  let q = spv_off_cube_face((min(floor(spv_on_cube_face(p, face) * size), size - 1.0) + 0.75) / size, face);
   return vec4<$scalar>(
     textureGather(0, t, s, q«, layer»).w, textureGather(1, t, s, q«, layer»).w,
     textureGather(2, t, s, q«, layer»).w, textureGather(3, t, s, q«, layer»).w);

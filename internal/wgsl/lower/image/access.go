@@ -22,12 +22,15 @@ type imageAccess struct {
 
 	texture     *handle
 	binding     *plan.Binding // of the texture
-	sampler     ir.Value      // the global, if the instruction samples or gathers
+	samplers    *handle
+	sampler     ir.Value // the global, if the instruction samples or gathers
 	samplerSlot unit.Slot
 	state       *unit.Sampler // nil unless --sampler gives it
-	source      ir.ImageInfo  // the shader's image
-	target      ir.ImageInfo  // WGSL's texture
-	scalar      ir.Type       // of WGSL's texture
+	inShader    bool          // the shader does what the sampler would
+	functions   map[ownFunction]ir.Op
+	source      ir.ImageInfo // the shader's image
+	target      ir.ImageInfo // WGSL's texture
+	scalar      ir.Type      // of WGSL's texture
 
 	// The coordinate's parts, as WGSL takes them. A 1D image is a 2D texture of height 1.
 	place, layer ir.Value
@@ -38,19 +41,12 @@ func (l *Lowering) lower(use plan.ImageAccess) {
 	a := imageAccess{
 		Builder: lanes.Builder{Builder: m.Before(use.Op)}, u: l.u, op: use.Op, texture: &l.handles[use.Resource], binding: texture.Binding,
 		source: texture.Image, target: texture.Binding.Texture.Image, scalar: texture.Binding.Texture.Elem,
+		samplers: &l.handles[use.Sampler], sampler: l.handles[use.Sampler].samplers[use.Mode], samplerSlot: use.SamplerSlot, state: use.State, inShader: use.InShader, functions: l.functions,
 	}
 	if a.Traits = m.Traits(use.Op); a.Traits.Has(ir.ImageAccess) {
 		a.ImageOp = m.ImageOp(use.Op)
 	}
-	if use.Sampler != 0 {
-		a.sampler, a.samplerSlot = l.handles[use.Sampler].samplers[use.Mode], l.Usage.Resources[use.Sampler].Source.Slot
-		a.state = l.u.Options.Samplers[a.samplerSlot]
-	}
-	problem := a.mismatch()
-	if lacking := a.unsupportedState(); lacking != "" {
-		problem = fmt.Sprintf("WebGPU's samplers cannot %s, which --sampler %s asks for; do that in the shader, or use another sampler", lacking, a.samplerSlot)
-	}
-	if problem != "" {
+	if problem := a.mismatch(); problem != "" {
 		if l.u.Refuse(use.Op, "%s", problem); a.Traits.Has(ir.StorageWrite) {
 			m.Erase(use.Op)
 		} else {
@@ -93,6 +89,8 @@ func (a *imageAccess) mismatch() string {
 		return "the texel and the image must both hold floats or both hold integers; convert the texel"
 	case usesSampler && m.Kind(m.Scalar(m.Type(m.Arg(a.op, 1)))) != ir.KindFloat:
 		return "WGSL samples only at coordinates from 0 to 1; fetch the texel instead"
+	case a.Traits.Has(ir.Sampling) && a.scalar != ir.F32 && a.state != nil && a.state.Filters():
+		return fmt.Sprintf("Vulkan does not filter integers, which --sampler %s asks for; sample them with a nearest sampler", a.samplerSlot)
 	}
 	return ""
 }

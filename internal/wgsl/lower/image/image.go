@@ -21,11 +21,12 @@ import (
 type Lowering struct {
 	Usage *plan.Usage
 
-	u        *unit.Unit
-	m        *ir.Module
-	handles  []handle // by resource
-	textures map[*plan.Binding]ir.Value
-	plumbing []ir.Op // what only carries handles from globals to their uses
+	u         *unit.Unit
+	m         *ir.Module
+	handles   []handle // by resource
+	textures  map[*plan.Binding]ir.Value
+	functions map[ownFunction]ir.Op
+	plumbing  []ir.Op // what only carries handles from globals to their uses
 }
 
 // handle is the global variables that stand for a texture or a sampler in WGSL.
@@ -49,6 +50,7 @@ func (l *Lowering) Run(u *unit.Unit) unit.Preserved {
 		}
 	}
 	l.handles, l.textures = ir.Zeroed(l.handles, len(l.Usage.Resources)), ir.EmptyMap(l.textures)
+	l.functions = ir.EmptyMap(l.functions)
 	for id := range l.Usage.Resources {
 		switch r := &l.Usage.Resources[id]; {
 		case r.Kind == plan.Sampler:
@@ -70,7 +72,7 @@ func (l *Lowering) Run(u *unit.Unit) unit.Preserved {
 		}
 		return unused
 	})
-	return unit.PreservedReachability
+	return unit.PreservedUnless(len(l.functions) > 0)
 }
 
 func (l *Lowering) findPlumbing() {

@@ -7,7 +7,9 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
+	"github.com/spvkit/spvkit/internal/wgsl/plan"
 	"github.com/spvkit/spvkit/internal/wgsl/support"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
 // locateSample sets place and layer from a float coordinate, and projects place and Dref.
@@ -87,22 +89,28 @@ func (a *imageAccess) existingLevel() ir.Value {
 	return a.Arithmetic(spirv.OpGLSMin, level, last)
 }
 
-// constantOffset returns offset as a constant if WGSL takes it as it is, and otherwise zero.
-func (a *imageAccess) constantOffset(offset ir.Value) ir.Value {
-	const least, most = -8, 7
-	values, ok := lanes.Constants(a.M, offset)
-	if !ok {
+// existingLod returns Lod, brought within the levels that the texture has.
+func (a *imageAccess) existingLod() ir.Value {
+	last := a.Arithmetic(spirv.OpFSub, a.ToFloat(a.count(builtin.TextureNumLevels)), a.M.ConstF32(1))
+	return a.Arithmetic(spirv.OpGLFClamp, a.Lod, a.M.ConstF32(0), last)
+}
+
+// existingLayer returns the layer, if there is one, brought within those that the texture has.
+func (a *imageAccess) existingLayer() ir.Value {
+	if a.layer == 0 {
 		return 0
 	}
-	var parts [len(values)]ir.Value
-	count := a.M.Lanes(a.M.Type(offset))
-	for i, bits := range values[:count] {
-		if int32(bits) < least || int32(bits) > most {
-			return 0
-		}
-		parts[i] = a.M.ConstS32(int32(bits))
+	return a.call(builtin.WrapEdge, ir.S32, a.layer, a.Signed(a.count(builtin.TextureNumLayers)))
+}
+
+// constantOffset returns offset as a constant if WGSL takes it as it is, and otherwise zero.
+func (a *imageAccess) constantOffset(offset ir.Value) ir.Value {
+	if offset == 0 || !plan.IsNearOffset(a.M, offset) {
+		return 0
 	}
-	return a.Vector(parts[:count]...)
+	values, _ := lanes.Constants(a.M, offset)
+	parts := []ir.Value{a.M.ConstS32(int32(values[0])), a.M.ConstS32(int32(values[1])), a.M.ConstS32(int32(values[2]))}
+	return a.Vector(parts[:a.M.Lanes(a.M.Type(offset))]...)
 }
 
 // shifted returns place, moved by a number of texels of a level.
@@ -116,6 +124,10 @@ func (a *imageAccess) sample() ir.Value {
 	a.locateSample()
 	a.simplifyLod()
 	switch {
+	case a.inShader && a.Dref != 0:
+		return a.sampleInShader()
+	case a.inShader:
+		return a.rgba(a.sampleInShader())
 	case a.Dref != 0:
 		return a.sampleCompare()
 	case a.scalar != ir.F32:
@@ -151,21 +163,17 @@ func (a *imageAccess) sample() ir.Value {
 func (a *imageAccess) sampleCompare() ir.Value {
 	explicit := a.Lod != 0 || a.GradX != 0
 	switch {
+	case a.state != nil && a.state.MaxLod <= 0:
+		explicit = true
 	case explicit && !(lanes.ConstantFloat(a.M, a.Lod) <= 0):
-		a.u.Approximate(a.op, "WGSL compares depths only at the first level or at an implicit one", "compares at the first level")
+		a.needState("WGSL compares depths only at the first level or at an implicit one", anyState, "compares at the first level")
 	case a.Bias != 0 || a.MinLod != 0:
-		a.u.Approximate(a.op, "WGSL has no depth comparison with a bias or a least level of detail", "leaves that out")
+		a.needState("WGSL has no depth comparison with a bias or a least level of detail", anyState, "leaves that out")
 	}
 	given := a.offset()
 	offset := a.constantOffset(given)
 	if given != 0 && offset == 0 {
-		const effect = "moves the coordinate by texels of the first level"
-		switch s := a.state; {
-		case s == nil:
-			a.needState(farOffset, firstLevel, effect)
-		case s.MaxLod > 0 && (!explicit || s.MinLod > 0):
-			a.u.Approximate(a.op, farOffset, effect)
-		}
+		a.needState(farOffset, anyState, "moves the coordinate by texels of the first level")
 		a.place = a.shifted(given, 0)
 	}
 	function := builtin.TextureSampleCompare
@@ -175,15 +183,20 @@ func (a *imageAccess) sampleCompare() ir.Value {
 	return a.call(function, ir.F32, a.texture.global, a.sampler, a.place, a.layer, a.Dref, offset)
 }
 
+// queryLod gives the level that would be read, and the level of detail before any limits.
 func (a *imageAccess) queryLod() ir.Value {
-	m := a.M
-	row := support.Instruction(spirv.OpImageQueryLod)
-	a.u.Approximate(a.op, row.Why, row.Effect)
-	a.Coordinate = m.Arg(a.op, 1)
+	if row := support.Instruction(spirv.OpImageQueryLod); a.state == nil {
+		a.needState(row.Why, anyState, row.Effect)
+	}
+	a.Coordinate = a.M.Arg(a.op, 1)
 	a.locateSample()
+	a.addSamplerBias()
 	a.computeLod()
-	last := a.Arithmetic(spirv.OpFSub, a.ToFloat(a.count(builtin.TextureNumLevels)), m.ConstF32(1))
-	return a.Vector(a.Arithmetic(spirv.OpGLFClamp, a.Lod, m.ConstF32(0), last), a.Lod)
+	lod := a.Lod
+	if a.clampLod(); a.state != nil && a.state.Mipmap == unit.Nearest {
+		return a.Vector(a.ToFloat(a.existingLevel()), lod)
+	}
+	return a.Vector(a.existingLod(), lod)
 }
 
 func (a *imageAccess) gather() ir.Value {
@@ -231,12 +244,15 @@ func (a *imageAccess) gatherComponent(component ir.Value) ir.Value {
 		if offset == 0 {
 			offset = a.Extract(offsets, uint32(i))
 		}
-		texels[i] = a.Extract(a.gatherAt(component, a.Signed(offset)), 3)
+		texels[i] = a.Lane(a.gatherAt(component, a.Signed(offset)), 3)
 	}
 	return a.Vector(texels[:]...)
 }
 
 func (a *imageAccess) gatherAt(component, given ir.Value) ir.Value {
+	if a.inShader {
+		return a.gatherInShader(component, given)
+	}
 	place, offset := a.place, a.constantOffset(given)
 	if given != 0 && offset == 0 {
 		place = a.shifted(given, 0)
