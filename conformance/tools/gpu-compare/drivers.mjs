@@ -38,9 +38,10 @@ export const driverNames = Object.keys(dawns);
 export const dawnOn = (driver) => dawns[driver];
 
 // Where the original runs: on the driver that is asked for, if that can run it.
-export function referenceFor(module, { driver, original }) {
+export function referenceFor(modules, { driver, original }) {
   const [lavapipe, narrow, swiftShader] = references;
-  if (original === 'swiftshader' && module.capabilities.every((capability) => swiftShaderCapabilities.has(capability))) return swiftShader;
+  const capabilities = modules.flatMap((module) => module.capabilities);
+  if (original === 'swiftshader' && capabilities.every((capability) => swiftShaderCapabilities.has(capability))) return swiftShader;
   return driver === 'swiftshader' ? narrow : lavapipe;
 }
 

@@ -1,4 +1,5 @@
-// Reads the command line, and the list that it may name, into jobs: { spirvPath, wgslPath, options }.
+// Reads the command line, and the list that it may name, into jobs: { files, options }.
+// `files` has a { spirvPath, wgslPath } for one module, or for each stage of a pipeline.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { driverNames } from './drivers.mjs';
@@ -9,6 +10,7 @@ const FLAGS = {
   driver: { type: 'string', default: 'lavapipe' },
   original: { type: 'string' },
   bits: { type: 'boolean' },
+  pipeline: { type: 'boolean' },
   sampler: { type: 'string', multiple: true, default: [] },
   spec: { type: 'string', multiple: true, default: [] },
   'draw-parameters': { type: 'string', default: 'uniform' },
@@ -41,7 +43,9 @@ function optionsOf(values) {
 function jobsOf({ values, positionals }) {
   if (!positionals.length || positionals.length % 2) throw new Error('the files must come in pairs');
   const options = optionsOf(values);
-  return positionals.flatMap((spirvPath, i) => (i % 2 ? [] : [{ spirvPath, wgslPath: positionals[i + 1], options }]));
+  const files = positionals.flatMap((spirvPath, i) => (i % 2 ? [] : [{ spirvPath, wgslPath: positionals[i + 1] }]));
+  if (values.pipeline && files.length !== 2) throw new Error('--pipeline takes the files of a vertex stage, then those of a fragment stage');
+  return values.pipeline ? [{ files, options }] : files.map((file) => ({ files: [file], options }));
 }
 
 export function readJobs(args) {

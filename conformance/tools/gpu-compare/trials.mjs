@@ -1,18 +1,22 @@
-// Lists the pipelines in which an entry point is tried: { name, setting, samples, fills }.
-// Each costs a compilation on both sides, so there is one only for what the shader can notice.
+// Lists the pipelines in which some stages are tried: { name, settings, samples, fills }, with a setting for each stage.
+// Each costs a compilation on both sides, so there is one only for what the shaders can notice.
 import { describe, settingsFor } from './constants.mjs';
 import { fillsFor } from './inputs.mjs';
+import { reflect } from './reflect.mjs';
 
 const SAMPLES = 4;
 
-export function trialsFor(module, shader, declarations, layout, options) {
-  const fills = fillsFor(shader.stage);
+export function trialsFor(stages, options) {
+  const shaders = stages.map(({ module, entry }) => reflect(module, entry));
+  const fills = fillsFor(shaders[0].stage);
   const some = (turn) => fills.filter((_, i) => i % 2 === turn % 2).slice(0, 3);
-  const [setting, ...others] = settingsFor(module, shader, layout, options.constants);
-  const seesSamples = shader.stage === 'fragment' && (shader.seesSamples || declarations.seesSamples);
+  const choices = stages.map(({ module, translation }, i) => settingsFor(module, shaders[i], translation.layout, options.constants));
+  const rounds = Math.max(...choices.map((list) => list.length));
+  const [settings, ...others] = Array.from({ length: rounds }, (_, round) => choices.map((list) => list[round] ?? list[0]));
+  const seesSamples = shaders.some((shader, i) => shader.stage === 'fragment' && (shader.seesSamples || stages[i].declarations.seesSamples));
   return [
-    { setting, samples: 1, fills },
-    ...others.map((other, i) => ({ name: `constants ${describe(other)}`, setting: other, samples: 1, fills: some(i) })),
-    ...(seesSamples ? [{ name: `${SAMPLES} samples`, setting, samples: SAMPLES, fills: some(0) }] : []),
+    { settings, samples: 1, fills },
+    ...others.map((other, i) => ({ name: `constants ${describe(other.flat())}`, settings: other, samples: 1, fills: some(i) })),
+    ...(seesSamples ? [{ name: `${SAMPLES} samples`, settings, samples: SAMPLES, fills: some(0) }] : []),
   ];
 }

@@ -5,23 +5,34 @@ import { descriptorOfState } from './samplers.mjs';
 import { Verdict, inconclusive, invalid } from './verdict.mjs';
 
 const SCENE_FEATURES = ['float32-filterable', 'float32-blendable', 'depth-clip-control', 'rg11b10ufloat-renderable'];
+const SCENE_LIMITS = ['maxColorAttachmentBytesPerSample', 'maxVertexAttributes'];
 const BUFFER_USAGES = ['COPY_SRC', 'COPY_DST', 'UNIFORM', 'STORAGE', 'VERTEX', 'INDEX'];
 const KNOWN_BUT_OPTIONAL = /^(texture-(formats-tier\d|compression-.*)|shader-f16|primitive-index|dual-source-blending|clip-distances)$/;
 
 const devices = new Map();
 const kernels = new Map();
-let device, module, scene;
+let device, modules, scene;
 
-// With a layout file, the shader gets only the features that the file asks for.
-async function deviceFor({ gpu, driver, architecture }, features) {
-  const key = features ? [...features].sort().join() : '*';
+// The highest value that any layout file asks for.
+function limitsOf(layouts) {
+  const asked = layouts.flatMap((layout) => Object.entries(layout.requiredLimits ?? {}));
+  return Object.fromEntries(asked.sort(([, a], [, b]) => a - b));
+}
+
+// The device has only these `features` and `limits`, and what a scene needs. Without them it has all that there are.
+async function deviceFor({ gpu, driver, architecture }, features, limits) {
+  const key = JSON.stringify([features && [...new Set(features)].sort(), limits]);
   if (!devices.has(key)) {
     const adapter = await gpu.requestAdapter();
     if (!adapter || (architecture && adapter.info.architecture !== architecture)) throw new Error(`found no adapter for ${driver}`);
     const missing = features?.find((name) => !adapter.features.has(name));
     if (missing) throw (KNOWN_BUT_OPTIONAL.test(missing) ? inconclusive : invalid)(`Dawn on ${driver} has no feature ${missing}`);
-    const requiredLimits = {};
-    for (const name in adapter.limits) if (typeof adapter.limits[name] === 'number') requiredLimits[name] = adapter.limits[name];
+    const beyond = Object.keys(limits ?? {}).find((name) => limits[name] > adapter.limits[name]);
+    if (beyond) throw inconclusive(`Dawn on ${driver} has too low a ${beyond}`);
+    const requiredLimits = { ...limits };
+    for (const name in adapter.limits) {
+      if (limits ? SCENE_LIMITS.includes(name) : typeof adapter.limits[name] === 'number') requiredLimits[name] = adapter.limits[name];
+    }
     const requiredFeatures = [...new Set([...SCENE_FEATURES.filter((name) => adapter.features.has(name)), ...(features ?? adapter.features)])];
     devices.set(key, await adapter.requestDevice({ requiredFeatures, requiredLimits }));
   }
@@ -74,8 +85,8 @@ class Scene {
   }
 
   createPipeline(constants) {
-    const [layout, stage] = [this.layout, { module, entryPoint: this.entryPoint, constants }];
-    return this.drawing ? this.#renderPipeline(layout, stage) : device.createComputePipeline({ layout, compute: stage });
+    const stages = modules.map((module, i) => ({ module, entryPoint: this.entryPoints[i], constants: constants[i] }));
+    return this.drawing ? this.#renderPipeline(this.layout, stages) : device.createComputePipeline({ layout: this.layout, compute: stages[0] });
   }
 
   destroy() {
@@ -150,10 +161,10 @@ class Scene {
     });
   }
 
-  #renderPipeline(layout, stage) {
-    const { companion, attributes, colors, depth, dualSource, unclippedDepth = false, samples } = this.drawing;
-    const other = { module: device.createShaderModule({ code: companion.wgsl }) };
-    const [vertex, fragment] = this.stage === 'vertex' ? [stage, other] : [other, stage];
+  #renderPipeline(layout, stages) {
+    const { companion, attributes, colors, depth, dualSource, unclippedDepth = false, samples, points } = this.drawing;
+    const added = companion ? [{ module: device.createShaderModule({ code: companion.wgsl }) }] : [];
+    const [vertex, fragment] = this.stage === 'vertex' ? [...stages, ...added] : [...added, ...stages];
     const blend = { color: { srcFactor: 'one-minus-src1' }, alpha: { srcFactor: 'one-minus-src1-alpha' } };
     return device.createRenderPipeline({
       layout,
@@ -165,7 +176,7 @@ class Scene {
         }] : [],
       },
       fragment: { ...fragment, targets: colors.map((target) => (target ? { format: target.format, ...(dualSource && { blend }) } : null)) },
-      primitive: { unclippedDepth },
+      primitive: { unclippedDepth, topology: points ? 'point-list' : 'triangle-list' },
       multisample: { count: samples },
       ...(depth && { depthStencil: { format: depth.format, depthWriteEnabled: true, depthCompare: 'always' } }),
     });
@@ -273,10 +284,13 @@ function copyOut(encoder, object, image) {
 }
 
 const methods = {
-  async compile({ wgsl, layout }, host) {
-    device = await deviceFor(host, layout && (layout.requiredFeatures ?? []));
-    module = await checked('WGSL', () => device.createShaderModule({ code: wgsl }));
-    if (layout) await checked('layout', () => groupLayouts(layout.bindings));
+  // A companion may need higher limits than the stage that it completes, so only a pipeline is held to those of its layout files.
+  async compile(translations, host) {
+    const layouts = translations.flatMap(({ layout }) => layout ?? []);
+    const features = layouts.length ? layouts.flatMap((layout) => layout.requiredFeatures ?? []) : undefined;
+    device = await deviceFor(host, features, layouts.length > 1 ? limitsOf(layouts) : undefined);
+    modules = await checked('WGSL', () => translations.map(({ wgsl }) => device.createShaderModule({ code: wgsl })));
+    await checked('layout', () => layouts.forEach((layout) => groupLayouts(layout.bindings)));
   },
   async load(description) {
     scene?.destroy();
