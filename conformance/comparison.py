@@ -15,6 +15,11 @@ class Pair(NamedTuple):
     original: Path
     wgsl: Path
     flags: Sequence[str] = ()
+    fragment: "Pair | None" = None  # the stage that is drawn with this one
+
+    def arguments(self) -> list[str]:
+        together = [*self.fragment.arguments(), "--pipeline"] if self.fragment else []
+        return [str(self.original), str(self.wgsl), *together, *self.flags]
 
     def with_flags(self, *flags: str) -> "Pair":
         return self._replace(flags=[*self.flags, *flags])
@@ -32,7 +37,7 @@ class Answer(NamedTuple):
 
 
 def compare_in_turn(pairs: Sequence[Pair]) -> list[Answer]:
-    lines = "".join("\t".join([str(pair.original), str(pair.wgsl), *pair.flags]) + "\n" for pair in pairs)
+    lines = "".join("\t".join(pair.arguments()) + "\n" for pair in pairs)
     result = tool("gpu-compare", "--list", "-", input=lines.encode(), timeout=7200)
     said = [Answer(*line.split("\t")[1:]) for line in result.stdout.decode(errors="replace").splitlines()]
     return said + [Answer("no answer", complaint(result))] * (len(pairs) - len(said))

@@ -1,4 +1,4 @@
-"""Translates each compute shader, and each NAME.vert with its NAME.frag, and has Dawn create the pipeline."""
+"""Translates each compute shader, and each NAME.vert with its NAME.frag, and has Dawn create or draw the pipeline."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from checkers import answers
+from comparison import Pair, compare
 from corpus import JOBS, run, tool
 from verdicts import Skipped, Verdict, fault, refused_cleanly
 
@@ -59,13 +60,32 @@ def judge(translation: Translation, answer: str) -> Verdict:
     return "beyond Dawn's limits, with no warning that names a limit"
 
 
+def translate_all(spvkit: Path, pipelines: Sequence[Sequence[Stage]], apart: bool) -> list[Translation | str]:
+    with ThreadPoolExecutor(JOBS) as pool:
+        return list(pool.map(lambda stages: translate(spvkit, stages, apart), pipelines))
+
+
 def check(spvkit: Path, pipelines: Sequence[Sequence[Stage]], apart: bool) -> list[Verdict]:
     """The verdict on each pipeline. With `apart`, two stages are translated without --pipeline."""
-    with ThreadPoolExecutor(JOBS) as pool:
-        results = list(pool.map(lambda stages: translate(spvkit, stages, apart), pipelines))
+    results = translate_all(spvkit, pipelines, apart)
     lines = "\n".join("\t".join(map(str, result.outputs)) for result in results if isinstance(result, Translation))
     said = answers(tool("pipeline-check", input=lines.encode(), timeout=1800).stdout) if lines else {}
     return [
         judge(result, said.get(str(result.outputs[0]), "no answer")) if isinstance(result, Translation) else result
         for result in results
     ]
+
+
+def draw(spvkit: Path, pipelines: Sequence[Sequence[Stage]]) -> list[Verdict]:
+    """The verdict on each vertex and fragment stage, drawn together on Vulkan and on Dawn."""
+    results = translate_all(spvkit, pipelines, apart=False)
+    verdicts: list[Verdict] = [result if isinstance(result, str) else None for result in results]
+    pairs = {
+        i: Pair(vertex.file, result.outputs[0], fragment=Pair(fragment.file, result.outputs[1]))
+        for i, ((vertex, fragment), result) in enumerate(zip(pipelines, results, strict=True))
+        if isinstance(result, Translation)
+    }
+    for i, answer in zip(pairs, compare([*pairs.values()]), strict=True):
+        excused = answer.word == "differs" and any(stage.webgpu == "lossy" for stage in pipelines[i])
+        verdicts[i] = Skipped(f"lossy, and differs: {answer.detail}") if excused else answer.verdict()
+    return verdicts

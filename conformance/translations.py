@@ -11,6 +11,7 @@ from typing import NamedTuple
 from comparison import Pair
 from corpus import CORPUS, binary, manifest, others, run
 from liberties import LIBERTIES
+from pipelines import fragment_stage
 from verdicts import fault
 
 
@@ -36,6 +37,8 @@ def modules() -> dict[str, dict[str, str]]:
 
 def translate(spvkit: Path, case: Run, scratch: Path) -> Pair | str:
     """Returns the translation, or the verdict if there is none."""
+    if case.convert == "--pipeline":
+        return translate_pipeline(spvkit, case.path, scratch)
     folder = Path(tempfile.mkdtemp(dir=scratch))
     original, wgsl, flags = folder / "in.spv", folder / "out.wgsl", shlex.split(case.convert)
     original.write_bytes(binary(modules()[case.path]))
@@ -46,9 +49,20 @@ def translate(spvkit: Path, case: Run, scratch: Path) -> Pair | str:
     return Pair(original, wgsl, [*(flag for flag in flags if flag != "--lossy"), *shlex.split(case.compare)])
 
 
+def translate_pipeline(spvkit: Path, vertex: str, scratch: Path) -> Pair | str:
+    """The same for a vertex stage together with its fragment stage."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    stages = []
+    for name in (vertex, fragment_stage(vertex) or ""):
+        (original := folder / Path(name).name).write_bytes(binary(modules()[name]))
+        stages.append(Pair(original, Path(f"{original}.wgsl")))
+    result = run(spvkit, "convert", "--layout", "--pipeline", "-o", folder, *(stage.original for stage in stages))
+    return fault(result) if result.returncode else stages[0]._replace(fragment=stages[1])
+
+
 def changed(pair: Pair, change: Callable[[str], str]) -> Pair:
-    """A copy in which the text of the WGSL and of the layout file has gone through `change`."""
+    """A copy in which the text of each WGSL and layout file has gone through `change`."""
     wgsl = Path(tempfile.mkdtemp(dir=pair.wgsl.parent), pair.wgsl.name)
     for suffix in ("", ".json"):
         Path(f"{wgsl}{suffix}").write_text(change(Path(f"{pair.wgsl}{suffix}").read_text()))
-    return pair._replace(wgsl=wgsl)
+    return pair._replace(wgsl=wgsl, fragment=pair.fragment and changed(pair.fragment, change))

@@ -16,25 +16,67 @@ def locations(t: Type) -> int:
     return t.length * locations(t.element) if isinstance(t, Array) else t.columns
 
 
+@dataclass(frozen=True)
+class Variable:
+    """A variable, or a member of a block."""
+
+    layout: str  # what its layout qualifier says, if it has one
+    location: int
+    interpolation: str
+    type: Type
+    name: str
+
+    def declaration(self, direction: str = "") -> str:
+        layout = f"layout({self.layout}) " * bool(self.layout)
+        if direction:
+            return f"{layout}{self.interpolation}{direction} {self.type} {self.name};\n"
+        return f"{layout}{self.interpolation}{self.type} {self.name};"
+
+    def places(self) -> list[tuple[Place, str]]:
+        """What a shader can name, with its interpolation."""
+        return [((self.name, self.type), self.interpolation)]
+
+
+@dataclass(frozen=True)
+class Block:
+    layout: str
+    members: tuple[Variable, ...]
+    name: str
+
+    def declaration(self, direction: str) -> str:
+        layout = f"layout({self.layout}) " * bool(self.layout)
+        members = " ".join(member.declaration() for member in self.members)
+        return f"{layout}{direction} Block_{self.name} {{ {members} }} {self.name};\n"
+
+    def places(self) -> list[tuple[Place, str]]:
+        return [((f"{self.name}.{member.name}", member.type), member.interpolation) for member in self.members]
+
+
 @dataclass
 class Interface:
-    """Declares variables at the locations below `end`, and leaves gaps."""
+    """Declares variables at the locations from `start` up to `end`, with a gap after a share `gaps` of them."""
 
     rng: Random
     types: Types
     sort: str
     direction: str  # "in" or "out"
     end: int
-    declarations: list[str] = field(default_factory=list)
+    start: int = 0
+    gaps: float = 0.15
+    arrays: float = 0.7  # of the variables that share two locations, the share that have both
+    variables: list[Variable | Block] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
     per_sample: list[Place] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        at = self.rng.choice([0, 0, 1])
+        at = self.start + self.rng.choice([0, 0, 1]) * (self.gaps > 0)
         while at < self.end:
             makers = [self.variable, self.variable, self.components] + [self.block] * (self.sort == VARYINGS)
-            at += self.rng.choice(makers)(at) + (self.rng.random() < 0.15)
-        self.rng.shuffle(self.declarations)
+            at += self.rng.choice(makers)(at) + (self.rng.random() < self.gaps)
+        self.rng.shuffle(self.variables)
+
+    def declarations(self) -> str:
+        return "".join(variable.declaration(self.direction) for variable in self.variables)
 
     def interpolation(self, t: Type) -> str:
         if self.sort != VARYINGS:
@@ -59,14 +101,14 @@ class Interface:
         self.places.append(place)
         self.per_sample += [place] * ("sample" in interpolation)
 
-    def declare(self, layout: str, interpolation: str, t: Type) -> None:
+    def declare(self, layout: str, at: int, interpolation: str, t: Type) -> None:
         name = f"{self.direction}{len(self.places)}"
-        self.declarations.append(f"layout({layout}) {interpolation}{self.direction} {t} {name};\n")
+        self.variables.append(Variable(layout, at, interpolation, t, name))
         self.add((name, t), interpolation)
 
     def variable(self, at: int) -> int:
         t = self.type_within(self.end - at)
-        self.declare(f"location = {at}", self.interpolation(t), t)
+        self.declare(f"location = {at}", at, self.interpolation(t), t)
         return locations(t)
 
     def components(self, at: int) -> int:
@@ -76,8 +118,8 @@ class Interface:
         component = rng.choice([0, 0, 0, 1, 2])
         while component < 4:
             t = Numeric(scalar, rng.randint(1, min(3, 4 - component)))
-            is_array = length > 1 and rng.random() < 0.7
-            self.declare(f"location = {at}, component = {component}", interpolation, Array(t, 2) if is_array else t)
+            is_array = length > 1 and rng.random() < self.arrays
+            self.declare(f"location = {at}, component = {component}", at, interpolation, Array(t, 2) if is_array else t)
             component += t.rows + (rng.random() < 0.25)
         return length
 
@@ -88,11 +130,11 @@ class Interface:
             if at + used < self.end:
                 t = self.type_within(self.end - at - used)
                 interpolation = self.interpolation(t)
-                members.append(f"{f'layout(location = {at + used}) ' * own_locations}{interpolation}{t} m{i};")
+                layout = f"location = {at + used}" * own_locations
+                members.append(Variable(layout, at + used, interpolation, t, f"m{i}"))
                 self.add((f"{name}.m{i}", t), interpolation)
                 used += locations(t)
         if own_locations:
             self.rng.shuffle(members)
-        layout = f"layout(location = {at}) " * (not own_locations)
-        self.declarations.append(f"{layout}{self.direction} Block_{name} {{ {' '.join(members)} }} {name};\n")
+        self.variables.append(Block(f"location = {at}" * (not own_locations), tuple(members), name))
         return used

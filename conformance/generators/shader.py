@@ -18,6 +18,8 @@ class Shader:
     text: str
     compare_flags: tuple[str, ...] = ()
     edit: Callable[[str], str] | None = None  # of the assembly, for what GLSL cannot say
+    convert_flags: tuple[str, ...] = ()
+    fragment: "Shader | None" = None  # the stage that is translated and drawn with this one
 
 
 def sometimes_specialized(rng: Random) -> str:

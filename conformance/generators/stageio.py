@@ -78,7 +78,7 @@ class Stage:
             functions = f"void main() {{\n{self.start}{body}}}\n"
         text = (
             f"#version 460\n{self.types.declarations()}layout(binding = 0) uniform Knobs {{ uint k; }};\n"
-            f"{''.join(self.inputs.declarations + self.outputs.declarations)}{CORNERS * self.is_vertex}{functions}"
+            f"{self.inputs.declarations()}{self.outputs.declarations()}{CORNERS * self.is_vertex}{functions}"
         )
         return Shader("vert" if self.is_vertex else "frag", text)
 
