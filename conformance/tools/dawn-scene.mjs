@@ -3,7 +3,7 @@
 // A stage is { code, layout }: the WGSL and its layout file. A job is one of
 //   { scene: 'compute', stage, workgroups, buffers }   buffers by Vulkan binding; prints the last
 //   { scene: 'draw', script, vertex, fragment, uniform, push, texel }   prints the one pixel
-// where `script` is JavaScript that defines `pipeline`.
+// where `script` is JavaScript that defines groupLayout(device, group, stages), as docs/porting.md does.
 import { readFileSync } from 'node:fs';
 import { create, globals } from 'webgpu';
 
@@ -47,15 +47,23 @@ function compute(encoder, { stage: { code, layout }, workgroups, buffers }) {
 
 function draw(encoder, { script, vertex, fragment, uniform, push, texel }) {
   const buffers = [{ arrayStride: 8, attributes: [{ shaderLocation: 0, offset: 0, format: 'float32x2' }] }];
-  const given = { device, vertex, fragment, buffers, targets: [{ format: 'rgba32float' }] };
-  const pipeline = new Function(...Object.keys(given), `${script}\nreturn pipeline;`)(...Object.values(given));
+  const groupLayout = new Function(`${script}\nreturn groupLayout;`)();
+  const stage = ({ code, layout }) => ({ module: device.createShaderModule({ code }), entryPoint: layout.entryPoints[0].name });
+  const bindings = [...vertex.layout.bindings, ...fragment.layout.bindings];
+  const length = Math.max(...bindings.map((entry) => entry.group)) + 1;
+  const bindGroupLayouts = Array.from({ length }, (_, group) => groupLayout(device, group, [vertex, fragment]).layout);
+  const pipeline = device.createRenderPipeline({
+    layout: device.createPipelineLayout({ bindGroupLayouts }),
+    vertex: { ...stage(vertex), buffers },
+    fragment: { ...stage(fragment), targets: [{ format: 'rgba32float' }] },
+  });
 
   const image = textureOf('rgba8unorm', GPUTextureUsage.TEXTURE_BINDING);
   device.queue.writeTexture({ texture: image }, Uint8Array.from(texel), {}, [1, 1]);
   const target = textureOf('rgba32float', GPUTextureUsage.RENDER_ATTACHMENT);
   const pass = encoder.beginRenderPass({ colorAttachments: [{ view: target.createView(), loadOp: 'clear', storeOp: 'store' }] });
   pass.setPipeline(pipeline);
-  bind(pass, pipeline, [...vertex.layout.bindings, ...fragment.layout.bindings], (entry) => {
+  bind(pass, pipeline, bindings, (entry) => {
     if (entry.buffer) return { buffer: bufferOf(entry.source.pushConstants ? push : uniform) };
     return entry.texture ? image.createView() : device.createSampler();
   });
