@@ -81,9 +81,10 @@ func (a *imageAccess) borderTexel() ir.Value {
 	}
 	colour := [4]ir.Value{m.Constant(a.scalar, 0), m.Constant(a.scalar, 0), m.Constant(a.scalar, 0), one}
 	for i := range s.Format.Components() {
-		if s.Border == unit.White {
+		switch s.Border {
+		case unit.White:
 			colour[i] = one
-		} else if s.Border == unit.Transparent {
+		case unit.Transparent:
 			colour[i] = m.Constant(a.scalar, 0)
 		}
 	}
