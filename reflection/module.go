@@ -55,6 +55,22 @@ type EntryPoint struct {
 	Outputs []Variable `json:"outputs"`
 	// Payloads has the task payload, ray payloads, hit attributes and callable data.
 	Payloads []Variable `json:"payloads,omitempty"`
+	// SamplerPairs has each image and sampler that meet in an instruction, sorted by their bindings.
+	SamplerPairs []SamplerPair `json:"samplerPairs"`
+}
+
+// SamplerPair is an image and a sampler that are used together. A combined image sampler is both.
+// Two that meet with and without a comparison make two pairs.
+type SamplerPair struct {
+	Image      Resource `json:"image"`
+	Sampler    Resource `json:"sampler"`
+	Comparison bool     `json:"comparison"`
+}
+
+// Resource names a Binding.
+type Resource struct {
+	Slot
+	Name string `json:"name"`
 }
 
 // Extent is a size that a specialization constant may change.

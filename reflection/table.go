@@ -136,6 +136,8 @@ func (t *table) requirements(m *Module) {
 	t.fact("heaps", m.Heaps...)
 }
 
+func (r Resource) label() string { return fmt.Sprintf("%d.%d", r.Set, r.Binding) + note(" %s", r.Name) }
+
 func (t *table) entryPoint(e *EntryPoint) {
 	t.heading("entry point %s (%s)", e.Name, e.Stage)
 	var sizes, modes []string
@@ -149,6 +151,15 @@ func (t *table) entryPoint(e *EntryPoint) {
 	t.fact("modes", modes...)
 	t.flush()
 	t.variables(slices.Concat(e.Inputs, e.Outputs, e.Payloads))
+	t.flush()
+	for _, pair := range e.SamplerPairs {
+		if how := "samples"; pair.Image != pair.Sampler || pair.Comparison {
+			if pair.Comparison {
+				how = "compares"
+			}
+			t.row(how, pair.Image.label(), "with", pair.Sampler.label())
+		}
+	}
 }
 
 func (e Extent) origin() string {

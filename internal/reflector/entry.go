@@ -34,6 +34,7 @@ func (r *reflector) entryPoint(from ir.EntryPoint) reflection.EntryPoint {
 			e.Payloads = append(e.Payloads, r.variable(v))
 		}
 	}
+	e.SamplerPairs = r.samplerPairs(from.Function)
 	for _, list := range [][]reflection.Variable{e.Inputs, e.Outputs} {
 		slices.SortStableFunc(list, func(a, b reflection.Variable) int {
 			last := new(uint32(math.MaxUint32))

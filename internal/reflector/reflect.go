@@ -20,6 +20,7 @@ type reflector struct {
 	m         *ir.Module
 	constants analysis.Specializer
 	usage     usage
+	pairing   pairing
 
 	modes        map[ir.Op][]ir.Op // of each function
 	sizeBuiltIn  ir.Value          // the constant that overrides every workgroup size
