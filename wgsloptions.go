@@ -27,6 +27,8 @@ type WGSLOptions struct {
 
 	// ArraySizes gives lengths to unsized arrays of resources.
 	ArraySizes map[Slot]uint32
+	// Layers says how many layers a multisampled array has.
+	Layers map[Slot]uint32
 	// DepthTextures marks textures that hold depth although the shader never compares with them.
 	DepthTextures map[Slot]bool
 	// DeclaredDepth does so for every image whose type says that it holds depth, which Vulkan ignores.
@@ -93,7 +95,7 @@ const (
 func (o *WGSLOptions) parse() (unit.Options, error) {
 	parsed := unit.Options{
 		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy, AllReadWrite: o.AllReadWrite, DeclaredDepth: o.DeclaredDepth, ZeroDrawParameters: o.ZeroDrawParameters,
-		ArraySizes: bySlot(o.ArraySizes), DepthTextures: bySlot(o.DepthTextures), Unfilterable: bySlot(o.Unfilterable), ReadWrite: bySlot(o.ReadWrite),
+		ArraySizes: bySlot(o.ArraySizes), Layers: bySlot(o.Layers), DepthTextures: bySlot(o.DepthTextures), Unfilterable: bySlot(o.Unfilterable), ReadWrite: bySlot(o.ReadWrite),
 		Groups: o.Groups, AddedGroups: o.AddedGroups, SamplerBase: o.SamplerBase, ComparisonBase: o.ComparisonBase, ElementBase: o.ElementBase,
 	}
 	for slot, name := range o.StorageFormats {

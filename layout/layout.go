@@ -62,7 +62,7 @@ type Override struct {
 	ID     *uint32 `json:"id,omitempty"` // of the specialization constant
 	Name   string  `json:"name"`
 	Type   string  `json:"type"`
-	Source string  `json:"source,omitempty"` // the built-in that it stands for
+	Source string  `json:"source,omitempty"` // what it stands for: "ViewIndex" or "SampleCount"
 	// Fixed says that the WGSL needed the value, and that a pipeline which sets another is rejected.
 	Fixed bool `json:"fixed,omitempty"`
 	// Value is that value, with 1 for true. It is nil if JSON cannot say it.
@@ -83,7 +83,9 @@ type Binding struct {
 	StorageTexture *StorageTexture `json:"storageTexture,omitempty"`
 	// Descriptor says how to create a sampler whose state was given.
 	Descriptor *SamplerDescriptor `json:"descriptor,omitempty"`
-	Source     Source             `json:"source"`
+	// Emulates is set if the buffer stands for an image.
+	Emulates *Image `json:"emulates,omitempty"`
+	Source   Source `json:"source"`
 }
 
 // Buffer is a GPUBufferBindingLayout.
@@ -91,6 +93,15 @@ type Buffer struct {
 	Type             string `json:"type"`
 	MinBindingSize   uint32 `json:"minBindingSize"`
 	HasDynamicOffset bool   `json:"hasDynamicOffset,omitempty"`
+}
+
+// Image says what a buffer holds in the place of an image.
+type Image struct {
+	// Kind is "texelBuffer" for texels alone, or "storageImage" for rows of texels after four 32-bit words:
+	// the width, the height, the depth or the number of layers, and the bytes from one row to the next.
+	Kind string `json:"kind"`
+	// Format is a GPUTextureFormat.
+	Format string `json:"format"`
 }
 
 // Sampler is a GPUSamplerBindingLayout.
@@ -137,4 +148,5 @@ type Descriptor struct {
 	Set     uint32  `json:"set"`
 	Binding uint32  `json:"binding"`
 	Element *uint32 `json:"element,omitempty"` // nil unless the binding is an array
+	Layer   *uint32 `json:"layer,omitempty"`   // nil unless the texture is one layer of a multisampled array
 }

@@ -24,6 +24,8 @@ var listFlags = [...]struct {
 		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Spec, v, parseNumber, parseText) }},
 	{"array-size", "give a length to an unsized array of resources: `SET.BINDING=N`",
 		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.ArraySizes, v, parseSlot, parseLength) }},
+	{"layers", "say how many layers a multisampled array has: `SET.BINDING=N`",
+		func(o *spvkit.WGSLOptions, v string) error { return addPair(&o.Layers, v, parseSlot, parseLength) }},
 	{"depth-texture", "declare the texture at `SET.BINDING` as a depth texture, or with \"declared\" each whose type says so",
 		func(o *spvkit.WGSLOptions, v string) error {
 			if v == "declared" {

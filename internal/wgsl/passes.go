@@ -9,6 +9,8 @@ import (
 	"github.com/spvkit/spvkit/internal/wgsl/lower/memory"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/normalize"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/number"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/quad"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/restate"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/stageio"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/subgroup"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/uniformity"
@@ -70,7 +72,14 @@ func (t *Translator) newPasses() []pass {
 		{name: "read-draw-parameters", run: normalize.ReadDrawParameters},
 		{name: "find-sample-shading", run: preserving(normalize.FindSampleShading)},
 		{name: "locate-subpass-reads", run: normalize.LocateSubpassReads},
+		{name: "interpolate-inputs", run: quad.Interpolate, refusal: setsAside},
+		{name: "split-layers", run: restate.SplitLayers, refusal: setsAside},
 		{name: "split-resource-arrays", run: new(normalize.ArraySplitter).Run, ensures: check.SingleResources, refusal: gate},
+		{name: "hold-in-buffers", together: func(p pipeline) {
+			for _, u := range restate.HoldInBuffers(p.units()) {
+				normalize.RemoveUnreached(u)
+			}
+		}, refusal: setsAside},
 		// Analyze and merge.
 		{name: "analyze-usage", run: preserving(usage.Analyze), refusal: setsAside, resumeAt: "analyze-usage"},
 		{name: "plan-resources", together: func(p pipeline) { bindings.Merge(t.Unit.Options, p.usages()...) }, refusal: setsAside, resumeAt: "analyze-usage"},
@@ -83,6 +92,7 @@ func (t *Translator) newPasses() []pass {
 		{name: "lower-memory", run: (&memory.Lowering{Usage: usage}).Run, ensures: check.Layout | check.Atomics, refusal: gate},
 		{name: "lower-barriers", run: preserving(memory.LowerBarriers), ensures: check.Barriers},
 		{name: "store-initializers", run: preserving(memory.StoreInitializers), ensures: check.Initializers},
+		{name: "exchange-derivatives", run: quad.ExchangeDerivatives},
 		{name: "expand-extensions", run: preserving(number.ExpandExtensions)},
 		{name: "lower-widths", run: width.Lower, refusal: gate},
 		{name: "isolate-precise", run: number.IsolatePrecise},
@@ -112,13 +122,18 @@ func (p pipeline) usages() (usages []*plan.Usage) {
 	return usages
 }
 
-func (p pipeline) linkedUnits() (units []*unit.Unit) {
+func (p pipeline) units() (units []*unit.Unit) {
 	for _, t := range p {
-		if t.Unit.IsStage {
-			units = append(units, &t.Unit)
-		}
+		units = append(units, &t.Unit)
 	}
 	return units
+}
+
+func (p pipeline) linkedUnits() []*unit.Unit {
+	if !p[0].Unit.IsStage {
+		return nil
+	}
+	return p.units()
 }
 
 // order says which passes must run before which, and why. The tests hold the list of passes to it.
@@ -170,6 +185,20 @@ var order = [...]struct{ first, then, because string }{
 	{"specialize-calls", "split-resource-arrays", "an element must be picked in the function that uses it"},
 	{"locate-subpass-reads", "split-resource-arrays", "the position is worked out once, and not in each case of a switch"},
 	{"locate-subpass-reads", "lower-stage-io", "it may add an input"},
+	{"specialize-calls", "interpolate-inputs", "the input is named in the function that interpolates it"},
+	{"find-sample-shading", "interpolate-inputs", "the inputs that it adds must not count as the shader's"},
+	{"locate-subpass-reads", "interpolate-inputs", "the position that it adds is for some entry points alone"},
+	{"interpolate-inputs", "lower-stage-io", "it adds inputs, and moves others to the centre"},
+	{"specialize-calls", "split-layers", "a layer must be picked in the function that uses it"},
+	{"split-layers", "split-resource-arrays", "the layers become the elements of an array"},
+	{"split-resource-arrays", "hold-in-buffers", "each element gets a buffer of its own"},
+	{"hold-in-buffers", "analyze-usage", "it turns images into buffers"},
+	{"split-stages", "exchange-derivatives", "a fragment shader keeps WGSL's own"},
+	{"lower-stage-io", "exchange-derivatives", "the invocation's index becomes a parameter of the entry function"},
+	{"lower-images", "exchange-derivatives", "an implicit level is computed from derivatives"},
+	{"store-initializers", "exchange-derivatives", "both add to the start of the entry function"},
+	{"exchange-derivatives", "lower-widths", "it converts halves"},
+	{"exchange-derivatives", "repair-barriers", "not all invocations may come to the barriers that it adds"},
 	{"split-resource-arrays", "analyze-usage", "each element is a resource of its own"},
 	{"analyze-usage", "plan-resources", "the plan follows from the usage"},
 	{"plan-resources", "plan-bindings", "the plan says which bindings there are"},

@@ -10,6 +10,7 @@ import (
 	"github.com/spvkit/spvkit/internal/snapshot"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
 var slot01 = unit.Slot{Binding: 1}
@@ -22,11 +23,21 @@ func sampler01(text string) map[unit.Slot]*unit.Sampler {
 	return map[unit.Slot]*unit.Sampler{slot01: &state}
 }
 
+var onCanvas = unit.Options{StorageFormats: map[unit.Slot]spirv.ImageFormat{slot01: webgpu.BGRA8}}
+
 // resourceOptions is the options of the cases that have any.
 var resourceOptions = map[string]unit.Options{
 	"depth-texture":            {DepthTextures: map[unit.Slot]bool{slot01: true}},
 	"unfilterable":             {Unfilterable: map[unit.Slot]bool{slot01: true}},
 	"storage-format":           {StorageFormats: map[unit.Slot]spirv.ImageFormat{slot01: spirv.ImageFormatRgba8}},
+	"stated-texel-buffer":      {StorageFormats: map[unit.Slot]spirv.ImageFormat{slot01: spirv.ImageFormatRgb10A2}},
+	"canvas-written":           onCanvas,
+	"canvas-read":              onCanvas,
+	"canvas-updated":           onCanvas,
+	"layers":                   {Layers: map[unit.Slot]uint32{slot01: 2}},
+	"white-border":             {Samplers: sampler01("filter:linear,address:border,border:white,max-lod:0")},
+	"least-of-two-levels":      {Samplers: sampler01("mipmap:linear,reduction:min")},
+	"declared-depth":           {DeclaredDepth: true},
 	"lossy":                    {Lossy: true},
 	"far-offset":               {Samplers: sampler01("filter:linear,mipmap:linear,lod-bias:0.5")},
 	"integers":                 {Samplers: sampler01("address-u:mirror,address-v:edge,max-lod:2")},

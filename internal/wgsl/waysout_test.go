@@ -19,6 +19,7 @@ var waysOut = map[string]func(o *unit.Options, n []uint32){
 	`--sampler (\d+)\.(\d+)=max-lod`: func(o *unit.Options, n []uint32) { o.Samplers = at(n, sampler01("max-lod:0")[slot01]) },
 	`--array-size (\d+)\.(\d+)=N`:    func(o *unit.Options, n []uint32) { o.ArraySizes, o.Lossy = at(n, uint32(2)), true },
 	`--storage-format (\d+)\.(\d+)=`: func(o *unit.Options, n []uint32) { o.StorageFormats = at(n, spirv.ImageFormatRgba8) },
+	`--layers (\d+)\.(\d+)=N`:        func(o *unit.Options, n []uint32) { o.Layers = at(n, uint32(2)) },
 	`--group (\d+)=`:                 func(o *unit.Options, n []uint32) { o.Groups = map[uint32]uint32{n[0]: 3} },
 	`--bind (\d+)\.(\d+)=GROUP`: func(o *unit.Options, n []uint32) {
 		o.Bindings = map[unit.Source]unit.Slot{{Slot: unit.Slot{Set: n[0], Binding: n[1]}}: {Set: 3, Binding: 77}}

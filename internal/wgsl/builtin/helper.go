@@ -112,6 +112,9 @@ const (
 	WrapEdge
 	WrapMirrorEdge
 
+	SamplePosition
+	Centroid
+
 	LanesBetween
 	BallotBit
 	BallotBelow
@@ -232,6 +235,9 @@ var helpers = [NumFunctions - firstHelper]helper{
 	WrapMirror - firstHelper:     {Info: pure("wrap mirror", i32, i32, i32)},
 	WrapEdge - firstHelper:       {Info: pure("wrap edge", i32, i32, i32)},
 	WrapMirrorEdge - firstHelper: {Info: pure("wrap mirror edge", i32, i32, i32)},
+
+	SamplePosition - firstHelper: {Info: pure("sample position", vec2f, u32, u32)},
+	Centroid - firstHelper:       {Info: pure("centroid", vec2f, u32, u32)},
 
 	LanesBetween - firstHelper: {Info: pure("lanes between", vec4u, u32, u32)},
 	BallotBit - firstHelper:    {Info: pure("ballot bit", boolean, vec4u, u32)},

@@ -64,6 +64,11 @@ func Of(u *unit.Unit, usage *plan.Usage, names Names) layout.File {
 	for _, bound := range usage.Bound {
 		b := bindingOf(bound.Binding)
 		b.Name, b.Visibility = name(bound.Global), uint32(u.Stages(bound.Global))
+		if perElement, isLayer := unit.LayersOf(m, bound.Global); isLayer {
+			if b.Source.Element, b.Source.Layer = nil, b.Source.Element; perElement > 0 {
+				b.Source.Element, b.Source.Layer = new(*b.Source.Layer/perElement), new(*b.Source.Layer%perElement)
+			}
+		}
 		if b.Buffer != nil {
 			b.Buffer.MinBindingSize = uint32(min(footprints.Of(m.Pointee(bound.Global)).Size, math.MaxUint32))
 		}
@@ -97,6 +102,7 @@ func bindingOf(planned *plan.Binding) layout.Binding {
 		b.Sampler, b.Descriptor = &layout.Sampler{Type: samplerTypes[planned.Mode]}, samplerDescriptor(planned)
 	case planned.Kind != plan.Texture:
 		b.Buffer = &layout.Buffer{Type: bufferType(planned), HasDynamicOffset: planned.DynamicOffset}
+		b.Emulates = heldImage(planned.Holds)
 	case image.Usage == ir.NoSampler:
 		b.StorageTexture = &layout.StorageTexture{
 			Access: accessNames[image.Access], Format: webgpu.FormatName(image.Format), ViewDimension: builtin.ViewDimension(image),
@@ -105,6 +111,17 @@ func bindingOf(planned *plan.Binding) layout.Binding {
 		b.Texture = &layout.Texture{SampleType: sampleType(planned), ViewDimension: builtin.ViewDimension(image), Multisampled: image.Multisampled}
 	}
 	return b
+}
+
+func heldImage(held unit.HeldImage) *layout.Image {
+	switch format := webgpu.FormatName(held.Format); {
+	case format == "":
+		return nil
+	case held.IsTexelBuffer:
+		return &layout.Image{Kind: "texelBuffer", Format: format}
+	default:
+		return &layout.Image{Kind: "storageImage", Format: format}
+	}
 }
 
 func sourceOf(b *plan.Binding) layout.Source {

@@ -9,14 +9,16 @@ import (
 // descriptor returns what a resource must be in a descriptor set of Vulkan. An image and a sampler can be one descriptor.
 func (r *Resource) descriptor() string {
 	switch {
+	case r.Holds.IsTexelBuffer:
+		return "a texel buffer"
+	case r.Holds != unit.HeldImage{}, r.Kind == Texture && r.Image.Usage == ir.NoSampler && r.Image.Dim != spirv.DimSubpassData:
+		return "a storage image"
 	case r.Kind == UniformBuffer:
 		return "a uniform buffer"
 	case r.Kind == StorageBuffer:
 		return "a storage buffer"
 	case r.Kind == Texture && r.Image.Dim == spirv.DimSubpassData:
 		return "an input attachment"
-	case r.Kind == Texture && r.Image.Usage == ir.NoSampler:
-		return "a storage image"
 	}
 	return "a sampled image or a sampler"
 }

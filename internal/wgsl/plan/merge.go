@@ -17,8 +17,9 @@ type Binding struct {
 	// Slot is the group and the binding. Push constants that are immediates have none.
 	Slot unit.Slot
 
-	Writable      bool // a storage buffer
-	DynamicOffset bool // any buffer
+	Writable      bool           // a storage buffer
+	DynamicOffset bool           // any buffer
+	Holds         unit.HeldImage // a storage buffer that stands for an image
 
 	Texture    ir.TypeInfo // its type in WGSL, whose Elem is one that every module has
 	Unfiltered bool        // it holds floats that cannot be filtered, or need not be
@@ -138,7 +139,7 @@ func (p *Plan) mergeSource(resources []*Resource) {
 }
 
 func (p *Plan) add(r *Resource) *Binding {
-	p.pool = append(p.pool, Binding{Kind: r.Kind, Source: r.Source, IsElement: r.IsElement, use: *r})
+	p.pool = append(p.pool, Binding{Kind: r.Kind, Source: r.Source, IsElement: r.IsElement, Holds: r.Holds, use: *r})
 	b := &p.pool[len(p.pool)-1]
 	p.bindings = append(p.bindings, b)
 	return b
@@ -148,7 +149,7 @@ func (p *Plan) add(r *Resource) *Binding {
 // points can share one, unless that would make it writable for a vertex shader that does not write it.
 func (r *Resource) mayShare(b *Binding) bool {
 	switch {
-	case b.Kind != r.Kind:
+	case b.Kind != r.Kind || b.Holds != r.Holds:
 		return false
 	case r.Kind == Texture:
 		return b.last != r.usage && b.use.Image == r.Image && b.use.Scalar == r.Scalar

@@ -8,6 +8,7 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
+	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
 // chooseModes decides for each instruction which kind of sampler it needs, now that the textures have their types.
@@ -24,7 +25,7 @@ func (g *Usage) chooseModes() {
 			continue
 		}
 		stages, isCube := g.u.Stages(m.Function(access.Op)), texture.Texture.Image.Dim == spirv.DimCube
-		switch access.InShader = access.State != nil && needsShader(m, m.ImageOp(access.Op), access.State, texture); {
+		switch access.InShader = access.State != nil && needsShader(m, m.ImageOp(access.Op), stages, access.State, texture); {
 		case m.Traits(access.Op).Has(ir.Dref):
 			access.Mode = Comparing
 		case access.InShader && !isCube:
@@ -41,7 +42,7 @@ func (g *Usage) chooseModes() {
 }
 
 // needsShader reports whether an instruction with a stated sampler takes more than WGSL's function and WebGPU's sampler can do.
-func needsShader(m *ir.Module, op ir.ImageOp, s *unit.Sampler, texture *Binding) bool {
+func needsShader(m *ir.Module, op ir.ImageOp, stages webgpu.Stages, s *unit.Sampler, texture *Binding) bool {
 	image, isInteger := texture.use.Image, texture.Texture.Elem != ir.F32
 	lacking := func(a unit.Address) bool { return a == unit.ClampToBorder || a == unit.MirrorEdge }
 	offset := cmp.Or(op.ConstOffset, op.Offset)
@@ -55,7 +56,7 @@ func needsShader(m *ir.Module, op ir.ImageOp, s *unit.Sampler, texture *Binding)
 	case s.Filters() && s.Reduction != unit.Average, offset != 0 && !IsNearOffset(m, offset):
 		return true
 	case op.Dref != 0: // WGSL compares at an implicit level without more ado, or at the first
-		isPlain := op.Lod == 0 && op.GradX == 0 && op.Bias == 0 && op.MinLod == 0 && s.LodBias == 0
+		isPlain := stages != webgpu.Compute && op.Lod == 0 && op.GradX == 0 && op.Bias == 0 && op.MinLod == 0 && s.LodBias == 0
 		isFirst := s.MaxLod <= 0 || lanes.ConstantFloat(m, op.Lod)+float64(s.LodBias) <= 0
 		return s.MinLod > 0 || !isPlain && !isFirst
 	}

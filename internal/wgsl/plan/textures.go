@@ -6,6 +6,7 @@ import (
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
@@ -49,29 +50,28 @@ func (r *Resource) componentType() ir.Type {
 }
 
 // makeStorage gives a texture the shape, format and access of a storage image. One that
-// is only read stays a sampled texture if it has no format or is multisampled:
-// textureLoad gives the same texels.
+// is only read stays a sampled texture if no storage texture could be read in its place:
+// textureLoad gives the same texels. One that cannot be both read and written is in a buffer by now.
 func (p *Plan) makeStorage(b *Binding) {
 	t, slot := &b.Texture, b.Source.Slot
 	if t.Image.Dim == spirv.DimCube {
 		t.Image.Dim, t.Image.Arrayed = spirv.Dim2D, true
 	}
 	declared := cmp.Or(p.options.StorageFormats[slot], b.use.Image.Format)
-	if (declared == spirv.ImageFormatUnknown || t.Image.Multisampled) && !b.use.Traits.Has(ir.StorageWrite) {
+	format, access := webgpu.FormatOf(declared), p.storageAccess(b)
+	features, possible := format.Needs(access)
+	if (declared == spirv.ImageFormatUnknown || t.Image.Multisampled || declared == webgpu.BGRA8 && !possible) && !b.use.Traits.Has(ir.StorageWrite) {
 		return
 	}
-	format, access := webgpu.FormatOf(declared), p.storageAccess(b)
-	switch features, possible := format.Needs(access); {
+	switch {
 	case t.Image.Multisampled:
-		b.refuse("WebGPU cannot write to a multisampled image; render to it instead")
+		b.refuse(unit.WritesSamples)
 	case declared == spirv.ImageFormatUnknown:
 		b.refuse("WebGPU must know the format of a storage image that is written; declare one, or give --storage-format %s=FORMAT", slot)
 	case format.Name == "":
 		b.refuse("WebGPU has no storage format %s; use one with 32-bit components", declared)
 	case (format.Scalar == ir.F32) != (t.Elem == ir.F32):
 		b.refuse("the format %s does not hold this image's %s components; choose one that does", format.Name, builtin.NumericTypeName(t.Elem))
-	case !possible:
-		b.refuse("WebGPU cannot both read and write an image in the format %s; use one image for each, or a format such as r32float or rgba16float, or their like for integers", format.Name)
 	case access != webgpu.ReadOnly && b.use.Stages&webgpu.Vertex != 0:
 		b.refuse("WebGPU lets no vertex shader use a storage image that is written; write it from a compute shader")
 	default:

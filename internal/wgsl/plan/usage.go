@@ -37,8 +37,9 @@ type Resource struct {
 	Global    ir.Value      // the first variable that stands for it
 	Stages    webgpu.Stages // those that use it
 
-	Write ir.Op // of a buffer, some op that writes it
-	Views int   // how many variables stand for it
+	Write ir.Op          // of a buffer, some op that writes it
+	Views int            // how many variables stand for it
+	Holds unit.HeldImage // what the shader declared, if it was an image
 
 	Image     ir.ImageInfo        // of a texture, as the shader declares it
 	Scalar    ir.Type             // of its components, likewise
@@ -172,6 +173,7 @@ func (g *Usage) BufferOf(global ir.Value) ResourceID { return g.origins.Get(glob
 
 func (g *Usage) add(r Resource) ResourceID {
 	r.usage, r.Source, r.IsElement = g, unit.SourceOf(g.u.M, r.Global), unit.IsElement(g.u.M, r.Global)
+	r.Holds = unit.HeldImageOf(g.u.M, r.Global)
 	g.Resources = append(g.Resources, r)
 	return ResourceID(len(g.Resources) - 1)
 }

@@ -36,7 +36,8 @@ var decorations = []group[spirv.Decoration]{
 var executionModes = []group[spirv.ExecutionMode]{
 	of(translated,
 		spirv.ExecutionModeOriginUpperLeft, spirv.ExecutionModeLocalSize, spirv.ExecutionModeLocalSizeId,
-		spirv.ExecutionModeDepthReplacing, spirv.ExecutionModeFPFastMathDefault),
+		spirv.ExecutionModeDepthReplacing, spirv.ExecutionModeFPFastMathDefault,
+		spirv.ExecutionModeDerivativeGroupQuadsKHR, spirv.ExecutionModeDerivativeGroupLinearKHR),
 	of(harmless("it only lets the driver test depth earlier"),
 		spirv.ExecutionModeDepthGreater, spirv.ExecutionModeDepthLess, spirv.ExecutionModeDepthUnchanged),
 	of(lossy("WebGPU cannot force the depth and stencil tests before a shader that writes memory, depth or coverage, or discards", "tests after the shader"),
@@ -58,7 +59,7 @@ var builtIns = []group[spirv.BuiltIn]{
 		spirv.BuiltInLocalInvocationId, spirv.BuiltInLocalInvocationIndex, spirv.BuiltInWorkgroupId, spirv.BuiltInNumWorkgroups,
 		spirv.BuiltInWorkgroupSize, spirv.BuiltInSubgroupSize, spirv.BuiltInSubgroupLocalInvocationId, spirv.BuiltInSubgroupEqMask,
 		spirv.BuiltInSubgroupLtMask, spirv.BuiltInSubgroupLeMask, spirv.BuiltInSubgroupGtMask, spirv.BuiltInSubgroupGeMask,
-		spirv.BuiltInSubgroupId, spirv.BuiltInNumSubgroups),
+		spirv.BuiltInSubgroupId, spirv.BuiltInNumSubgroups, spirv.BuiltInSamplePosition),
 	of(lossy("WebGPU has no point size", "draws points of one pixel"),
 		spirv.BuiltInPointSize),
 	of(lossy("WebGPU has no point coordinate", "uses the centre of the point"),

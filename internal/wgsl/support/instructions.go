@@ -24,8 +24,7 @@ var translatedRanges = [...][2]spirv.Op{
 	{spirv.OpTerminateInvocation, spirv.OpTerminateInvocation},
 	{spirv.OpDemoteToHelperInvocation, spirv.OpDemoteToHelperInvocation},
 	// Memory.
-	{spirv.OpVariable, spirv.OpVariable},
-	{spirv.OpLoad, spirv.OpCopyMemory},
+	{spirv.OpVariable, spirv.OpCopyMemory},
 	{spirv.OpAccessChain, spirv.OpArrayLength},
 	{spirv.OpControlBarrier, spirv.OpAtomicXor},
 	{spirv.OpAtomicFMinEXT, spirv.OpAtomicFMinEXT},
@@ -47,8 +46,7 @@ var translatedRanges = [...][2]spirv.Op{
 	{spirv.OpExpectKHR, spirv.OpExpectKHR},
 	// GLSL.std.450.
 	{spirv.OpGLRound, spirv.OpGLFMix},
-	{spirv.OpGLStep, spirv.OpGLFindUMsb},
-	{spirv.OpGLNMin, spirv.OpGLNClamp},
+	{spirv.OpGLStep, spirv.OpGLNClamp},
 	// Subgroups.
 	{spirv.OpGroupNonUniformElect, spirv.OpGroupNonUniformQuadSwap},
 	{spirv.OpSubgroupBallotKHR, spirv.OpSubgroupFirstInvocationKHR},
@@ -77,10 +75,6 @@ var instructions = []group[spirv.Op]{
 		spirv.OpConvertUToPtr, spirv.OpConvertPtrToU),
 	of(refused("WGSL cannot compare or subtract pointers; use indexes"),
 		spirv.OpPtrEqual, spirv.OpPtrNotEqual, spirv.OpPtrDiff),
-	of(refused("WGSL has no atomic operations on images; keep the values in a storage buffer"),
-		spirv.OpImageTexelPointer),
-	of(refused("WGSL interpolates an input only where its declaration says; declare another input with centroid or sample"),
-		spirv.OpGLInterpolateAtCentroid, spirv.OpGLInterpolateAtSample, spirv.OpGLInterpolateAtOffset),
 	of(refused("WebGPU has no sparse textures; use the form that gives no residency code"),
 		spirv.OpImageSparseSampleImplicitLod, spirv.OpImageSparseSampleExplicitLod, spirv.OpImageSparseSampleDrefImplicitLod,
 		spirv.OpImageSparseSampleDrefExplicitLod, spirv.OpImageSparseFetch, spirv.OpImageSparseGather, spirv.OpImageSparseDrefGather,

@@ -16,6 +16,7 @@ type Options struct {
 	ZeroDrawParameters bool              // --draw-parameters zero
 
 	ArraySizes     map[Slot]uint32            // --array-size SET.BINDING=N
+	Layers         map[Slot]uint32            // --layers SET.BINDING=N
 	DepthTextures  map[Slot]bool              // --depth-texture SET.BINDING
 	DeclaredDepth  bool                       // --depth-texture declared
 	Unfilterable   map[Slot]bool              // --unfilterable SET.BINDING
@@ -42,7 +43,7 @@ type Options struct {
 
 // Named returns the resources that the options name, without element and role, in order.
 func (o *Options) Named() (sources []Source) {
-	sources = appendSlots(appendSlots(appendSlots(sources, o.ArraySizes), o.StorageFormats), o.Samplers)
+	sources = appendSlots(appendSlots(appendSlots(appendSlots(sources, o.ArraySizes), o.Layers), o.StorageFormats), o.Samplers)
 	sources = appendSlots(appendSlots(appendSlots(appendSlots(sources, o.DepthTextures), o.Unfilterable), o.ReadWrite), o.Aliases)
 	for source := range o.Bindings {
 		source.Element, source.Role = 0, RoleResource

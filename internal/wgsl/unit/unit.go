@@ -46,14 +46,15 @@ type Unit struct {
 	// RefusedOps is what.
 	RefusedOps []ir.Op
 
-	defaults map[ir.Value]uint64 // of the overrides that are computed
+	defaults    map[ir.Value]uint64 // of the overrides that are computed
+	sampleCount ir.Value
 }
 
 // Reset starts on another module.
 func (u *Unit) Reset(m *ir.Module, options *Options) {
 	u.M, u.Options, u.Features, u.FilterDerivatives, u.Diagnostics, u.Refused = m, options, 0, false, nil, false
 	u.FencesMatter, u.HalvesAsBits, u.Linked, u.LanguageFeatures, u.defaults = false, false, false, 0, ir.EmptyMap(u.defaults)
-	u.IsStage, u.Name = false, ""
+	u.IsStage, u.Name, u.sampleCount = false, "", 0
 	u.Entries, u.Functions, u.Globals, u.Overrides, u.Helpers = u.Entries[:0], u.Functions[:0], u.Globals[:0], u.Overrides[:0], u.Helpers[:0]
 }
 
@@ -90,6 +91,9 @@ type Override struct {
 
 // Untraceable is the refusal of a pointer or a handle that cannot be followed back to its variable.
 const Untraceable = "WGSL cannot keep or choose a pointer, an image or a sampler in this way; use the variable or resource itself, with an index in the place of a pointer that moves; for HLSL, spirv-opt --legalize-hlsl may do that"
+
+// WritesSamples is the refusal of a multisampled image that is written.
+const WritesSamples = "WebGPU cannot write to a multisampled image; render to it instead"
 
 // maxDiagnostics bounds the report on one module.
 const maxDiagnostics = 100

@@ -22,10 +22,11 @@ const (
 	core
 	tier1
 	tier2
+	bgraStorage // for writing alone
 )
 
 func (t tier) features() Features {
-	return [...]Features{tier1: TextureFormatsTier1, tier2: TextureFormatsTier2}[t]
+	return [...]Features{tier1: TextureFormatsTier1, tier2: TextureFormatsTier2, bgraStorage: BGRA8UnormStorage}[t]
 }
 
 // A TexelFormat is a storage format as WebGPU has it (section "Texture Format Capabilities").
@@ -34,6 +35,9 @@ type TexelFormat struct {
 	Scalar          ir.Type
 	oneWay, twoWays tier // to read or to write it, and to do both
 }
+
+// BGRA8 is the format of most canvases, which SPIR-V cannot name.
+const BGRA8 = spirv.ImageFormatR64i + 1
 
 var texelFormats = [...]TexelFormat{
 	spirv.ImageFormatRgba32f:      {"rgba32float", ir.F32, core, tier2},
@@ -75,6 +79,7 @@ var texelFormats = [...]TexelFormat{
 	spirv.ImageFormatRg8ui:        {"rg8uint", ir.U32, tier1, never},
 	spirv.ImageFormatR16ui:        {"r16uint", ir.U32, tier1, tier2},
 	spirv.ImageFormatR8ui:         {"r8uint", ir.U32, tier1, tier2},
+	BGRA8:                         {"bgra8unorm", ir.F32, bgraStorage, never},
 }
 
 // FormatOf returns WebGPU's counterpart of a format, which has no name if there is none.
@@ -104,5 +109,5 @@ func (f TexelFormat) Needs(access uint32) (Features, bool) {
 	if access == ReadWrite {
 		needs = f.twoWays
 	}
-	return needs.features() | f.oneWay.features(), needs != never
+	return needs.features() | f.oneWay.features(), needs != never && (needs != bgraStorage || access == WriteOnly)
 }

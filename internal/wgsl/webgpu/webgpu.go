@@ -31,6 +31,7 @@ const (
 	PrimitiveIndex
 	TextureFormatsTier1
 	TextureFormatsTier2
+	BGRA8UnormStorage
 )
 
 // A Feature is what one feature is called.
@@ -49,4 +50,5 @@ var AllFeatures = [...]Feature{
 	{PrimitiveIndex, "primitive-index", "primitive_index"},
 	{TextureFormatsTier1, "texture-formats-tier1", ""},
 	{TextureFormatsTier2, "texture-formats-tier2", ""},
+	{BGRA8UnormStorage, "bgra8unorm-storage", ""},
 }

@@ -2,7 +2,6 @@ package image
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -26,6 +25,7 @@ type imageAccess struct {
 	sampler     ir.Value // the global, if the instruction samples or gathers
 	samplerSlot unit.Slot
 	state       *unit.Sampler // nil unless --sampler gives it
+	inCompute   bool          // where WGSL has no implicit level
 	inShader    bool          // the shader does what the sampler would
 	functions   map[ownFunction]ir.Op
 	source      ir.ImageInfo // the shader's image
@@ -42,6 +42,7 @@ func (l *Lowering) lower(use plan.ImageAccess) {
 		Builder: lanes.Builder{Builder: m.Before(use.Op)}, u: l.u, op: use.Op, texture: &l.handles[use.Resource], binding: texture.Binding,
 		source: texture.Image, target: texture.Binding.Texture.Image, scalar: texture.Binding.Texture.Elem,
 		samplers: &l.handles[use.Sampler], sampler: l.handles[use.Sampler].samplers[use.Mode], samplerSlot: use.SamplerSlot, state: use.State, inShader: use.InShader, functions: l.functions,
+		inCompute: l.u.Stages(m.Function(use.Op)) == webgpu.Compute,
 	}
 	if a.Traits = m.Traits(use.Op); a.Traits.Has(ir.ImageAccess) {
 		a.ImageOp = m.ImageOp(use.Op)
@@ -241,8 +242,8 @@ func (a *imageAccess) isInside(last ir.Value) ir.Value {
 
 // emptyTexel is zero, but for the alpha of one in a format that lacks alpha.
 func (a *imageAccess) emptyTexel() ir.Value {
-	m, format := a.M, webgpu.FormatName(a.target.Format)
-	if format == "" || strings.Contains(format, "ba") || strings.Contains(format, "a2") {
+	m, format := a.M, webgpu.FormatOf(a.target.Format)
+	if format.Name == "" || len(format.Layout().Channels) == 4 {
 		return m.Null(a.texelType())
 	}
 	zero, one := m.Null(a.scalar), m.Constant(a.scalar, 1)

@@ -46,8 +46,16 @@ func (a *imageAccess) simplifyLod() {
 		a.setLod(m.ConstF32(0))
 	case a.GradX != 0:
 		a.GradX, a.GradY = a.widen(a.Float32(a.GradX)), a.widen(a.Float32(a.GradY))
+	case !a.inCompute || !a.Traits.Has(ir.ImplicitLod):
+	case a.state != nil:
+		a.GradX, a.GradY = a.Derivatives(a.place)
+	default:
+		a.GradX, a.GradY = a.Gradients(a.place, a.Bias)
+		a.Bias = 0
 	}
-	a.addSamplerBias()
+	if a.addSamplerBias(); a.GradX != 0 && a.Bias != 0 { // a sampler that is stated has no anisotropy
+		a.computeLod()
+	}
 	if a.Lod != 0 && a.MinLod != 0 {
 		a.setLod(a.Arithmetic(spirv.OpGLFMax, a.Lod, a.MinLod))
 		a.MinLod = 0

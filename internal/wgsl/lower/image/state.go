@@ -39,9 +39,6 @@ func (a *imageAccess) addSamplerBias() {
 	switch {
 	case a.Lod != 0:
 		a.Lod = plus(a.Lod)
-	case a.GradX != 0:
-		scale := a.Splat(m.ConstF32(float32(math.Exp2(float64(bias)))), m.Lanes(m.Type(a.GradX)))
-		a.GradX, a.GradY = a.Arithmetic(spirv.OpFMul, a.GradX, scale), a.Arithmetic(spirv.OpFMul, a.GradY, scale)
 	case a.Bias != 0:
 		a.Bias = plus(a.Bias)
 	default:

@@ -13,8 +13,8 @@ import (
 // Builder is an ir.Builder that knows the lanes of a vector.
 type Builder struct{ ir.Builder }
 
-// knownLane returns the value in one lane of v if it exists already, and otherwise zero.
-func knownLane(m *ir.Module, v ir.Value, i int) ir.Value {
+// Known returns the value in one lane of v if it exists already, and otherwise zero.
+func Known(m *ir.Module, v ir.Value, i int) ir.Value {
 	switch lanes := m.Lanes(m.Type(v)); {
 	case lanes == 1:
 		return v
@@ -24,7 +24,7 @@ func knownLane(m *ir.Module, v ir.Value, i int) ir.Value {
 	for _, part := range m.Args(v) {
 		lanes := m.Lanes(m.Type(part))
 		if i < lanes {
-			return knownLane(m, part, i)
+			return Known(m, part, i)
 		}
 		i -= lanes
 	}
@@ -38,7 +38,7 @@ func Constants(m *ir.Module, v ir.Value) (lanes [4]uint32, ok bool) {
 		return lanes, false
 	}
 	for i := range m.Lanes(t) {
-		bits, ok := m.ScalarBits(knownLane(m, v, i))
+		bits, ok := m.ScalarBits(Known(m, v, i))
 		if !ok {
 			return lanes, false
 		}
@@ -67,7 +67,7 @@ func IsZero(m *ir.Module, v ir.Value) bool {
 
 // Lane returns one lane of v.
 func (b Builder) Lane(v ir.Value, i int) ir.Value {
-	if known := knownLane(b.M, v, i); known != 0 {
+	if known := Known(b.M, v, i); known != 0 {
 		return known
 	}
 	return b.Extract(v, uint32(i))
@@ -86,7 +86,7 @@ func (b Builder) First(v ir.Value, n int) ir.Value {
 	}
 	var parts [4]ir.Value
 	for i := range n {
-		if parts[i] = knownLane(m, v, i); parts[i] == 0 {
+		if parts[i] = Known(m, v, i); parts[i] == 0 {
 			return b.Swizzle(v, []uint32{0, 1, 2, 3}[:n]...)
 		}
 	}
@@ -157,4 +157,13 @@ func (b Builder) ToFloat(v ir.Value) ir.Value {
 // Derivatives returns how v changes along each axis of the screen.
 func (b Builder) Derivatives(v ir.Value) (dx, dy ir.Value) {
 	return b.Arithmetic(spirv.OpDPdx, v), b.Arithmetic(spirv.OpDPdy, v)
+}
+
+// Gradients returns those with which a sample at v gets its implicit level, with a bias unless that is zero.
+func (b Builder) Gradients(v, bias ir.Value) (dx, dy ir.Value) {
+	if dx, dy = b.Derivatives(v); bias == 0 {
+		return dx, dy
+	}
+	scale := b.Splat(b.Op(spirv.OpGLExp2, ir.F32, b.Float32(bias)), b.M.Lanes(b.M.Type(v)))
+	return b.Arithmetic(spirv.OpFMul, dx, scale), b.Arithmetic(spirv.OpFMul, dy, scale)
 }

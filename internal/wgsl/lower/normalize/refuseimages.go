@@ -22,16 +22,14 @@ func refuseImages(u *unit.Unit) {
 // unsupportedImage says why WebGPU has no texture for an image type, or returns "".
 func unsupportedImage(m *ir.Module, t ir.Type) string {
 	switch image, scalar := m.Info(t).Image, m.Elem(t); {
-	case image.Dim == spirv.DimBuffer:
-		return "WebGPU has no texel buffers; use a storage buffer"
 	case image.Dim == spirv.DimRect:
 		return "WebGPU has no rectangle textures; use a 2D image with coordinates from 0 to 1"
 	case image.Dim > spirv.DimSubpassData:
 		return "WebGPU has no images of the dimension " + image.Dim.String() + "; use a subpass input or a 2D image"
-	case image.Arrayed && (image.Dim == spirv.Dim3D || image.Dim == spirv.DimSubpassData):
-		return "WebGPU has no arrays of 3D images or of subpass inputs; use a 2D array"
-	case image.Multisampled && (image.Arrayed || image.Dim != spirv.Dim2D && image.Dim != spirv.DimSubpassData):
-		return "WebGPU's multisampled textures are 2D and have one layer; bind each layer as an image of its own"
+	case image.Arrayed && (image.Dim == spirv.Dim3D || image.Dim == spirv.DimSubpassData || image.Dim == spirv.DimBuffer):
+		return "WebGPU has no arrays of 3D images, of texel buffers or of subpass inputs; use a 2D array"
+	case image.Multisampled && image.Dim != spirv.Dim2D && image.Dim != spirv.DimSubpassData:
+		return "WebGPU's multisampled textures are 2D; use a 2D image"
 	case scalar != ir.F32 && scalar != ir.F16 && scalar != ir.S32 && scalar != ir.U32:
 		return "WebGPU has no textures of " + m.TypeString(scalar) + "; use 32-bit components"
 	}

@@ -117,7 +117,7 @@ func hasAddressSpace(storage spirv.StorageClass) bool {
 	switch storage {
 	case spirv.StorageClassFunction, spirv.StorageClassPrivate, spirv.StorageClassWorkgroup, spirv.StorageClassInput, spirv.StorageClassOutput,
 		spirv.StorageClassUniform, spirv.StorageClassStorageBuffer, spirv.StorageClassPushConstant, spirv.StorageClassUniformConstant,
-		spirv.StorageClassImage: // refused with the image atomics
+		spirv.StorageClassImage: // such an image is held in a buffer
 		return true
 	}
 	return false

@@ -26,7 +26,7 @@ type ArraySplitter struct {
 	u *unit.Unit
 	m *ir.Module
 	// derived marks the arrays, and the pointers and handles that come from them.
-	// Each such pointer is the array itself or one access chain into it.
+	// Each such pointer is the array itself, one access chain into it, or to a texel.
 	derived  ir.Table[ir.Value, bool]
 	steps    []ir.Op  // the derived values in functions
 	chosen   []choice // the cases around the op that is being copied
@@ -89,7 +89,7 @@ func (s *ArraySplitter) visit(op ir.Op) {
 		s.keep(op)
 	case code == spirv.OpImage && m.Code(from) == spirv.OpSampledImage:
 		m.Replace(op, m.Arg(from, 0))
-	case code == spirv.OpImage || code == spirv.OpSampledImage || code == spirv.OpLoad && m.IsHandle(m.Innermost(m.Type(op))):
+	case code == spirv.OpImage || code == spirv.OpSampledImage || code == spirv.OpImageTexelPointer || code == spirv.OpLoad && m.IsHandle(m.Innermost(m.Type(op))):
 		s.keep(op)
 	case code == spirv.OpLoad && s.isWholeArray(from):
 		s.loadElements(op)
@@ -109,6 +109,11 @@ func (s *ArraySplitter) keep(op ir.Op) {
 	s.steps = append(s.steps, op)
 }
 
+// isPath reports whether a derived value is the array or an access chain into it.
+func (s *ArraySplitter) isPath(v ir.Value) bool {
+	return s.m.Code(v) == spirv.OpGlobalVariable || ir.IsAccessChain(s.m.Code(v))
+}
+
 // path returns the array that a derived pointer points into, and all its indexes.
 func (s *ArraySplitter) path(pointer ir.Value) (array ir.Value, indexes []ir.Value) {
 	if s.m.Code(pointer) == spirv.OpGlobalVariable {
@@ -123,8 +128,8 @@ func (s *ArraySplitter) isWholeArray(v ir.Value) bool {
 	switch {
 	case !s.derived.Get(v):
 		return false
-	case m.Kind(m.Type(v)) != ir.KindPointer:
-		return !m.IsHandle(m.Type(v))
+	case !s.isPath(v):
+		return m.Kind(m.Type(v)) != ir.KindPointer && !m.IsHandle(m.Type(v))
 	}
 	array, indexes := s.path(v)
 	return len(indexes) < arrayDepth(m, m.Pointee(array))
@@ -188,7 +193,7 @@ func (s *ArraySplitter) openIndex(op ir.Op) (index, array ir.Value, length uint3
 		if !s.derived.Get(v) {
 			continue
 		}
-		if m.Kind(m.Type(v)) != ir.KindPointer {
+		if !s.isPath(v) {
 			if index, array, length = s.openIndex(v); index != 0 {
 				return index, array, length
 			}
@@ -285,7 +290,7 @@ func (s *ArraySplitter) copy(b ir.Builder, op ir.Op) ir.Value {
 	for i, v := range args {
 		switch {
 		case !s.derived.Get(v):
-		case m.Kind(m.Type(v)) == ir.KindPointer:
+		case s.isPath(v):
 			array, indexes := s.path(v)
 			depth := arrayDepth(m, m.Pointee(array))
 			args[i] = b.Access(s.element(array, indexes[:depth]), indexes[depth:]...)
@@ -327,10 +332,10 @@ func (s *ArraySplitter) element(array ir.Value, indexes []ir.Value) ir.Value {
 }
 
 // hoistGradients keeps a sample's derivatives out of a switch on which
-// neighbouring fragments may part ways, by giving it explicit gradients.
+// neighbouring invocations may part ways, by giving it explicit gradients.
 func (s *ArraySplitter) hoistGradients(op ir.Op) {
 	m := s.m
-	if m.Code(op) != spirv.OpImageSampleImplicitLod || !s.isNonUniform(m.Arg(op, 0)) || s.u.Stages(m.Function(op)) != webgpu.Fragment {
+	if m.Code(op) != spirv.OpImageSampleImplicitLod || !s.isNonUniform(m.Arg(op, 0)) || s.u.Stages(m.Function(op))&webgpu.Vertex != 0 {
 		return
 	}
 	if index, _, _ := s.openIndex(op); index == 0 {
@@ -338,11 +343,10 @@ func (s *ArraySplitter) hoistGradients(op ir.Op) {
 	}
 	b, v := lanes.Builder{Builder: m.Before(op)}, m.ImageOp(op)
 	place := b.Float32(b.First(v.Coordinate, m.Info(m.ImageType(m.Type(v.Image))).Image.Axes()))
-	dx, dy := b.Derivatives(place)
+	dx, dy := b.Gradients(place, v.Bias)
 	rest := m.Args(op)[2:]
 	if v.Bias != 0 {
-		scale := b.Splat(b.Op(spirv.OpGLExp2, ir.F32, b.Float32(v.Bias)), m.Lanes(m.Type(place)))
-		dx, dy, rest = b.Arithmetic(spirv.OpFMul, dx, scale), b.Arithmetic(spirv.OpFMul, dy, scale), rest[1:]
+		rest = rest[1:]
 	}
 	mask := v.Mask&^spirv.ImageOperandsBias | spirv.ImageOperandsGrad
 	m.Rewrite(op, spirv.OpImageSampleExplicitLod, m.Type(op), append([]ir.Value{v.Image, v.Coordinate, dx, dy}, rest...), []uint32{uint32(mask)})

@@ -84,6 +84,8 @@ func (f *SpecFixer) findDemands() {
 		for _, size := range u.Entries[i].WorkgroupSize {
 			if f.use(size); !f.isExpressible(size) {
 				f.fix(size, "the workgroup size is computed from it")
+			} else if u.Entries[i].HasQuads(m) {
+				f.fix(size, "it is the size of a workgroup that takes derivatives")
 			}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
-// SplitStages gives the compute shaders their own copy of each function that has a barrier or an
-// atomic, or leads to one, and that another stage reaches too. Those are lowered by the stage.
+// SplitStages gives the compute shaders their own copy of each function that has a barrier, an
+// atomic or a derivative, or leads to one, and that another stage reaches too. Those are lowered by the stage.
 //
 //	fn sync() { barrier }  @compute fn c() { sync() }  @fragment fn f() { sync() }
 //	fn sync() { barrier }  fn sync_1() { barrier }  @compute fn c() { sync_1() }  ...
@@ -26,7 +26,8 @@ func SplitStages(u *unit.Unit) unit.Preserved {
 		if stages != webgpu.Compute {
 			for op := range m.Walk(function) {
 				code := m.Code(op)
-				depends = depends || code.Info().Class == spirv.ClassBarrier || ir.IsAtomic(code) || code == spirv.OpFunctionCall && copies[m.Arg(op, 0)] != 0
+				depends = depends || code.Info().Class == spirv.ClassBarrier || ir.IsAtomic(code) || ir.TraitsOf(code).Has(ir.Derivative) ||
+					code == spirv.OpFunctionCall && copies[m.Arg(op, 0)] != 0
 			}
 			if !depends {
 				continue

@@ -1,8 +1,6 @@
 package normalize
 
 import (
-	"slices"
-
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
@@ -51,15 +49,12 @@ func sharedFragCoord(u *unit.Unit, cause ir.Op) (position ir.Value) {
 		}
 	}
 	if position == 0 {
-		position = m.AtStart(m.Body(), cause).Variable("frag_coord", m.Vector(ir.F32, 4), spirv.StorageClassInput)
-		m.Decorate(position, ir.Decoration{Kind: spirv.DecorationBuiltIn, Word: uint32(spirv.BuiltInFragCoord)})
+		position = unit.AddBuiltInInput(m, cause, spirv.BuiltInFragCoord, "frag_coord", m.Vector(ir.F32, 4))
 	}
 	for i := range u.Entries {
-		entry := &u.Entries[i]
-		if entry.Stage == webgpu.Fragment && !slices.Contains(m.Args(entry.Op), position) {
-			m.SetArgs(entry.Op, append(m.Args(entry.Op), position)...)
+		if entry := &u.Entries[i]; entry.Stage == webgpu.Fragment {
+			entry.List(m, position)
 		}
-		entry.Interface = m.Args(entry.Op)[1:]
 	}
 	return position
 }

@@ -106,6 +106,10 @@ func (io *Lowering) emulatedInput(b ir.Builder, leaf *ioLeaf) ir.Value {
 			return m.Composite(leaf.typ, m.ConstF32(0.5), m.ConstF32(0.5))
 		}
 		return 0
+	case spirv.BuiltInSamplePosition:
+		if stage == webgpu.Fragment && io.fits(leaf, ir.F32, 2) {
+			return u.Call(b, builtin.SamplePosition, leaf.typ, io.parameter(io.builtInSlot(spirv.BuiltInSampleId)), u.SampleCount(global))
+		}
 	case spirv.BuiltInWorkgroupSize:
 		if stage == webgpu.Compute && io.fits(leaf, ir.U32, 3) {
 			size := io.entry.WorkgroupSize

@@ -9,6 +9,7 @@ import (
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
@@ -29,6 +30,7 @@ var ioQualifiers = [...]spirv.Decoration{
 
 const (
 	flatQualifier      qualifierSet = 1
+	offCentre          qualifierSet = 3 << 2
 	invariantQualifier qualifierSet = 1 << 4
 )
 
@@ -110,6 +112,9 @@ func (io *Lowering) flatten(v *ioVariable, t ir.Type, place *ioPlace, name strin
 		if leaf.ioPlace, leaf.variable, leaf.member, leaf.typ = *place, v, member, t; depth > 0 {
 			io.paths = append(io.paths, io.path...)
 			leaf.path = io.paths[len(io.paths)-depth:]
+		}
+		if leaf.qualifiers&offCentre != 0 && unit.IsAtCentre(m, v.global) {
+			leaf.qualifiers &^= offCentre
 		}
 		if !place.isBuiltIn {
 			io.locate(leaf, name)
