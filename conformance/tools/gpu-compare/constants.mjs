@@ -61,13 +61,13 @@ export const describe = (setting) => setting.map((item) => `${item.id}=${valueOf
 // For parse() in spirv.mjs.
 export const wordsOf = (setting) => new Map(setting.map(({ id, bytes }) => [id, viewOf(bytes).getUint32(0, true)]));
 
-const keyOf = ({ id, name }) => (id > HIGHEST_ID ? name : id);
+const keyOf = ({ id, name }) => (id <= HIGHEST_ID ? id : name);
 
 // The `constants` of a WebGPU stage, from a host that sets what the layout file lists.
-export function overridesFor(layout, setting) {
-  return Object.fromEntries((layout?.overrides ?? []).flatMap((override) => setting
+export function overridesFor(layout, setting, samples) {
+  return Object.fromEntries((layout?.overrides ?? []).flatMap((override) => (override.source === 'SampleCount' ? [[keyOf(override), samples]] : setting
     .filter(({ id }) => id === override.id)
-    .map(({ bytes }) => [keyOf(override), valueOf({ scalar: overrideScalars[override.type], bytes })])));
+    .map(({ bytes }) => [keyOf(override), valueOf({ scalar: overrideScalars[override.type], bytes })]))));
 }
 
 // For each fixed override, `constants` that Dawn must reject.

@@ -13,7 +13,8 @@ const NARROW_LAVAPIPE = { LP_NATIVE_VECTOR_WIDTH: '128' };
 // SwiftShader does not reject a module with a capability that it lacks, so only these go to it.
 const swiftShaderCapabilities = new Set(Object.values({
   Matrix: 0, Shader: 1, ImageGatherExtended: 25, ClipDistance: 32, ImageCubeArray: 34, SampleRateShading: 35,
-  InputAttachment: 40, Sampled1D: 43, Image1D: 44, SampledCubeArray: 45, StorageImageExtendedFormats: 49, ImageQuery: 50,
+  InputAttachment: 40, Sampled1D: 43, Image1D: 44, SampledCubeArray: 45, SampledBuffer: 46, ImageBuffer: 47,
+  StorageImageExtendedFormats: 49, ImageQuery: 50, InterpolationFunction: 52,
   DerivativeControl: 51, GroupNonUniform: 61, GroupNonUniformVote: 62, GroupNonUniformArithmetic: 63,
   GroupNonUniformBallot: 64, GroupNonUniformShuffle: 65, GroupNonUniformShuffleRelative: 66, GroupNonUniformQuad: 68,
   VulkanMemoryModel: 5345, VulkanMemoryModelDeviceScope: 5346, DemoteToHelperInvocation: 5379,

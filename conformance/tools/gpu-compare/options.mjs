@@ -3,7 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { driverNames } from './drivers.mjs';
-import { parseState } from './samplers.mjs';
+import { formats } from './formats.mjs';
+import { comparisons, parseState } from './samplers.mjs';
 
 const FLAGS = {
   list: { type: 'string' },
@@ -12,6 +13,10 @@ const FLAGS = {
   bits: { type: 'boolean' },
   pipeline: { type: 'boolean' },
   sampler: { type: 'string', multiple: true, default: [] },
+  'storage-format': { type: 'string', multiple: true, default: [] },
+  'depth-texture': { type: 'string', multiple: true, default: [] },
+  layers: { type: 'string', multiple: true, default: [] },
+  compare: { type: 'string', default: 'less' },
   spec: { type: 'string', multiple: true, default: [] },
   'draw-parameters': { type: 'string', default: 'uniform' },
 };
@@ -30,11 +35,16 @@ function optionsOf(values) {
   const { driver, original = driver } = values;
   if (![driver, original].every((name) => driverNames.includes(name))) throw new Error(`a driver is ${driverNames.join(' or ')}`);
   if (!['uniform', 'zero'].includes(values['draw-parameters'])) throw new Error('--draw-parameters takes uniform or zero');
+  if (!comparisons.includes(values.compare)) throw new Error(`--compare takes one of ${comparisons.join(', ')}`);
   return {
     driver,
     original,
     bits: values.bits,
     samplers: assignments('sampler', values.sampler, /^(\d+\.\d+)=(.*)$/, parseState),
+    formats: assignments('storage-format', values['storage-format'], new RegExp(`^(\\d+\\.\\d+)=(${Object.keys(formats).join('|')})$`), String),
+    layers: assignments('layers', values.layers, /^(\d+\.\d+)=(\d+)$/, Number),
+    depthTextures: values['depth-texture'],
+    compare: values.compare,
     constants: assignments('spec', values.spec, /^(\d+)=(true|false|0x[\da-f]+|-?[\d.]+(?:e-?\d+)?)$/, String),
     zeroBases: values['draw-parameters'] === 'zero',
   };

@@ -1,8 +1,14 @@
-// The state of a Vulkan sampler: { filter, mipmap, addressModes, minLod, maxLod, lodBias }, in WebGPU's words.
+// The state of a Vulkan sampler: { filter, mipmap, addressModes, minLod, maxLod, lodBias }, in WebGPU's words,
+// and if it has them `border`, `reduction`, `unnormalized` and the `format` of its texture, in those of `--sampler`.
 
 const NO_LIMIT = 32;
-const filters = { nearest: 'nearest', linear: 'linear' };
-const addresses = { repeat: 'repeat', mirror: 'mirror-repeat', edge: 'clamp-to-edge', 'mirror-edge': 'mirror-clamp-to-edge' };
+const addresses = { repeat: 'repeat', mirror: 'mirror-repeat', edge: 'clamp-to-edge', border: 'clamp-to-border', 'mirror-edge': 'mirror-clamp-to-edge' };
+// The values of the other keys, in the order of Vulkan's enums.
+export const choices = {
+  filter: ['nearest', 'linear'], mipmap: ['nearest', 'linear'], border: ['transparent', 'black', 'white'],
+  reduction: ['average', 'min', 'max'], unnormalized: ['false', 'true'], format: ['rgba', 'rgb', 'rg', 'r', 'depth-unorm'],
+};
+export const comparisons = ['never', 'less', 'equal', 'less-equal', 'greater', 'not-equal', 'greater-equal', 'always'];
 // In the order of VkSamplerAddressMode.
 export const addressModes = ['repeat', 'mirror-repeat', 'clamp-to-edge', 'clamp-to-border', 'mirror-clamp-to-edge'];
 
@@ -16,7 +22,7 @@ export const stateOfDescriptor = ({
 
 // What a host that is given no descriptor would make of a state.
 export function descriptorOfState({ filter, mipmap, addressModes: modes, minLod, maxLod }) {
-  const [addressModeU, addressModeV, addressModeW] = modes.map((mode) => mode.replace('mirror-clamp', 'clamp'));
+  const [addressModeU, addressModeV, addressModeW] = modes.map((mode) => mode.replace(/.*clamp.*/, 'clamp-to-edge'));
   return {
     magFilter: filter, minFilter: filter, mipmapFilter: mipmap, addressModeU, addressModeV, addressModeW,
     lodMinClamp: Math.max(minLod, 0), lodMaxClamp: Math.max(maxLod, 0),
@@ -36,11 +42,11 @@ export function parseState(text) {
     const [key, value] = item.split(':');
     const axis = ['address-u', 'address-v', 'address-w'].indexOf(key);
     const number = { 'min-lod': 'minLod', 'max-lod': 'maxLod', 'lod-bias': 'lodBias' }[key];
-    if ((key === 'filter' || key === 'mipmap') && filters[value]) state[key] = value;
+    if (choices[key]?.includes(value)) state[key] = value;
     else if (key === 'address' && addresses[value]) state.addressModes.fill(addresses[value]);
     else if (axis >= 0 && addresses[value]) state.addressModes[axis] = addresses[value];
     else if (number && value && Number.isFinite(Number(value))) state[number] = Number(value);
     else throw new Error(`--sampler does not take ${item}`);
   }
-  return state;
+  return state.unnormalized === 'true' ? { ...state, maxLod: 0 } : state;
 }

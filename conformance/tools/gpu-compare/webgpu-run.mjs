@@ -1,13 +1,14 @@
 // The WebGPU side of gpu-compare: compiles a translation, builds a scene around it, and runs it.
 // It is the same under Node (dawn-run.mjs) and in a browser (page.mjs).
-import { asRead, levelsOf } from './formats.mjs';
+import { asRead, formats, levelsOf, sizeOf } from './formats.mjs';
 import { descriptorOfState } from './samplers.mjs';
 import { Verdict, inconclusive, invalid } from './verdict.mjs';
 
 const SCENE_FEATURES = ['float32-filterable', 'float32-blendable', 'depth-clip-control', 'rg11b10ufloat-renderable'];
 const SCENE_LIMITS = ['maxColorAttachmentBytesPerSample', 'maxVertexAttributes'];
 const BUFFER_USAGES = ['COPY_SRC', 'COPY_DST', 'UNIFORM', 'STORAGE', 'VERTEX', 'INDEX'];
-const KNOWN_BUT_OPTIONAL = /^(texture-(formats-tier\d|compression-.*)|shader-f16|primitive-index|dual-source-blending|clip-distances)$/;
+const HEADER_SIZE = 16;
+const KNOWN_BUT_OPTIONAL = /^(bgra8unorm-storage|texture-(formats-tier\d|compression-.*)|shader-f16|primitive-index|dual-source-blending|clip-distances)$/;
 
 const devices = new Map();
 const kernels = new Map();
@@ -69,7 +70,8 @@ class Scene {
   constructor(description) {
     Object.assign(this, description);
     this.pushBuffer = this.push && this.#buffer(this.push.size);
-    this.objects = this.resources.map(({ block, image }, i) => (block ? this.#buffer(block.size) : image && this.#resourceTexture(image, i)));
+    this.objects = this.resources.map(({ block, image }, i) => (block ? this.#buffer(block.size) : image && this.#imageObject(image, i)));
+    this.held = new Map(this.bindings.filter((entry) => entry.emulates?.kind === 'storageImage').map(({ resource }) => [resource, this.#holder(this.objects[resource], resource)]));
     this.bindGroupLayouts = groupLayouts(this.bindings);
     this.immediateSize = this.hasImmediate ? device.limits.maxImmediateSize : 0;
     this.layout = device.createPipelineLayout({ bindGroupLayouts: this.bindGroupLayouts, immediateSize: this.immediateSize });
@@ -115,16 +117,30 @@ class Scene {
     }));
   }
 
+  // A texture, the buffer of a texel buffer, or a texture for each layer of a multisampled image.
   // A translation may present a 1D image as a 2D texture of height 1.
-  #resourceTexture(image, index) {
+  #imageObject(image, index) {
+    if (image.view === 'buffer') return this.#buffer(sizeOf(image));
+    if (image.painters) {
+      const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.RENDER_ATTACHMENT;
+      return image.painters.map((painter) => paint(this.#texture({ ...image, layers: 1 }, '2d', usage), painter.wgsl));
+    }
     const entries = this.bindings.filter((entry) => entry.resource === index);
     const is1d = image.view === '1d' && entries.some((entry) => (entry.texture ?? entry.storageTexture)?.viewDimension === '1d');
     const usage = GPUTextureUsage.TEXTURE_BINDING
-      | (image.usage === 'storage' && entries.some((entry) => entry.storageTexture) ? GPUTextureUsage.STORAGE_BINDING : 0)
-      | (image.painter ? GPUTextureUsage.RENDER_ATTACHMENT : 0);
-    const texture = this.#texture(image, is1d ? '1d' : image.view === '3d' ? '3d' : '2d', usage);
-    if (image.painter) paint(texture, image.painter.wgsl);
-    return texture;
+      | (image.usage === 'storage' && entries.some((entry) => entry.storageTexture) ? GPUTextureUsage.STORAGE_BINDING : 0);
+    // One that is only copied needs no feature for its format.
+    const format = entries.some((entry) => entry.emulates) ? image.format.replace(/16.norm/, '16uint') : image.format;
+    return this.#texture({ ...image, format }, is1d ? '1d' : image.view === '3d' ? '3d' : '2d', usage);
+  }
+
+  // The arguments for copying between a texture and the buffer that a shader has in its place.
+  #holder(texture, index) {
+    const size = [texture.width, texture.height, texture.depthOrArrayLayers];
+    const bytesPerRow = Math.ceil(texture.width * formats[this.resources[index].image.format].size / 256) * 256;
+    const buffer = this.#buffer(HEADER_SIZE + bytesPerRow * size[1] * size[2]);
+    device.queue.writeBuffer(buffer, 0, Uint32Array.of(...size, bytesPerRow));
+    return { texture, size, rows: { buffer, offset: HEADER_SIZE, bytesPerRow, rowsPerImage: texture.height } };
   }
 
   // The bind groups for one draw.
@@ -149,7 +165,8 @@ class Scene {
     if (entry.source.pushConstants) return { buffer: this.pushBuffer };
     if (entry.source.drawParameters) return { buffer: this.#filledBuffer(Int32Array.from(drawParameters)) };
     const object = this.objects[entry.resource];
-    if (entry.buffer) return { buffer: object };
+    if (entry.buffer) return { buffer: this.held.get(entry.resource)?.rows.buffer ?? object };
+    if (entry.texture?.multisampled) return object[entry.source.layer ?? 0].createView();
     const { image, sampler } = this.resources[entry.resource];
     if (!entry.sampler) {
       const asLayers = image.view.startsWith('cube') && image.usage === 'storage';
@@ -157,7 +174,7 @@ class Scene {
     }
     return device.createSampler({
       ...(entry.descriptor ?? descriptorOfState(sampler.state)),
-      ...(entry.sampler.type === 'comparison' && { compare: 'less' }),
+      ...(entry.sampler.type === 'comparison' && { compare: sampler.comparison }),
     });
   }
 
@@ -186,9 +203,9 @@ class Scene {
     const write = (buffer, bytes) => bytes.length && device.queue.writeBuffer(buffer, 0, new Uint8Array(bytes));
     write(this.pushBuffer, push);
     write(this.vertices, vertices);
-    this.resources.forEach(({ block, image }, i) => {
-      if (block) write(this.objects[i], resources[i]);
-      if (image?.samples !== 1) return;
+    this.resources.forEach(({ image }, i) => {
+      if (this.objects[i] instanceof GPUBuffer) write(this.objects[i], resources[i]);
+      if (!(this.objects[i] instanceof GPUTexture)) return;
       for (const { mip, offset, size, width, height, slices, rowSize } of levelsOf(image)) {
         device.queue.writeTexture({ texture: this.objects[i], mipLevel: mip }, new Uint8Array(resources[i].subarray(offset, offset + size)),
           { bytesPerRow: rowSize, rowsPerImage: height }, [width, height, slices]);
@@ -222,14 +239,16 @@ class Scene {
   submit(inputs) {
     this.#upload(inputs);
     const encoder = device.createCommandEncoder();
+    for (const { texture, rows, size } of this.held.values()) encoder.copyTextureToBuffer({ texture }, rows, size);
     const pass = this.drawing ? this.#beginRenderPass(encoder) : encoder.beginComputePass();
     pass.setPipeline(this.pipeline);
     this.#bind(pass);
     if (this.immediateSize) pass.setImmediates(0, Uint8Array.from({ length: this.immediateSize }, (_, i) => inputs.push[i] ?? 0));
     this.drawing ? this.#draw(pass) : pass.dispatchWorkgroups(...inputs.groups);
     pass.end();
+    for (const { texture, rows, size } of this.held.values()) encoder.copyBufferToTexture(rows, { texture }, size);
     const readers = [
-      ...this.resources.flatMap(({ writable, image }, i) => (writable ? [copyOut(encoder, this.objects[i], image)] : [])),
+      ...this.resources.flatMap(({ writable, image }, i) => (writable ? [copyOut(encoder, this.objects[i], image?.view === 'buffer' ? undefined : image)] : [])),
       ...this.targets.map((target, i) => (target.reader
         ? copyOut(encoder, this.#readSamples(encoder, this.targetTextures[i], target))
         : copyOut(encoder, this.targetTextures[i], target))),
@@ -264,6 +283,7 @@ function paint(texture, code) {
   pass.draw(3);
   pass.end();
   device.queue.submit([encoder.finish()]);
+  return texture;
 }
 
 // Records a copy of a buffer or texture. Returns a function that fetches its bytes, without row padding.
