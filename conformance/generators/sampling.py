@@ -62,10 +62,11 @@ class Texture:
         self.salt += 1
         return f"pick({self.salt}u, {count})"
 
-    def place(self, step: float) -> list[str]:
+    def place(self, step: float, to_edge: bool) -> list[str]:
         """From one pixel to the next it moves by `step` texels."""
         if self.is_cube:
-            near, far = f"({self.pick(32)} * 2 - 31) / 64.0", f"({self.pick(64)} * 2 - 63) / 64.0"
+            reach = 64 if to_edge else 32
+            near, far = f"({self.pick(32)} * 2 - 31) / 64.0", f"({self.pick(reach)} * 2 - {reach - 1}) / 64.0"
             direction = [self.rng.choice(["1.0", "-1.0"]), near, far]
             self.rng.shuffle(direction)
             return [f"{part} * 2.0" for part in direction]
@@ -98,13 +99,15 @@ class Texture:
 
     def read(self) -> str:
         rng, step = self.rng, self.rng.choice([0.5, 1.0, 2.0, 4.0, 8.0])
-        place, reference = self.place(step), f"({self.pick(141)} - 20) / 100.0"
+        reference = f"({self.pick(141)} - 20) / 100.0"
         layer = [f"{self.pick(28)} / 4.0 - 0.875"] * self.arrayed
         kinds = ["Lod"]
         if not self.unnormalized:
             kinds += ["Gather"] * (self.dim in ("2D", "Cube")) + ["Grad"] * (not self.is_cube)
             kinds += ["", "", "Bias", "QueryLod"] * (self.stage != "comp" and not self.is_cube)
         kind = rng.choice(kinds)
+        # SwiftShader's own filter finds zeros beyond the edge of a cube's face.
+        place = self.place(step, kind != "Gather" and ("reduction" in self.state or self.content == "depth"))
         if kind == "Gather":
             return self.gather(place + layer, reference)
         if kind == "QueryLod":
