@@ -15,7 +15,6 @@ import (
 )
 
 func convertCommand() *cli.Command {
-	var wgsl wgslFlags
 	var passes passFlags
 	return &cli.Command{
 		Name:      "convert",
@@ -28,19 +27,19 @@ func convertCommand() *cli.Command {
 			&cli.StringFlag{Name: "to", Usage: "write `FORMAT`: wgsl, spv, spvasm or mlir", DefaultText: "by the extension of -o, else wgsl"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`, a folder if there are several inputs", DefaultText: "standard output", TakesFile: true},
 			lenientFlag(), werrorFlag(), overwriteFlag(), maxInputFlag(),
-		}, wgsl.flags(), passes.flags()),
-		Action: func(_ context.Context, command *cli.Command) error { return runConvert(command, &wgsl, &passes) },
+		}, wgslFlags(), passes.flags()),
+		Action: func(_ context.Context, command *cli.Command) error { return runConvert(command, &passes) },
 	}
 }
 
-func runConvert(command *cli.Command, wgsl *wgslFlags, passes *passFlags) error {
+func runConvert(command *cli.Command, passes *passFlags) error {
 	out := command.String("output")
 	jobs, batch, err := findJobs(command.Args().Slice(), out)
 	if err != nil {
 		return err
 	}
 	batch = batch || isFolder(out)
-	options, err := convertOptions(command, wgsl, batch)
+	options, err := convertOptions(command, batch)
 	if err != nil {
 		return err
 	}
@@ -67,8 +66,8 @@ func runConvert(command *cli.Command, wgsl *wgslFlags, passes *passFlags) error 
 		return jobs[0].err
 	}
 
-	missing := &missingResources{flags: wgsl, inputs: len(jobs), refuses: options.WarningsAsErrors}
-	if wgsl.pipeline {
+	missing := &missingResources{command: command, inputs: len(jobs), lacking: map[spvkit.Source]int{}, refuses: options.WarningsAsErrors}
+	if command.Bool("pipeline") {
 		watch := passes.watch()
 		if watch != nil {
 			options.AfterPass = watch.afterPass
@@ -120,7 +119,7 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1])
 }
 
-func convertOptions(command *cli.Command, wgsl *wgslFlags, batch bool) (options spvkit.Options, err error) {
+func convertOptions(command *cli.Command, batch bool) (options spvkit.Options, err error) {
 	options.MaxInputSize, options.Lenient, options.WarningsAsErrors = maxInput(command), command.Bool("lenient"), command.Bool("werror")
 	if command.IsSet("to") {
 		if options.To, err = spvkit.ParseFormat(command.String("to")); err != nil {
@@ -133,7 +132,7 @@ func convertOptions(command *cli.Command, wgsl *wgslFlags, batch bool) (options 
 	if options.To != spvkit.WGSL {
 		return options, refuseWGSLFlags(command)
 	}
-	options.WGSL, err = wgsl.options()
+	options.WGSL, err = wgslOptions(command)
 	return options, err
 }
 

@@ -7,8 +7,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/diag"
-	"github.com/spvkit/spvkit/internal/input"
-	"github.com/spvkit/spvkit/internal/words"
+	"github.com/spvkit/spvkit/internal/driver/assembly"
 )
 
 func disCommand() *cli.Command {
@@ -42,14 +41,6 @@ func runDis(command *cli.Command, options asm.PrintOptions) error {
 	out.printable = options.Terminal
 	options.Color = (options.Color || options.Terminal && useColour()) && !command.Bool("no-color")
 	return filter(command, out, func(_ *diag.Source, content []byte) ([]byte, error) {
-		binary, err := input.Module(content)
-		if err != nil {
-			return nil, err
-		}
-		module, err := words.Read(binary)
-		if err != nil {
-			return nil, err
-		}
-		return asm.Disassemble(nil, module, options)
+		return assembly.Disassemble(content, options)
 	})
 }

@@ -6,13 +6,16 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/urfave/cli/v3"
+
 	"github.com/spvkit/spvkit"
 	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/option"
 )
 
 // missingResources finds the resources that flags name and that no input has.
 type missingResources struct {
-	flags   *wgslFlags
+	command *cli.Command
 	inputs  int
 	refuses bool // with --werror
 
@@ -26,19 +29,19 @@ func (m *missingResources) add(result spvkit.Result) {
 	defer m.Unlock()
 	m.translated++
 	for _, source := range result.Missing {
-		put(&m.lacking, source, m.lacking[source]+1)
+		m.lacking[source]++
 	}
 }
 
 // slips describes each such flag, once all inputs are translated. A --bindings file is meant to be shared, so it is none.
 func (m *missingResources) slips() (messages []string) {
-	for i, flag := range listFlags {
-		for _, value := range m.flags.lists[i] {
+	for _, flag := range option.WGSL {
+		for _, value := range valuesOf(m.command, flag) {
 			name, _, _ := strings.Cut(value, "=")
-			source, err := parseSource(strings.TrimSpace(name))
+			source, err := option.ParseSource(strings.TrimSpace(name))
 			source.Element, source.Role = 0, spvkit.RoleResource
-			if err == nil && flag.name != "bindings" && m.translated == m.inputs && m.lacking[source] == m.inputs {
-				messages = append(messages, fmt.Sprintf("--%s %s has no effect, since no input has the resource %s", flag.name, value, source))
+			if err == nil && flag.Kind == option.List && m.translated == m.inputs && m.lacking[source] == m.inputs {
+				messages = append(messages, fmt.Sprintf("--%s %s has no effect, since no input has the resource %s", flag.Name, value, source))
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spvkit/spvkit"
 	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/option"
 	"github.com/spvkit/spvkit/reflection"
 )
 
@@ -36,7 +37,7 @@ func runReflect(_ context.Context, command *cli.Command) error {
 	options := spvkit.Options{MaxInputSize: maxInput(command), Lenient: command.Bool("lenient")}
 	options.OnWarning = func(d spvkit.Diagnostic) { os.Stderr.Write(appendDiagnostics(nil, []spvkit.Diagnostic{d})) }
 	for _, value := range command.StringSlice("spec") {
-		if err := addPair(&options.WGSL.Spec, value, parseNumber, parseText); err != nil {
+		if err := option.Named("spec").Set(&options.WGSL, value); err != nil {
 			return usagef("--spec %s: %v", value, err)
 		}
 	}

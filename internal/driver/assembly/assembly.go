@@ -9,6 +9,7 @@ import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/driver"
 	"github.com/spvkit/spvkit/internal/driver/binary"
+	"github.com/spvkit/spvkit/internal/input"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/words"
 )
@@ -63,4 +64,17 @@ func Writer(first *binary.Writer) driver.Step {
 		}
 		return err
 	}
+}
+
+// Disassemble prints the words of a file as they are, without reading them into a module.
+func Disassemble(content []byte, options asm.PrintOptions) ([]byte, error) {
+	code, err := input.Module(content)
+	if err != nil {
+		return nil, err
+	}
+	module, err := words.Read(code)
+	if err != nil {
+		return nil, err
+	}
+	return asm.Disassemble(nil, module, options)
 }
