@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spvkit/spvkit/internal/pass"
 	"github.com/spvkit/spvkit/internal/target"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
@@ -80,7 +79,7 @@ func (o Options) Validate() error {
 
 // settings is Options with their text parsed.
 type settings struct {
-	passes pass.Pipeline
+	passes passList
 	target target.Env
 	wgsl   unit.Options
 }
@@ -95,7 +94,7 @@ func (o *Options) parse() (s settings, err error) {
 		return s, fmt.Errorf("the input limit is %d bytes; it must be below 2 GiB", o.MaxInputSize)
 	}
 	if o.Passes != "" {
-		if s.passes, err = pass.Parse(o.Passes); err != nil {
+		if s.passes, err = parsePasses(o.Passes); err != nil {
 			return s, fmt.Errorf("passes: %s", err.Error())
 		}
 	}

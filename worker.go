@@ -8,9 +8,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/driver"
-	"github.com/spvkit/spvkit/internal/driver/assembly"
 	"github.com/spvkit/spvkit/internal/driver/binary"
-	"github.com/spvkit/spvkit/internal/driver/mlirtext"
 	"github.com/spvkit/spvkit/internal/driver/towgsl"
 	"github.com/spvkit/spvkit/internal/target"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
@@ -22,16 +20,15 @@ type worker struct {
 	readers   driver.Readers
 	writers   [len(formatNames)]driver.Step
 	binary    binary.Reader
-	mlir      mlirtext.Steps
+	mlir      mlirSteps
 	wgsl      towgsl.Writer
 	retention retention
 }
 
 var workers = sync.Pool{New: func() any {
-	w, writer := new(worker), new(binary.Writer)
-	w.readers = driver.Readers{Binary: w.binary.Read, Assembly: assembly.Reader(&w.binary), MLIR: w.mlir.Parse}
-	w.writers = [...]driver.Step{WGSL: w.wgsl.Write, Binary: writer.Write, Assembly: assembly.Writer(writer), MLIR: mlirtext.Write}
-	w.wgsl.Dump = mlirtext.Dump
+	w := new(worker)
+	w.readers.Binary = w.binary.Read
+	w.addFormats()
 	return w
 }}
 

@@ -1,0 +1,28 @@
+//go:build wgslonly
+
+package spvkit
+
+import (
+	"errors"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/driver"
+)
+
+type (
+	passList  []struct{}
+	mlirSteps struct{ Passes passList }
+)
+
+const onlyWGSL = "spvkit/wgsl only turns binaries into WGSL; import spvkit for the rest"
+
+func parsePasses(string) (passList, error) { return nil, errors.New(onlyWGSL) }
+
+// Transform has no passes to run.
+func (mlirSteps) Transform(*driver.Job) error { return nil }
+
+func (w *worker) addFormats() {
+	refuse := func(*driver.Job) error { return diag.Errorf(diag.Unsupported, 0, onlyWGSL) }
+	w.readers.Assembly, w.readers.MLIR = refuse, refuse
+	w.writers = [...]driver.Step{WGSL: w.wgsl.Write, Binary: refuse, Assembly: refuse, MLIR: refuse}
+}
