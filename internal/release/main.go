@@ -17,6 +17,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 )
 
 func main() {
@@ -68,6 +69,12 @@ func build(version, system, machine string) (name string, content []byte, err er
 		return "", nil, err
 	}
 
+	if system == runtime.GOOS && machine == runtime.GOARCH {
+		if err := addLibrary(version, root); err != nil {
+			return "", nil, err
+		}
+	}
+
 	pack, extension := packTar, ".tar.gz"
 	if system == "windows" {
 		pack, extension = packZip, ".zip"
@@ -75,6 +82,21 @@ func build(version, system, machine string) (name string, content []byte, err er
 	var archive bytes.Buffer
 	err = pack(&archive, os.DirFS(staging))
 	return name + extension, archive.Bytes(), err
+}
+
+// addLibrary installs the C library into root. It needs the platform's C compiler, so only the archive for this machine has it.
+func addLibrary(version, root string) error {
+	scratch, err := os.MkdirTemp("", "spvkit-library")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	for _, args := range [][]string{{"-S", "cmd/libspvkit", "-B", scratch, "-DSPVKIT_RELEASE=" + version}, {"--build", scratch}, {"--install", scratch, "--prefix", root}} {
+		if out, err := exec.Command("cmake", args...).CombinedOutput(); err != nil {
+			return fmt.Errorf("cmake: %w\n%s", err, out)
+		}
+	}
+	return nil
 }
 
 func copyManual(root string) error {
