@@ -13,6 +13,10 @@ INPUTS = {
     "vec4[2]": ["[1]", "[pick(1u, 2)]", "[0].w"],
     "mat2": ["[1]", "[0].x"],
 }
+SWIFTSHADER_FAULT = (
+    "swiftshader",
+    "its own interpolateAt ignores perspective, and its interpolateAtCentroid is not at its centroid",
+)
 
 
 def inputs(rng: Random) -> Shader:
@@ -37,7 +41,7 @@ def inputs(rng: Random) -> Shader:
     # Neighbours part ways before they interpolate.
     declarations += f"float apart() {{ if (pixel.x % 3u == 0u) return 1.0; return {value()}; }}\n"
     values = [f"{value()}, {value()}, apart(), 1"] + ["gl_SamplePosition, 0, 1"] * per_sample
-    return Shader("frag", in_fragments("", declarations, values))
+    return Shader("frag", in_fragments("", declarations, values), driver_fault=SWIFTSHADER_FAULT)
 
 
 def derivatives(rng: Random) -> Shader:

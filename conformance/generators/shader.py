@@ -20,6 +20,7 @@ class Shader:
     edit: Callable[[str], str] | None = None  # of the assembly, for what GLSL cannot say
     convert_flags: tuple[str, ...] = ()
     fragment: "Shader | None" = None  # the stage that is translated and drawn with this one
+    driver_fault: tuple[str, str] | None = None  # a driver that runs the original wrongly, and how
 
 
 def sometimes_specialized(rng: Random) -> str:
