@@ -28,14 +28,16 @@ func writeKinds(f *file) {
 	f.linef("// The operand kinds.\nconst (\nKindNone Kind = iota\n%sNumKinds\n)", &constants)
 	for _, k := range sets[0].Kinds {
 		if len(k.Enumerants) > 0 {
-			writeEnum(f, k)
+			f.linef("")
+			writeEnum(f, k, "")
 		}
 	}
 	f.linef("\nvar kindInfos = [NumKinds]KindInfo{\n%s}", &infos)
 }
 
-func writeEnum(f *file, k kind) {
-	f.linef("\ntype %s uint32\n\nfunc (v %[1]s) String() string { return Kind%[1]s.Format(uint32(v)) }\n\nconst (", k.Name)
+// writeEnum finds the names of the values in the package that qualifier names.
+func writeEnum(f *file, k kind, qualifier string) {
+	f.linef("type %s uint32\n\nfunc (v %[1]s) String() string { return %[2]sKind%[1]s.Format(uint32(v)) }\n\nconst (", k.Name, qualifier)
 	for _, e := range k.Enumerants {
 		for _, name := range append([]string{e.Name}, e.Aliases...) {
 			f.linef("%s%s %[1]s = %[3]d", k.Name, name, e.Value)

@@ -1,6 +1,7 @@
 package option
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -46,7 +47,7 @@ func FuzzApply(f *testing.F) {
 			return
 		}
 		_ = first.Validate() // which must not panic
-		if Apply(&second, setting) != nil || Apply(&second, setting) != nil || !cmp.Equal(first, second) {
+		if errors.Join(Apply(&second, setting), Apply(&second, setting)) != nil || !cmp.Equal(first, second) {
 			t.Errorf("giving %q twice is not as giving it once", setting)
 		}
 	})
