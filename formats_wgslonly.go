@@ -11,7 +11,10 @@ import (
 
 type (
 	passList  []struct{}
-	mlirSteps struct{ Passes passList }
+	mlirSteps struct {
+		Passes passList
+		Module string
+	}
 )
 
 const onlyWGSL = "spvkit/wgsl only turns binaries into WGSL; import spvkit for the rest"

@@ -34,6 +34,11 @@ func FuzzAssembly(f *testing.F) {
 }
 
 func FuzzMLIR(f *testing.F) {
+	whole, err := os.ReadFile("internal/mlir/testdata/whole.mlir")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(whole, []byte{}, []byte{}, []byte{})
 	fuzz(f, spvkit.MLIR, editText, parses, checkConvert, checkOpt, checkSerialize)
 }
 

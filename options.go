@@ -48,6 +48,9 @@ type Options struct {
 	To Format
 	// MaxInputSize is the largest input in bytes, below 2 GiB. Zero means DefaultMaxInputSize.
 	MaxInputSize int
+	// Module chooses a spirv.module of MLIR text that has several: by its name, or by its
+	// number in the order of the text, from 1. Other inputs ignore it.
+	Module string
 	// Passes is run on the module once it is verified. It is written like
 	// MLIR's --pass-pipeline: "inline,canonicalize,cse".
 	Passes string

@@ -52,7 +52,7 @@ func takeWorker(ctx context.Context, input []byte, name string, options *Options
 	w := workers.Get().(*worker)
 	w.Request = driver.Request{Input: input, Source: diag.Source{Name: name}, Lenient: options.Lenient, VerifyEach: options.VerifyEach, AfterPass: options.AfterPass}
 	w.Module.Poller = diag.NewPoller(ctx)
-	w.mlir.Passes, w.wgsl.Options = parsed.passes, parsed.wgsl
+	w.mlir.Passes, w.mlir.Module, w.wgsl.Options = parsed.passes, options.Module, parsed.wgsl
 	w.binary.Decoder.SpillEarly = options.To == WGSL
 	return w
 }

@@ -106,7 +106,7 @@ func (d *Dominance) cut(region ir.Op) {
 			if m.FirstBlock(op) != 0 {
 				d.cut(op)
 				node = d.begin(m.Results(op))
-			} else if m.Code(op) == spirv.OpFuncCall {
+			} else if m.Code(op) == spirv.OpFuncCall || m.Code(op) == spirv.OpForeign {
 				for _, result := range m.Results(op) {
 					d.places.Set(result, stretchPlace{node, d.ops})
 				}
@@ -131,6 +131,9 @@ func (d *Dominance) connect() {
 		switch last := d.nodes[node].last; {
 		case m.FirstBlock(last) != 0:
 			d.addEdge(node, d.starts.Get(m.FirstBlock(last)))
+			if code := m.Code(last); code == spirv.OpForeign || code == spirv.OpForeignRegion {
+				d.skipRegion(node, last)
+			}
 		case m.Code(last) == spirv.OpMerge || m.Code(last) == spirv.OpYield:
 			if after := m.Next(m.Parent(last)); after != 0 {
 				d.addEdge(node, d.places.Get(after).node)
@@ -140,6 +143,16 @@ func (d *Dominance) connect() {
 				d.addEdge(node, d.starts.Get(s.Block))
 			}
 		}
+	}
+}
+
+// skipRegion adds the edges past a foreign op, whose regions may not run at all.
+func (d *Dominance) skipRegion(node stretchID, op ir.Op) {
+	if after := d.m.Next(op); after != 0 {
+		d.addEdge(node, d.places.Get(after).node)
+	}
+	for _, s := range d.m.Successors(op) {
+		d.addEdge(node, d.starts.Get(s.Block))
 	}
 }
 

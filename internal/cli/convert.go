@@ -26,7 +26,7 @@ func convertCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "to", Usage: "write `FORMAT`: wgsl, spv, spvasm or mlir", DefaultText: "by the extension of -o, else wgsl"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`, a folder if there are several inputs", DefaultText: "standard output", TakesFile: true},
-			lenientFlag(), werrorFlag(), overwriteFlag(), maxInputFlag(),
+			moduleFlag(), lenientFlag(), werrorFlag(), overwriteFlag(), maxInputFlag(),
 		}, wgslFlags(), passes.flags()),
 		Action: func(_ context.Context, command *cli.Command) error { return runConvert(command, &passes) },
 	}
@@ -120,6 +120,7 @@ func isFolder(path string) bool {
 }
 
 func convertOptions(command *cli.Command, batch bool) (options spvkit.Options, err error) {
+	options.Module = command.String("module")
 	options.MaxInputSize, options.Lenient, options.WarningsAsErrors = maxInput(command), command.Bool("lenient"), command.Bool("werror")
 	if command.IsSet("to") {
 		if options.To, err = spvkit.ParseFormat(command.String("to")); err != nil {
@@ -173,4 +174,8 @@ func protectFiles(command *cli.Command, jobs []job, outputsOf func(*job) []*outp
 			}
 		}
 	}
+}
+
+func moduleFlag() cli.Flag {
+	return &cli.StringFlag{Name: "module", Usage: "of MLIR text with several spirv.module ops, take the one with this `NAME`, or number from 1"}
 }

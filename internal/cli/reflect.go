@@ -27,14 +27,14 @@ func reflectCommand() *cli.Command {
 			&cli.BoolFlag{Name: "json", Usage: "write JSON instead of a table"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`", DefaultText: "standard output", TakesFile: true},
 			&cli.StringSliceFlag{Name: "spec", Usage: "describe the module with a specialization constant set: `ID=VALUE`"},
-			lenientFlag(), overwriteFlag(), maxInputFlag(),
+			moduleFlag(), lenientFlag(), overwriteFlag(), maxInputFlag(),
 		},
 		Action: runReflect,
 	}
 }
 
 func runReflect(_ context.Context, command *cli.Command) error {
-	options := spvkit.Options{MaxInputSize: maxInput(command), Lenient: command.Bool("lenient")}
+	options := spvkit.Options{MaxInputSize: maxInput(command), Module: command.String("module"), Lenient: command.Bool("lenient")}
 	options.OnWarning = func(d spvkit.Diagnostic) { os.Stderr.Write(appendDiagnostics(nil, []spvkit.Diagnostic{d})) }
 	for _, value := range command.StringSlice("spec") {
 		if err := option.Named("spec").Set(&options.WGSL, value); err != nil {

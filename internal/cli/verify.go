@@ -16,7 +16,7 @@ func verifyCommand() *cli.Command {
 		Description: "Examples:\n\n   spvkit verify sky.frag.spv\n   spvkit verify --target-env webgpu shaders/",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "target-env", Usage: "also check that the module runs on `ENV`: vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, or webgpu"},
-			lenientFlag(), werrorFlag(), maxInputFlag(),
+			moduleFlag(), lenientFlag(), werrorFlag(), maxInputFlag(),
 		},
 		Action: runVerify,
 	}
@@ -24,6 +24,7 @@ func verifyCommand() *cli.Command {
 
 func runVerify(_ context.Context, command *cli.Command) error {
 	options := spvkit.Options{TargetEnv: command.String("target-env"), MaxInputSize: maxInput(command), Lenient: command.Bool("lenient"), WarningsAsErrors: command.Bool("werror")}
+	options.Module = command.String("module")
 	if err := options.Validate(); err != nil {
 		return usageError{err}
 	}

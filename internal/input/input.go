@@ -134,5 +134,12 @@ func isMLIR(first []byte) bool {
 	if hasPrefix(first, "#", "!", "%") {
 		return afterAssignment(first) != nil
 	}
-	return hasPrefix(bytes.TrimPrefix(first, []byte(`"`)), "spirv.", "builtin.", "func.", "gpu.", "module ", "module{", "module\n")
+	return hasPrefix(bytes.TrimPrefix(first, []byte(`"`)), "spirv.", "builtin.", "func.", "gpu.", "module ", "module{", "module\n") || isForeignOp(first)
+}
+
+// isForeignOp reports whether text starts with an op of any dialect that is generic or defines a symbol, as in "llvm.func @f".
+func isForeignOp(text []byte) bool {
+	line, _, _ := bytes.Cut(text[:min(len(text), 1024)], []byte("\n"))
+	name, _, _ := bytes.Cut(line, []byte(" "))
+	return bytes.Contains(name, []byte(".")) && (bytes.Contains(line, []byte(" @")) || hasPrefix(name, `"`) && bytes.Contains(name, []byte(`"(`)))
 }

@@ -30,6 +30,8 @@ func TestDetect(t *testing.T) {
 		"MLIR":            {"// RUN\nspirv.module", "// RUN\nspirv.module", MLIR},
 		"MLIR alias":      {"!t = f32", "!t = f32", MLIR},
 		"MLIR generic":    {`"builtin.module"()`, `"builtin.module"()`, MLIR},
+		"MLIR of LLVM":    {"llvm.func @f()", "llvm.func @f()", MLIR},
+		"MLIR of a test":  {`"test.op"()`, `"test.op"()`, MLIR},
 	} {
 		format, out, err := Detect([]byte(c.in), diag.Poller{})
 		if err != nil || format != c.format || !bytes.Equal(out, []byte(c.out)) {

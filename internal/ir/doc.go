@@ -59,6 +59,7 @@
 // and globals from OpAddressOf or OpReferenceOf (Args: the global). Names of
 // symbols are unique, and decorations of ops are named attributes. Symbol
 // references are Args in both forms; one that names nothing is an OpUnresolved.
+// An op of another dialect is an OpForeign, which package mlir describes.
 //
 // Module.Form says which form a module is in, and Module.Require checks it.
 // Package mlir/convert turns each form into the other.

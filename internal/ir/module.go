@@ -17,6 +17,8 @@ type Module struct {
 	Form Form
 	// InputSize is the length in bytes of what the module was read from.
 	InputSize int
+	// Carried is set only in the text form.
+	Carried Carried
 	// Poller stops the work on the module when its context ends. Making ops and
 	// attributes ticks it, and so do the iterators. Reset keeps it, and Clone copies it.
 	diag.Poller
@@ -102,7 +104,7 @@ func NewModule() *Module {
 func (m *Module) Reset() {
 	m.Root, m.Form, m.InputSize, m.uses.built = 0, DirectForm, 0, false
 	m.opcodes.reset()
-	m.roomUntil = 0
+	m.roomUntil, m.Carried = 0, Carried{}
 	// Strings are slices of the input's text, all of which one that is left behind would keep alive.
 	clear(m.extras)
 	clear(m.namedAttrs)
@@ -133,7 +135,7 @@ func (m *Module) Reset() {
 // Clone returns a copy of m in which all handles mean the same.
 func (m *Module) Clone() *Module {
 	c := &Module{
-		Root: m.Root, Form: m.Form, InputSize: m.InputSize, Poller: m.Poller,
+		Root: m.Root, Form: m.Form, InputSize: m.InputSize, Carried: m.Carried, Poller: m.Poller,
 		nodes: clonePool(m, m.nodes), details: clonePool(m, m.details), extras: clonePool(m, m.extras),
 		structures: clonePool(m, m.structures), blocks: clonePool(m, m.blocks),
 		operands: clonePool(m, m.operands), values: clonePool(m, m.values),

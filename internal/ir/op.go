@@ -9,7 +9,7 @@ import (
 type Op uint32
 
 // Value is an Op that is used as an operand. Block arguments (OpArgument) and
-// the results of OpSelection, OpLoop and OpFuncCall (OpResult) are ops too,
+// the results of OpSelection, OpLoop, OpFuncCall and OpForeign (OpResult) are ops too,
 // which no block lists, so one side table serves all of them.
 type Value = Op
 
@@ -95,7 +95,7 @@ func (m *Module) SetLits(op Op, lits ...uint32) {
 	}
 }
 
-// Results returns the results of an OpSelection, OpLoop or OpFuncCall.
+// Results returns the results of an OpSelection, OpLoop, OpFuncCall or OpForeign.
 func (m *Module) Results(op Op) []Value {
 	if m.Code(op) == spirv.OpFunction || m.Code(op) == spirv.OpFuncFunc {
 		return nil
@@ -103,7 +103,7 @@ func (m *Module) Results(op Op) []Value {
 	return view(m.values, m.readStructure(op).values)
 }
 
-// AddResult gives an OpSelection, OpLoop or OpFuncCall one more result.
+// AddResult gives an OpSelection, OpLoop, OpFuncCall or OpForeign one more result.
 func (m *Module) AddResult(op Op, typ Type) Value {
 	s := m.structureOf(op)
 	v := m.newListed(spirv.OpResult, typ, &s.values)

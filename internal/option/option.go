@@ -125,6 +125,7 @@ var general = []Option[spvkit.Options]{
 	{Name: "werror", Set: turnOn(func(o *spvkit.Options) *bool { return &o.WarningsAsErrors })},
 	{Name: "verify-each", Set: turnOn(func(o *spvkit.Options) *bool { return &o.VerifyEach })},
 	{Name: "target-env", Kind: Single, Set: func(o *spvkit.Options, v string) error { o.TargetEnv = v; return nil }},
+	{Name: "module", Kind: Single, Set: func(o *spvkit.Options, v string) error { o.Module = v; return nil }},
 	{Name: "passes", Kind: Single, Set: func(o *spvkit.Options, v string) error { o.Passes = v; return nil }},
 	{Name: "to", Kind: Single, Set: func(o *spvkit.Options, v string) (err error) {
 		o.To, err = spvkit.ParseFormat(v)

@@ -98,10 +98,13 @@ func (c *common) canStandIn(earlier, op ir.Op) bool {
 		return c.dominance.SameStretch(earlier, op)
 	}
 	// A value is visible only inside its own region.
-	for op != 0 && m.Parent(op) != m.Parent(earlier) {
-		op = m.Parent(op)
+	for m.Parent(op) != m.Parent(earlier) {
+		// A foreign op may be isolated from what is around it.
+		if op = m.Parent(op); !ir.IsConstruct(m.Code(op)) {
+			return false
+		}
 	}
-	return op != 0
+	return true
 }
 
 // describe adds to the key all that decides what op computes.

@@ -20,7 +20,9 @@ func fold(m *ir.Module, op ir.Op) ir.Value {
 	case spirv.OpSelect:
 		v = foldSelect(m, op)
 	default:
-		v = foldScalar(m, op)
+		if v = foldPoison(m, op); v == 0 {
+			v = foldScalar(m, op)
+		}
 	}
 	// An operand may differ from the result in signedness.
 	if m.Type(v) != m.Type(op) {

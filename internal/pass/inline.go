@@ -6,7 +6,7 @@ import (
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/opname"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -34,8 +34,8 @@ func inline(options []option) (runner, error) {
 	}
 	simplify, err := Parse(simplifying)
 	return func(m *ir.Module, root ir.Op) error {
-		if !ir.IsModule(m.Code(root)) {
-			return diag.Errorf(diag.Invalid, m.Pos(root), "'%s' op  was scheduled to run under the inliner, but does not define a symbol table", opname.Of(m.Code(root)))
+		if !mlir.IsSymbolTable(m, root) {
+			return diag.Errorf(diag.Invalid, m.Pos(root), "'%s' op  was scheduled to run under the inliner, but does not define a symbol table", mlir.OpName(m, root))
 		}
 		in := inliner{
 			m: m, simplify: simplify, rounds: rounds, mentions: findMentions(m),
@@ -44,7 +44,9 @@ func inline(options []option) (runner, error) {
 		in.graph.Reset(m)
 		var order []ir.Op
 		for function := range bodies(m, root) {
-			order = append(order, in.graph.Reach(function)...)
+			if !mlir.IsForeignBody(m, function) {
+				order = append(order, in.graph.Reach(function)...)
+			}
 		}
 		for _, function := range slices.DeleteFunc(order, func(function ir.Op) bool { return m.FirstBlock(function) == 0 }) {
 			if err := in.flatten(function); err != nil {
@@ -126,6 +128,8 @@ func (s *shape) scan(m *ir.Module, region ir.Op, depth int) {
 			switch code := m.Code(op); {
 			case ir.IsConstruct(m.Code(op)):
 				s.scan(m, op, depth+1)
+			case code == spirv.OpForeign:
+				s.pinned = true // only its dialect knows whether it may move
 			case isReturn(code):
 				s.returns, s.pinned = true, s.pinned || depth > 0
 			case code == spirv.OpUnreachable:
@@ -146,6 +150,9 @@ func isReturn(code spirv.Op) bool {
 func (in *inliner) canInline(call, callee ir.Op) bool {
 	m := in.m
 	if m.FirstBlock(callee) == 0 || in.graph.IsRecursive(callee) || m.Attr(call, "no_inline") != 0 || m.Attr(callee, "no_inline") != 0 {
+		return false
+	}
+	if m.MayHave(spirv.OpForeign) && inForeignRegion(m, call) {
 		return false
 	}
 	s, known := in.shapes[callee]
@@ -170,6 +177,13 @@ func (in *inliner) canInline(call, callee ir.Op) bool {
 		}
 	}
 	return true
+}
+
+func inForeignRegion(m *ir.Module, op ir.Op) bool {
+	for op = m.Parent(op); ir.IsConstruct(m.Code(op)); {
+		op = m.Parent(op)
+	}
+	return mlir.IsForeign(m, op)
 }
 
 func inContinueConstruct(m *ir.Module, op ir.Op) bool {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/opname"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -59,19 +59,21 @@ func isIsolated(code spirv.Op) bool {
 
 func isDead(m *ir.Module, op ir.Op) bool { return isPure(m, op) && !m.IsUsed(op) }
 
-// symbols yields the ops of root and of the modules in it that are no modules,
-// or root itself if it is none.
+// symbols yields the ops of root and of the modules in it that are no modules, or root itself if it is none.
+// It looks through foreign ops, but yields the region of a foreign function.
 func symbols(m *ir.Module, root ir.Op) iter.Seq[ir.Op] {
 	return func(yield func(ir.Op) bool) { yieldSymbols(m, root, yield) }
 }
 
 func yieldSymbols(m *ir.Module, root ir.Op, yield func(ir.Op) bool) bool {
-	if !ir.IsModule(m.Code(root)) {
+	if !ir.IsModule(m.Code(root)) && !mlir.IsForeign(m, root) || mlir.IsForeignBody(m, root) {
 		return yield(root)
 	}
-	for op := range m.Ops(m.FirstBlock(root)) {
-		if !yieldSymbols(m, op, yield) {
-			return false
+	for b := range m.Blocks(root) {
+		for op := range m.Ops(b) {
+			if !yieldSymbols(m, op, yield) {
+				return false
+			}
 		}
 	}
 	return true
@@ -81,7 +83,7 @@ func yieldSymbols(m *ir.Module, root ir.Op, yield func(ir.Op) bool) bool {
 func bodies(m *ir.Module, root ir.Op) iter.Seq[ir.Op] {
 	return func(yield func(ir.Op) bool) {
 		for op := range symbols(m, root) {
-			if isIsolated(m.Code(op)) && m.FirstBlock(op) != 0 && !yield(op) {
+			if (isIsolated(m.Code(op)) || mlir.IsForeignBody(m, op)) && m.FirstBlock(op) != 0 && !yield(op) {
 				return
 			}
 		}
@@ -113,7 +115,7 @@ func isScalarOrVector(m *ir.Module, t ir.Type) bool {
 
 // cannotLegalize is MLIR's error for an op that a pass should rewrite and cannot.
 func cannotLegalize(m *ir.Module, op ir.Op, format string, args ...any) error {
-	list := diag.Errorf(diag.Unsupported, m.Pos(op), "failed to legalize operation '%s' that was explicitly marked illegal", opname.Of(m.Code(op)))
+	list := diag.Errorf(diag.Unsupported, m.Pos(op), "failed to legalize operation '%s' that was explicitly marked illegal", mlir.OpName(m, op))
 	list[0].Notes = diag.List{{Severity: diag.Note, Pos: m.Pos(op), Message: fmt.Sprintf(format, args...)}}
 	return list
 }

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/opname"
+	"github.com/spvkit/spvkit/internal/spirv"
 )
 
 // Parse reads a pipeline as MLIR writes it. The names of ops may be left out:
@@ -63,8 +65,10 @@ func (p *parser) list(depth int) (Pipeline, error) {
 
 func (p *parser) nested(name string, depth int) (s step, err error) {
 	s.name, s.on = name, opname.Op(name)
-	if !isIsolated(s.on) && name != "any" {
-		return s, fmt.Errorf("%q is no op that holds others; use builtin.module, spirv.module, spirv.func, func.func or any", name)
+	if s.on == spirv.OpNone && (mlir.NamesModule(name) || mlir.NamesFunction(name)) {
+		s.on = spirv.OpForeign
+	} else if !isIsolated(s.on) && name != "any" {
+		return s, fmt.Errorf("%q is no op that holds others; use builtin.module, spirv.module, spirv.func, func.func, gpu.module or any", name)
 	}
 	if s.nested, err = p.list(depth + 1); err == nil && !p.take(")") {
 		err = fmt.Errorf("expected ')' to close %q", name+"(")

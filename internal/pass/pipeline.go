@@ -3,7 +3,7 @@ package pass
 import (
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/opname"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -32,7 +32,7 @@ func (p Pipeline) Run(m *ir.Module, after func(name string) error) error {
 			continue
 		}
 		if s.run == nil {
-			return diag.Errorf(diag.Invalid, m.Pos(m.Root), "can't run '%s' pass manager on '%s' op", s.name, opname.Of(m.Code(m.Root)))
+			return diag.Errorf(diag.Invalid, m.Pos(m.Root), "can't run '%s' pass manager on '%s' op", s.name, mlir.OpName(m, m.Root))
 		}
 		if err := (Pipeline{s}).run(m, m.Root, after); err != nil {
 			return err
@@ -63,7 +63,8 @@ func (p Pipeline) run(m *ir.Module, root ir.Op, after func(name string) error) e
 	return nil
 }
 
-// targets returns the ops that s works on: root if that fits, else those directly in it.
+// targets returns the ops that s works on: root if that fits. Otherwise a pipeline takes those directly in
+// root, and a pass those at any depth. A foreign op is given as its regions.
 func (s step) targets(m *ir.Module, root ir.Op) []ir.Op {
 	isPass, code := s.run != nil, m.Code(root)
 	if isPass && (s.on == spirv.OpNone || s.on == code) {
@@ -73,11 +74,23 @@ func (s step) targets(m *ir.Module, root ir.Op) []ir.Op {
 	if root == m.Root && code == spirv.OpModule && (s.on == code || s.on == spirv.OpBuiltinModule) {
 		return []ir.Op{root}
 	}
-	var ops []ir.Op
+	return s.appendInside(nil, m, root)
+}
+
+func (s step) appendInside(ops []ir.Op, m *ir.Module, root ir.Op) []ir.Op {
 	for b := range m.Blocks(root) {
 		for op := range m.Ops(b) {
-			if m.Code(op) == s.on || s.on == spirv.OpNone && isIsolated(m.Code(op)) {
+			switch code := m.Code(op); {
+			case code == spirv.OpForeign && s.run == nil:
+				for region := range m.Ops(m.FirstBlock(op)) {
+					if s.name == mlir.OpName(m, op) || s.on == spirv.OpNone && (mlir.IsSymbolTable(m, region) || mlir.IsForeignBody(m, region)) {
+						ops = append(ops, region)
+					}
+				}
+			case code == s.on || s.on == spirv.OpNone && isIsolated(code):
 				ops = append(ops, op)
+			case s.run != nil:
+				ops = s.appendInside(ops, m, op)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -62,6 +63,9 @@ func blocksIn(m *ir.Module, function ir.Op) []ir.Block {
 // eraseDeadValues drops the pure ops and block arguments that no effect depends
 // on, even if they use each other, and reports whether there were any.
 func eraseDeadValues(m *ir.Module, function ir.Op) (changed bool) {
+	if mlir.HasForeignFlow(m, function) {
+		return false
+	}
 	blocks := blocksIn(m, function)
 	live := liveValues(m, blocks)
 	for _, b := range blocks {

@@ -27,6 +27,8 @@ const (
 	OpFuncFunc
 	OpFuncCall
 	OpFuncReturn
+	OpForeign
+	OpForeignRegion
 
 	// On the way to WGSL only.
 	OpWGSLCall
@@ -56,5 +58,7 @@ var ownInfos = [NumOps - endOfGrammar]OpInfo{
 	OpFuncFunc - endOfGrammar:              {Name: "func.func", HasType: true},
 	OpFuncCall - endOfGrammar:              {Name: "func.call"},
 	OpFuncReturn - endOfGrammar:            {Name: "func.return"},
+	OpForeign - endOfGrammar:               {Name: "op of another dialect"},
+	OpForeignRegion - endOfGrammar:         {Name: "region of another dialect"},
 	OpWGSLCall - endOfGrammar:              {Name: "WGSL call", HasType: true, HasResult: true},
 }

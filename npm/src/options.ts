@@ -30,6 +30,8 @@ export interface ReadOptions {
   /** In mebibytes. */
   maxInput?: number;
   targetEnv?: string;
+  /** Which spirv.module of MLIR text that has several: its name, or its number from 1. */
+  module?: string;
   /** Specialization constants by id. */
   spec?: Record<number, number | bigint | boolean | string>;
 }

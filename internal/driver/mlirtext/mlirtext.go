@@ -18,6 +18,8 @@ type Steps struct {
 	Printing syntax.PrintOptions
 	Passes   pass.Pipeline
 	Dialect  dialect.Verifier
+	// Module chooses the spirv.module that Transform takes from MLIR text; see convert.KeepModule.
+	Module string
 }
 
 // Parse leaves the module of the input in the text form, verified by the dialect's rules.
@@ -69,6 +71,9 @@ func (s *Steps) text(j *driver.Job) (text []byte, err error) {
 // Transform runs the passes on a verified module in either form, and leaves the direct form, verified.
 func (s *Steps) Transform(j *driver.Job) error {
 	if j.Module.Form == ir.TextForm {
+		if err := convert.KeepModule(&j.Module, s.Module); err != nil {
+			return err
+		}
 		return j.Run(s.RunPasses, toDirect, driver.Verify)
 	}
 	if len(s.Passes) == 0 {

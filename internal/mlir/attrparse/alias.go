@@ -21,7 +21,8 @@ func (p *Parser) AliasDefinition() bool {
 
 func defineAlias[T any](p *Parser, aliases map[string]measured[T], kind string, parse func() T) {
 	p.m.Tick()
-	name := p.Text()[1:]
+	written := p.Text()
+	name := written[1:]
 	if _, ok := aliases[name]; ok {
 		p.FailAt(p.Start, "redefinition of %s alias id '%s'", kind, name)
 	}
@@ -30,7 +31,9 @@ func defineAlias[T any](p *Parser, aliases map[string]measured[T], kind string, 
 	}
 	p.Next()
 	p.ExpectOr('=', "expected '=' in "+kind+" alias definition")
+	start := p.Start
 	aliases[name] = measureDepth(p, parse)
+	p.definitions = append(p.definitions, ir.Alias{Name: written, Text: p.Src[start:p.PrevEnd]})
 }
 
 func useAlias[T any](p *Parser, aliases map[string]measured[T]) T {

@@ -37,7 +37,10 @@ func (p *Parser) Attr(t ir.Type) ir.Attr {
 		return p.symbolAttr()
 	case '#':
 		if p.Peek(p.End) != '<' && !strings.Contains(p.Text(), ".") {
-			return useAlias(p, p.attrAliases)
+			return p.attrAlias()
+		}
+		if p.atOtherDialect() {
+			return p.dialectAttr()
 		}
 		return inDialect(p, "attribute", p.spirvAttr)
 	}
@@ -52,7 +55,12 @@ func (p *Parser) wordAttr(t ir.Type) ir.Attr {
 	case "unit":
 		p.Next()
 		return p.m.UnitAttr()
+	case "distinct":
+		return p.distinctAttr()
 	case "dense":
+		if p.atComplexElements() {
+			return p.foreignElements()
+		}
 		return p.denseAttr(t)
 	case "array":
 		return p.denseArrayAttr()
@@ -63,11 +71,9 @@ func (p *Parser) wordAttr(t ir.Type) ir.Attr {
 		p.ExpectOr(')', "expected ')' in inline location")
 		return loc
 	case "affine_map", "affine_set", "strided":
-		return p.m.InternAttr(ir.AttrInfo{Kind: ir.AttrForeign, Text: p.verbatim()})
+		return p.foreignAttr(p.verbatim(), 0)
 	case "sparse", "dense_resource":
-		text := p.verbatim()
-		p.Expect(':')
-		return p.m.InternAttr(ir.AttrInfo{Kind: ir.AttrForeign, Text: text, Type: p.Type()})
+		return p.foreignElements()
 	}
 	if !p.atType() {
 		p.FailAfterPrevious("expected attribute value")

@@ -32,7 +32,9 @@ type Parser struct {
 	typeAliases    map[string]measured[ir.Type]
 	attrAliases    map[string]measured[ir.Attr]
 	typeCache      map[string]measured[ir.Type] // by their text
-	openTypes      int                          // how many types are being parsed, one inside another
+	definitions    []ir.Alias
+	carried        map[string]bool // the aliases and symbols that foreign text names, with their sigils
+	openTypes      int             // how many types are being parsed, one inside another
 
 	structs        map[string]ir.Type // by their identifiers
 	openStructs    []string           // the identifiers of those being parsed
@@ -49,7 +51,7 @@ func New(m *ir.Module, l lexer.Lexer, o Options) Parser {
 	return Parser{
 		Lexer: l, options: o, m: m,
 		typeAliases: map[string]measured[ir.Type]{}, attrAliases: map[string]measured[ir.Attr]{},
-		typeCache: map[string]measured[ir.Type]{}, structs: map[string]ir.Type{},
+		typeCache: map[string]measured[ir.Type]{}, structs: map[string]ir.Type{}, carried: map[string]bool{},
 	}
 }
 

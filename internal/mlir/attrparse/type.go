@@ -55,6 +55,8 @@ func (p *Parser) nonFunctionType() ir.Type {
 	switch {
 	case p.Tok == '!' && p.Peek(p.End) != '<' && !strings.Contains(p.Text(), "."):
 		return useAlias(p, p.typeAliases)
+	case p.Tok == '!' && p.atOtherDialect():
+		return p.foreignType(p.dialectText())
 	case p.Tok == '!':
 		return p.cachedType(p.dialectType)
 	case p.Tok != lexer.Word:
@@ -136,22 +138,6 @@ func (p *Parser) anglesEnd(start int) int {
 		}
 	}
 	return start
-}
-
-// verbatim consumes a keyword and the angle brackets after it, and returns their text with normalized
-// spacing.
-func (p *Parser) verbatim() string {
-	start := p.Start
-	word := p.Take()
-	if p.Tok != '<' {
-		p.FailAfterPrevious("expected '<' in %s type", word)
-	}
-	p.Resume(p.BracketsEnd(p.Start))
-	return strings.Join(strings.Fields(strings.ReplaceAll(p.Src[start:p.PrevEnd], ",", ", ")), " ")
-}
-
-func (p *Parser) foreignType(text string) ir.Type {
-	return p.m.Intern(ir.TypeInfo{Kind: ir.KindForeign, Params: p.m.StringAttr(text)})
 }
 
 // scalarType returns the type that a word names, or zero.
@@ -267,7 +253,7 @@ func (p *Parser) vectorType() ir.Type {
 	elem := p.Type()
 	p.ExpectOr('>', "expected '>' in vector type")
 	switch {
-	case !mlir.IsInteger(m, elem) && !mlir.IsFloat(m, elem) && !mlir.IsIndex(m, elem):
+	case !mlir.IsInteger(m, elem) && !mlir.IsFloat(m, elem) && !mlir.IsIndex(m, elem) && !p.isForeign(elem, "!"):
 		p.FailAt(at, "failed to verify 'elementType': VectorElementTypeInterface instance")
 	case empty:
 		p.FailAt(at, "vector types must have positive constant sizes but got %s", strings.Trim(spell.Attr(m, m.ArrayAttr(sizes...)), "[]"))
@@ -278,6 +264,7 @@ func (p *Parser) vectorType() ir.Type {
 }
 
 func (p *Parser) tensorType() ir.Type {
+	start := p.Start
 	p.Next()
 	p.ExpectOr('<', "expected '<' in tensor type")
 	info := ir.TypeInfo{Kind: ir.KindTensor}
@@ -288,9 +275,16 @@ func (p *Parser) tensorType() ir.Type {
 	}
 	at := p.Start
 	info.Elem = p.Type()
-	p.ExpectOr('>', "expected '>' in tensor type")
-	if kind := p.m.Kind(info.Elem); kind == ir.KindTensor || kind == ir.KindFunction || kind == ir.KindVoid {
+	hasEncoding := p.Tok == ','
+	if !hasEncoding {
+		p.ExpectOr('>', "expected '>' in tensor type")
+	}
+	if kind := p.m.Kind(info.Elem); kind == ir.KindTensor || kind == ir.KindFunction || kind == ir.KindVoid || p.isForeign(info.Elem, "tensor<") {
 		p.FailAt(at, "invalid tensor element type")
+	}
+	if hasEncoding {
+		p.Resume(start)
+		return p.foreignType(p.verbatim())
 	}
 	return p.m.Intern(info)
 }

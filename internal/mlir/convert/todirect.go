@@ -45,7 +45,9 @@ func toDirect(m *ir.Module, asMLIR bool) (err error) {
 	if err := m.Require(ir.TextForm); err != nil {
 		return err
 	}
-	chooseRoot(m)
+	if err := chooseRoot(m); err != nil {
+		return err
+	}
 	d := &directConverter{
 		m: m, asMLIR: asMLIR, body: m.Body(), at: m.Root, expansionBudget: newBudget(m),
 		structs: map[string]mlir.AttrList{}, symbols: map[string]ir.Op{}, strings: map[string]ir.Op{},
@@ -77,28 +79,6 @@ func toDirect(m *ir.Module, asMLIR bool) (err error) {
 	}
 	m.Form = ir.DirectForm
 	return nil
-}
-
-func chooseRoot(m *ir.Module) {
-	var modules []ir.Op
-	if m.Code(m.Root) == spirv.OpModule {
-		return
-	}
-	for op := range m.Walk(m.Root) {
-		if m.Code(op) == spirv.OpModule {
-			modules = append(modules, op)
-		}
-	}
-	switch len(modules) {
-	case 0:
-		diag.Abort(diag.Errorf(diag.Invalid, m.Pos(m.Root), "the text has no spirv.module; put the functions and globals in one"))
-	case 1:
-		m.Detach(modules[0])
-		m.Erase(m.Root)
-		m.Root = modules[0]
-	default:
-		diag.Abort(diag.Errorf(diag.Invalid, m.Pos(modules[1]), "the text has %d spirv.module ops, but a binary holds one; put each in a file of its own", len(modules)))
-	}
 }
 
 func (d *directConverter) failf(format string, args ...any) {
@@ -160,7 +140,9 @@ func (d *directConverter) nameEntry(op ir.Op) {
 
 func (d *directConverter) op(op ir.Op) {
 	m, code := d.m, d.m.Code(op)
-	d.at = op
+	if d.at = op; code == spirv.OpForeign {
+		d.failf("the op '%s' is of another dialect, so a binary cannot have it; lower it to the spirv dialect first", spell.Escape(mlir.OpName(m, op)))
+	}
 	var attrs mlir.AttrList
 	if len(m.Attrs(op)) > 0 {
 		attrs = slices.Clone(m.Attrs(op))

@@ -17,6 +17,9 @@ type Lexer struct {
 	Start, End int // the offsets of the current token in Src
 	PrevEnd    int // the end of the token before it
 
+	// Lenient makes a character that starts no token an Other, for the syntax of other dialects.
+	Lenient bool
+
 	// CustomOp names the op whose custom syntax is being read, if any. Many of MLIR's messages start with it.
 	CustomOp string
 	// Context holds a message for each enclosing construct, the outermost first. MLIR reports them after an error.
@@ -35,6 +38,7 @@ const (
 	Float
 	String
 	Arrow
+	Other // only if Lenient
 )
 
 // Class is a set of classes of characters.
@@ -128,9 +132,18 @@ func (l *Lexer) Next() {
 		case classes[c]&Digit != 0:
 			l.number()
 		default:
-			l.FailAt(at, "unexpected character")
+			l.End = l.stray(at, "unexpected character")
 		}
 	}
+}
+
+// stray fails at an offset, or if l is lenient makes the token's first character an Other and returns its end.
+func (l *Lexer) stray(at int, message string) int {
+	if !l.Lenient {
+		l.FailAt(at, "%s", message)
+	}
+	l.Tok = Other
+	return l.Start + 1
 }
 
 func (l *Lexer) skipWhitespace(at int) int {
@@ -166,7 +179,7 @@ func (l *Lexer) nameEnd(sigil int) int {
 	}
 	end := l.runEnd(at, class)
 	if end == at {
-		l.FailAt(sigil, "invalid %s", [...]string{"SSA name", "block name", "attribute name", "type identifier"}[strings.IndexByte("%^#!", l.Src[sigil])])
+		return l.stray(sigil, "invalid "+[...]string{"SSA name", "block name", "attribute name", "type identifier"}[strings.IndexByte("%^#!", l.Src[sigil])])
 	}
 	return end
 }
@@ -176,23 +189,32 @@ func (l *Lexer) symbolEnd(at int) int {
 		return l.stringEnd(at)
 	}
 	if classes[l.Peek(at)]&Letter == 0 {
-		l.FailAt(at, "@ identifier expected to start with letter or '_'")
+		return l.stray(at, "@ identifier expected to start with letter or '_'")
 	}
 	return l.runEnd(at, InWord)
 }
 
 func (l *Lexer) stringEnd(quote int) int {
+	end, fault := l.scanString(quote)
+	if fault != "" {
+		l.FailAt(end, "%s", fault)
+	}
+	return end
+}
+
+// scanString returns the end of the string that starts at an offset, or the place and the message of its fault.
+func (l *Lexer) scanString(quote int) (end int, fault string) {
 	for at := quote + 1; ; at++ {
 		switch c := l.Peek(at); {
 		case c == '"':
-			return at + 1
+			return at + 1, ""
 		case at >= len(l.Src), c == '\n', c == '\v', c == '\f':
-			l.FailAt(at, "expected '\"' in string literal")
+			return at, "expected '\"' in string literal"
 		case c != '\\':
 		case strings.IndexByte(`"\nt`, l.Peek(at+1)) >= 0:
 			at++
 		case classes[l.Peek(at+1)]&classes[l.Peek(at+2)]&HexDigit == 0:
-			l.FailAt(at, "unknown escape in string literal")
+			return at, "unknown escape in string literal"
 		}
 	}
 }
@@ -224,7 +246,11 @@ func (l *Lexer) BracketsEnd(at int) int {
 	const opening, closing = "<[({", ">])}"
 	var open []byte
 	for ; ; at++ {
-		switch c := l.Peek(at); c {
+		c := l.Peek(at)
+		if (c == '<' || c == '>') && l.Peek(at+1) == '=' && len(open) > 0 && open[len(open)-1] == '(' {
+			continue // a constraint of an affine set
+		}
+		switch c {
 		case '<', '[', '(', '{':
 			open = append(open, c)
 		case '-':

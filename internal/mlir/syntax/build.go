@@ -53,6 +53,9 @@ func plural(count int, noun string) string {
 
 // build creates the op that has been parsed, and appends it to a block.
 func (p *parser) build(d *opState, b ir.Block) ir.Op {
+	if d.foreign != nil {
+		return p.buildForeign(d, b)
+	}
 	m := p.m
 	p.checkCounts(d)
 	held := p.storeProperties(d)

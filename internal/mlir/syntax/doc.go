@@ -7,6 +7,8 @@
 // Print assumes the text form, but not a valid module. It falls back on the generic form
 // for an op that its custom form cannot express, so the text always reads back.
 //
+// An op of another dialect is kept as text, with holes for its values, successors and regions.
+//
 // Most custom forms come from a format in package opdef. For the others, which custom.go
 // lists, the function that parses an op stands beside the one that prints it.
 package syntax

@@ -46,6 +46,9 @@ func (w *printer) nameRegion(op ir.Op) {
 	var nested []ir.Op
 	for b := range m.Blocks(op) {
 		for _, v := range m.BlockArgs(b) {
+			if m.Code(op) == spirv.OpForeignRegion && w.nameAsWritten(v) {
+				continue
+			}
 			if b != m.FirstBlock(op) {
 				w.number(v)
 				continue
@@ -97,6 +100,8 @@ func (w *printer) nameResults(op ir.Op) {
 	w.spellings = ir.Grow(w.spellings, usualLine)
 	switch code := m.Code(op); {
 	case resultCountOf(m, op) == 0:
+	case code == spirv.OpForeign:
+		w.nameForeignResults(op)
 	case code == spirv.OpInlineConstant && !w.Generic:
 		w.spellings = w.appendConstantName(w.spellings, op)
 		w.assignName(op, start)
@@ -182,6 +187,10 @@ func appendSanitized(dst []byte, name string) []byte {
 
 func (w *printer) value(v ir.Value) {
 	owner := w.m.Definer(v)
+	if owner != v && w.m.Code(owner) == spirv.OpForeign {
+		w.foreignResult(v)
+		return
+	}
 	w.results(owner)
 	if owner != v && len(w.m.Results(owner)) > 1 {
 		w.out = strconv.AppendInt(append(w.out, '#'), int64(w.m.Index(v)), 10)

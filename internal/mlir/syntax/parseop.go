@@ -22,6 +22,7 @@ type opState struct {
 	edges   []edge
 	regions int
 	blocks  []ir.Block
+	foreign *foreignOp // set if the op is of another dialect
 
 	// These are scratch space for the op's parser.
 	names []resultGroup
@@ -48,6 +49,7 @@ func (p *parser) newOpState() *opState {
 	}
 	d := p.states[len(p.regions)-1]
 	d.reset()
+	d.foreign = nil
 	d.edges, d.regions, d.blocks, d.names, d.uses, d.types = d.edges[:0], 0, d.blocks[:0], d.names[:0], d.uses[:0], d.types[:0]
 	return d
 }
@@ -64,7 +66,7 @@ func (p *parser) operation(b ir.Block) {
 	if p.Tok == lexer.String {
 		p.genericOp(d)
 	} else {
-		p.customOp(d)
+		p.customOp(d, named)
 	}
 	p.CustomOp = custom
 	p.TrailingLocation(&d.Place)
@@ -120,14 +122,19 @@ func defaultDialect(owner spirv.Op) string {
 	return ""
 }
 
-func (p *parser) customOp(d *opState) {
+func (p *parser) customOp(d *opState, results int) {
 	written := p.Text()
 	name := written
 	if dialect := defaultDialect(p.owner()); dialect != "" && !strings.Contains(name, ".") {
 		name = dialect + "." + name
 	}
 	if !d.setCode(p.opNamed(name)) {
-		p.unknownOp(written, name)
+		// A foreign op may let those in its regions leave out a prefix.
+		if p.Tok != lexer.Word || !isForeignName(name) && (p.owner() != spirv.OpForeignRegion || strings.Contains(name, ".")) {
+			p.unknownOp(written, name)
+		}
+		p.foreignCustom(d, name, results)
+		return
 	}
 	p.Next()
 	p.CustomOp = name
@@ -150,7 +157,7 @@ func (p *parser) unknownOp(written, tried string) {
 	if p.Tok != lexer.Word || p.IntegerType(written) != 0 {
 		p.FailAfterPrevious("expected operation name in quotes")
 	}
-	switch p.checkDialect(written); {
+	switch {
 	case tried != written:
 		p.FailAt(p.Start, "custom op '%s' is unknown (tried '%s' as well)", written, tried)
 	case !strings.Contains(written, "."):
@@ -159,22 +166,17 @@ func (p *parser) unknownOp(written, tried string) {
 	p.FailAt(p.Start, "custom op '%s' is unknown", written)
 }
 
-// checkDialect fails if an op's name is of a dialect that spvkit lacks.
-func (p *parser) checkDialect(name string) {
-	if dialect, _, ok := strings.Cut(name, "."); ok && dialect != "spirv" {
-		p.FailAt(p.Start, "the op '%s' is of the dialect '%s'; spvkit reads only the spirv dialect, builtin.module, func.func, func.call and func.return",
-			spell.Escape(name), spell.Escape(dialect))
-	}
-}
-
 func (p *parser) genericOp(d *opState) {
-	m, name := p.m, lexer.Unquote(p.Text())
+	name := lexer.Unquote(p.Text())
 	if name == "" {
 		p.FailAt(p.Start, "empty operation name is invalid")
 	}
 	if !d.setCode(opname.Op(name)) {
-		p.checkDialect(name)
-		p.FailAt(p.Start, "the op '%s' is unknown", spell.Escape(name))
+		if !isForeignName(name) {
+			p.FailAt(p.Start, "the op '%s' is unknown", spell.Escape(name))
+		}
+		p.foreignGeneric(d, name)
+		return
 	}
 	p.Next()
 	p.ExpectOr('(', "expected '(' to start operand list")
@@ -197,6 +199,16 @@ func (p *parser) genericOp(d *opState) {
 		p.ExpectOr(')', "expected ')' to end region list")
 	}
 	p.optionalDict(d)
+	p.genericSignature(d)
+	if properties != 0 {
+		p.setProperties(d, properties)
+	}
+	p.splitOperands(d)
+}
+
+// genericSignature parses the type that ends the generic form, and resolves the operands.
+func (p *parser) genericSignature(d *opState) {
+	m := p.m
 	p.ExpectOr(':', "expected ':' followed by operation type")
 	at := p.Start
 	t := p.Type()
@@ -209,10 +221,6 @@ func (p *parser) genericOp(d *opState) {
 	}
 	d.results = append(d.results, results...)
 	d.operands = p.resolveAll(d.operands, d.uses, inputs, at)
-	if properties != 0 {
-		p.setProperties(d, properties)
-	}
-	p.splitOperands(d)
 }
 
 // setProperties adds the properties of the generic form, which stand in "<{...}>", to the op's attributes.

@@ -31,6 +31,8 @@ type parser struct {
 	// deferred is the first error that MLIR would report only when it verifies. Any syntax error takes precedence.
 	deferred diag.List
 
+	untypedResults int // how many results the custom forms of foreign ops have declared
+
 	recentOps [256]spirv.Op // a cache for opNamed, indexed by a cheap hash of the name
 	states    []*opState    // one for each depth of regions, to reuse their memory
 	cursor    spirv.Cursor
@@ -60,7 +62,7 @@ func (p *parser) file(o ParseOptions) {
 	p.Next()
 	count := 0
 	for p.Tok != lexer.EOF {
-		if !p.AliasDefinition() {
+		if !p.AliasDefinition() && !p.Metadata() {
 			p.operation(top)
 			count++
 		}
@@ -68,6 +70,7 @@ func (p *parser) file(o ParseOptions) {
 	p.closeRegion()
 	p.resolveForwardReferences()
 	p.ResolveLocations()
+	p.KeepAliases()
 
 	switch {
 	case count == 1 && (o.NoImplicitModule || m.Code(m.FirstOp(top)) == spirv.OpBuiltinModule):

@@ -51,10 +51,14 @@ func (p *parser) entryBlock(arguments []argument) ir.Block {
 	return b
 }
 
-func (p *parser) addArgument(b ir.Block, a argument) {
+func (p *parser) addArgument(b ir.Block, a argument) ir.Value {
 	v := p.m.AddBlockArg(b, a.typ)
 	p.SetPlace(v, a.Place)
 	p.define(operandName{a.name, a.At}, v)
+	if p.owner() == spirv.OpForeignRegion {
+		p.keepName(v, a.name)
+	}
+	return v
 }
 
 func (p *parser) blockHeader() ir.Block {

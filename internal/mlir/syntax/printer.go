@@ -33,6 +33,8 @@ type printer struct {
 	out   []byte
 	limit int
 	depth int // how many regions are open
+	// unindented is how many of those only hold the regions of a foreign op.
+	unindented int
 	// start is where the text begins in out.
 	start, opsWritten int
 	flushed           int // bytes
@@ -77,10 +79,21 @@ func Print(dst []byte, m *ir.Module, o PrintOptions) (_ []byte, err error) {
 	if o.DebugInfo && !o.LocalScope {
 		w.nameLocations()
 	}
+	carriesAliases := len(m.Carried.Aliases) > 0
+	if carriesAliases {
+		w.Flush = nil // the start of the text is written last
+		w.avoidCarriedAliases()
+	}
 	w.defineAliases(true)
 	w.operation(m.Root, spirv.OpBuiltinModule)
 	w.text("\n")
 	w.defineAliases(false)
+	if carriesAliases {
+		w.prependCarriedAliases()
+	}
+	for _, metadata := range m.Carried.Metadata {
+		w.text("\n" + metadata + "\n")
+	}
 	return w.out, nil
 }
 
@@ -136,7 +149,7 @@ func (w *printer) comma(i int) {
 	}
 }
 
-func (w *printer) indent(depth int) { w.out = ir.AppendSpaces(w.out, 2*depth) }
+func (w *printer) indent(depth int) { w.out = ir.AppendSpaces(w.out, 2*(depth-w.unindented)) }
 
 func (w *printer) newline() {
 	w.text("\n")

@@ -18,11 +18,16 @@ func (w *printer) isImportPrinted(imported ir.Value) bool { return w.imports.Get
 // operation writes an op that is in the region of an owner.
 func (w *printer) operation(op ir.Op, owner spirv.Op) {
 	m := w.m
-	if opdef.Of(m.Code(op)) == nil {
-		diag.Abort(diag.Errorf(diag.Internal, m.Pos(op), "%v is no op of the text form", m.Code(op)))
-	}
 	if w.opsWritten++; cap(w.out)-len(w.out) < usualLine {
 		w.makeRoom()
+	}
+	if opdef.Of(m.Code(op)) == nil {
+		if m.Code(op) != spirv.OpForeign {
+			diag.Abort(diag.Errorf(diag.Internal, m.Pos(op), "%v is no op of the text form", m.Code(op)))
+		}
+		w.foreign(op, owner)
+		w.location(op, true)
+		return
 	}
 	for len(w.views) <= w.depth {
 		w.views = append(w.views, new(opView))

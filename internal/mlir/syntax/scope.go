@@ -25,12 +25,24 @@ type scopes struct {
 
 	forwardReferences []ir.Value
 	definitions       ir.Table[ir.Value, ir.Value] // by forward reference
+	rebound           bool                         // a doubt has turned out to be a forward reference
 }
 
 type region struct {
 	owner  spirv.Op
 	values int // where its part of scopes.defined starts
 	labels []string
+	table  bool // it has a symbol table of its own
+	// branching is the depth of the nearest region around this one that has more than one block, or zero.
+	branching int
+	doubts    []doubt
+}
+
+// A doubt is a name that was taken for the argument of a foreign op's region, but may be a forward reference
+// to a value in a later block.
+type doubt struct {
+	name     string
+	argument ir.Value
 }
 
 type slot uint32
@@ -58,9 +70,18 @@ type symbolTable struct {
 // owner returns the op whose region is being parsed.
 func (p *parser) owner() spirv.Op { return p.regions[len(p.regions)-1].owner }
 
-func (p *parser) openRegion(owner spirv.Op) {
-	p.regions = append(p.regions, region{owner: owner, values: len(p.defined)})
-	if ir.IsModule(owner) {
+func (p *parser) openRegion(owner spirv.Op) { p.openScope(owner, ir.IsModule(owner)) }
+
+// openScope is openRegion for an owner whose code does not tell whether it is a symbol table.
+func (p *parser) openScope(owner spirv.Op, table bool) {
+	r := region{owner: owner, values: len(p.defined), table: table}
+	if outer := len(p.regions) - 1; outer >= 0 {
+		if r.branching = p.regions[outer].branching; len(p.regions[outer].labels) > 0 {
+			r.branching = outer
+		}
+	}
+	p.regions = append(p.regions, r)
+	if table {
 		p.OpenModule()
 		p.tables = append(p.tables, &symbolTable{defined: map[string]ir.Op{}, pending: map[string]ir.Op{}})
 	}
@@ -76,14 +97,41 @@ func (p *parser) closeRegion() {
 		}
 		delete(p.labels, key)
 	}
+	p.settle(r.doubts)
 	for _, s := range p.defined[r.values:] {
 		p.values[s].value = 0
 	}
 	p.regions, p.defined = p.regions[:depth], p.defined[:r.values]
-	if ir.IsModule(r.owner) {
+	if r.table {
 		p.CloseModule()
 		p.tables = p.tables[:len(p.tables)-1]
 	}
+}
+
+func (p *parser) doubt(name string, argument ir.Value) {
+	if depth := p.regions[len(p.regions)-1].branching; depth != 0 {
+		p.regions[depth].doubts = append(p.regions[depth].doubts, doubt{name, argument})
+	}
+}
+
+// settle replaces each doubtful argument by the value of that name in the region that is ending, if it has one.
+func (p *parser) settle(doubts []doubt) {
+	for _, d := range doubts {
+		if v := p.lookUp(d.name).value; v != 0 && p.m.Code(v) != spirv.OpUnresolved && p.agree(d.argument, v) {
+			p.definitions.Set(d.argument, v)
+			p.rebound = true
+		}
+	}
+}
+
+// agree reports whether a value can stand for an earlier mention of it. If the value has no type yet, it
+// gets that of the mention.
+func (p *parser) agree(mention, v ir.Value) bool {
+	m := p.m
+	if m.Type(v) == 0 {
+		m.SetType(v, m.Type(mention))
+	}
+	return m.Type(mention) == 0 || m.Type(mention) == m.Type(v)
 }
 
 // slotOf returns the slot for a name such as "%7".
@@ -164,6 +212,10 @@ func (p *parser) resolve(u operandName, t ir.Type) ir.Value {
 	if known && m.Type(d.value) == t {
 		return d.value
 	}
+	if known && m.Type(d.value) == 0 { // only foreign ops have mentioned it
+		m.SetType(d.value, t)
+		return d.value
+	}
 	name, _, numbered := strings.Cut(u.name, "#")
 	if known {
 		p.FailWithNote(u.at, fmt.Sprintf("use of value '%s' expects different type than prior uses: '%s' vs '%s'",
@@ -201,7 +253,7 @@ func (p *parser) define(u operandName, v ir.Value) {
 		if m.Code(old.value) != spirv.OpUnresolved {
 			p.FailWithNote(u.at, "redefinition of SSA value '"+u.name+"'", int(old.at), "previously defined here")
 		}
-		if m.Type(old.value) != m.Type(v) {
+		if !p.agree(old.value, v) {
 			name := u.name
 			if !strings.Contains(name, "#") {
 				name += "#0"
@@ -245,7 +297,7 @@ func (p *parser) defineSymbol(name string, op ir.Op) {
 // error, but an undefined symbol is left to the verifier.
 func (p *parser) resolveForwardReferences() {
 	m := p.m
-	if len(p.forwardReferences) == 0 {
+	if len(p.forwardReferences) == 0 && !p.rebound {
 		return
 	}
 	m.ReplaceAllUses(&p.definitions)

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -69,6 +70,12 @@ const (
 
 func classify(m *ir.Module, t ir.Type) class {
 	info := m.Info(t)
+	switch {
+	case mlir.IsSmallFloat(m, t):
+		return isF8 | isScalar
+	case info.Kind == ir.KindVector && mlir.IsSmallFloat(m, info.Elem):
+		return shaped(isF8, vectorShape(vectorSize(m, t)))
+	}
 	switch info.Kind {
 	case ir.KindBool, ir.KindInt, ir.KindFloat:
 		return shaped(scalarClass(info), isScalar)

@@ -37,7 +37,7 @@ func builtinModule(c *checker) {
 
 func symbol(c *checker) {
 	visibility(c)
-	if parent := c.m.Parent(c.op); parent != 0 && !ir.IsModule(c.m.Code(parent)) {
+	if parent := c.m.Parent(c.op); parent != 0 && !ir.IsModule(c.m.Code(parent)) && !mlir.IsForeign(c.m, parent) {
 		c.opErrorf("symbol's parent must have the SymbolTable trait")
 	}
 }
@@ -78,7 +78,7 @@ func (c *checker) symbolTable(module ir.Op, calls int) {
 }
 
 func isForeignOp(code spirv.Op) bool {
-	return code == spirv.OpBuiltinModule || code == spirv.OpFuncFunc || code == spirv.OpFuncCall || code == spirv.OpFuncReturn
+	return code == spirv.OpBuiltinModule || code == spirv.OpFuncFunc || code == spirv.OpFuncCall || code == spirv.OpFuncReturn || code == spirv.OpForeign
 }
 
 type entryPoint struct {

@@ -41,7 +41,7 @@ func (c *checker) region(op ir.Op) {
 // block checks the ops of b but the isolated ones, and reports whether it has such.
 func (c *checker) block(b ir.Block) (nests bool) {
 	m := c.m
-	last, needsTerminator := m.LastOp(b), !ir.IsModule(m.Code(m.Owner(b)))
+	last, needsTerminator := m.LastOp(b), !ir.IsModule(m.Code(m.Owner(b))) && !mlir.IsForeign(m, m.Owner(b))
 	if last == 0 && needsTerminator {
 		c.abort(c.message(m.Owner(b), "empty block: expect at least a terminator"))
 	}
@@ -57,7 +57,7 @@ func (c *checker) block(b ir.Block) (nests bool) {
 			c.visit(op)
 		}
 	}
-	if needsTerminator && !isTerminator(m.Code(last)) {
+	if needsTerminator && !isTerminator(m.Code(last)) && !mlir.IsForeign(m, last) {
 		text := c.name(last)
 		if c.spell != nil {
 			text = c.spell(m, last)
@@ -117,7 +117,7 @@ func (c *checker) uses(root ir.Op) {
 		return
 	}
 	// The ops of a builtin.module are in no order. Those of a spirv.module seldom have operands.
-	ordered := ir.IsFunction(m.Code(root)) || m.Code(root) == spirv.OpModule && c.hasOperands(m.FirstBlock(root))
+	ordered := ir.IsFunction(m.Code(root)) || mlir.IsForeignBody(m, root) || m.Code(root) == spirv.OpModule && c.hasOperands(m.FirstBlock(root))
 	if ordered {
 		c.dominance.Compute(m, root)
 	}
@@ -140,13 +140,15 @@ func (c *checker) usesIn(root, region ir.Op, ordered bool) {
 	c.open.Set(region, true)
 	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
 		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
-			c.focus(op)
+			if c.focus(op); m.Code(op) == spirv.OpForeign {
+				c.operands = c.operands[:0] // its text does not tell uses from definitions
+			}
 			for i, v := range c.operands {
 				if owner := m.Parent(v); owner != 0 && (!c.open.Get(owner) || ordered && !c.dominates(v, op)) {
 					c.badUse(root, i)
 				}
 			}
-			if m.FirstBlock(op) != 0 && !isIsolated(m.Code(op)) {
+			if m.FirstBlock(op) != 0 && !isIsolated(m.Code(op)) && !mlir.IsForeignBody(m, op) {
 				c.usesIn(root, op, ordered)
 			}
 		}

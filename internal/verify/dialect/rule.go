@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -102,13 +103,13 @@ func (c *checker) types(r *rule) {
 func (c *checker) place(p place) {
 	m := c.m
 	around := m.Parent(c.op)
-	for p != inModule && around != 0 && !isIsolated(m.Code(around)) {
+	for p != inModule && around != 0 && !isIsolated(m.Code(around)) && !mlir.IsForeignBody(m, around) {
 		around = m.Parent(around)
 	}
 	switch code := m.Code(around); {
-	case p == inFunction && !ir.IsFunction(code):
+	case p == inFunction && !ir.IsFunction(code) && !mlir.IsForeignBody(m, around):
 		c.opErrorf(failed + "op must appear in a function-like op's block")
-	case p == inModule && !ir.IsModule(code):
+	case p == inModule && !mlir.IsSymbolTable(m, around):
 		c.opErrorf(failed + "op must appear in a module-like op's block")
 	case p == inGraph && code != spirv.OpGraphARM:
 		c.opErrorf(failed + "op must appear in a spirv.ARM.Graph op's block")

@@ -16,7 +16,6 @@ import (
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/mlir/spell"
-	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -33,6 +32,7 @@ type Verifier struct {
 func (v *Verifier) Verify(m *ir.Module) diag.List {
 	c := &v.c
 	c.m, c.spell, c.faults, c.calls = m, v.Spell, nil, c.calls[:0]
+	c.otherRanks = hasOtherRanks(m)
 	c.classes.Reset(m.NumTypes())
 	c.lists = ir.EmptyMap(c.lists)
 	c.open.Reset(m.NumOps())
@@ -45,6 +45,8 @@ type checker struct {
 	m      *ir.Module
 	spell  func(m *ir.Module, op ir.Op) string
 	faults diag.List
+
+	otherRanks bool // some vector type does not have one fixed dimension
 
 	// The op at hand.
 	op       ir.Op
@@ -85,7 +87,13 @@ func (c *checker) visit(op ir.Op) {
 	}
 	c.focus(op)
 	c.dialectAttributes()
-	c.apply(r)
+	if c.m.Code(op) == spirv.OpForeign {
+		c.foreign()
+		return
+	}
+	if c.apply(r); c.otherRanks {
+		c.ranks(r)
+	}
 	if r.region == nil {
 		return
 	}
@@ -172,4 +180,4 @@ func (c *checker) message(at ir.Op, format string, args ...any) diag.Diagnostic 
 	return diag.Diagnostic{Pos: c.m.Pos(at), Message: fmt.Sprintf(format, args...)}
 }
 
-func (c *checker) name(op ir.Op) string { return opname.Of(c.m.Code(op)) }
+func (c *checker) name(op ir.Op) string { return mlir.OpName(c.m, op) }
