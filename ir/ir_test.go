@@ -212,8 +212,9 @@ func TestDeduce(t *testing.T) {
 func TestDeduceForALibrary(t *testing.T) {
 	s := shader{m: ir.NewModule()}
 	s.m.Function("f", s.m.VoidType()).Body().Extended("NonSemantic.Notes", 1, s.m.VoidType())
+	s.m.Op(spirv.OpUndef, s.m.VectorType(s.m.FloatType(32), 6))
 	s.m.Deduce()
-	expectAll(t, s.emit(t, spvkit.Assembly), "OpCapability Linkage", "SPV_KHR_non_semantic_info")
+	expectAll(t, s.emit(t, spvkit.Assembly), "OpCapability Linkage", "SPV_KHR_non_semantic_info", "LongVectorEXT")
 }
 
 func TestRunPassesNamesThePass(t *testing.T) {

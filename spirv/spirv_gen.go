@@ -1696,6 +1696,7 @@ const (
 	LinkageTypeExport      LinkageType = 0
 	LinkageTypeImport      LinkageType = 1
 	LinkageTypeLinkOnceODR LinkageType = 2
+	LinkageTypeWeakAMD     LinkageType = 3
 )
 
 // AccessQualifier is the operand kind of that name in the specification.

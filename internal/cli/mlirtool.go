@@ -3,7 +3,9 @@ package cli
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -25,6 +27,7 @@ type mlirTool struct {
 	outputMarker    string
 	mlir            mlirtext.Steps
 
+	onlyErrors, noNotes       bool
 	readsBinary, writesBinary bool
 	// If savePrefix is set, each binary that is made goes to saved, and then to a file that starts with it.
 	savePrefix string
@@ -55,7 +58,7 @@ func (f *optionalValue) Get() any         { return f }
 
 func (t *mlirTool) flags(outputMarker string) []cli.Flag {
 	t.split.alone, t.expected.alone = splitMarker, "all"
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `PATH`", DefaultText: "standard output", TakesFile: true},
 		&cli.GenericFlag{Name: "split-input-file", Value: &t.split, HideDefault: true, Usage: "work on each part between '" + splitMarker + "', or another marker given after =, on its own"},
 		&cli.StringFlag{Name: "output-split-marker", Destination: &t.outputMarker, Value: outputMarker, Usage: "write `LINE` between the results of the parts"},
@@ -64,10 +67,35 @@ func (t *mlirTool) flags(outputMarker string) []cli.Flag {
 		&cli.BoolFlag{Name: "mlir-print-op-generic", Destination: &t.mlir.Printing.Generic, Usage: "print ops in the generic form"},
 		&cli.BoolFlag{Name: "mlir-print-debuginfo", Destination: &t.mlir.Printing.DebugInfo, Usage: "print locations"},
 		&cli.BoolFlag{Name: "mlir-print-local-scope", Destination: &t.mlir.Printing.LocalScope, Usage: "print locations in place, not as aliases"},
-		&cli.BoolFlag{Name: "allow-unregistered-dialect", Usage: "accepted and does nothing: an op of another dialect is always refused"},
+		&cli.BoolFlag{Name: "allow-unregistered-dialect", Usage: "accepted and does nothing: an op of another dialect is always carried"},
 		&cli.BoolFlag{Name: "mlir-disable-threading", Usage: "accepted and does nothing: the work is always on one thread"},
 		overwriteFlag(), maxInputFlag(),
+	}, inertFlags(inertSwitches, inertValues)...)
+}
+
+// The flags that both of LLVM's tools have, and that change only how their output looks.
+const (
+	inertSwitches = `color mlir-pretty-debuginfo mlir-print-assume-verified mlir-print-op-on-diagnostic mlir-print-skip-regions
+		mlir-print-stacktrace-on-diagnostic mlir-print-unique-ssa-ids mlir-print-value-users mlir-use-nameloc-as-prefix`
+	inertValues = `mlir-elide-elementsattrs-if-larger mlir-elide-resource-strings-if-larger mlir-output-format
+		mlir-print-elementsattrs-with-hex-if-larger mlir-timing-display`
+)
+
+// inertFlags returns flags that are accepted so that scripts for LLVM's tools run, and do nothing. Those of the
+// second list take a value. It leaves out what the command line does not mention, since each flag costs time at the start.
+func inertFlags(switches, values string) (flags []cli.Flag) {
+	line := strings.Join(os.Args, " ")
+	for name := range strings.FieldsSeq(switches) {
+		if strings.Contains(line, name) {
+			flags = append(flags, &cli.BoolFlag{Name: name, Hidden: true})
+		}
 	}
+	for name := range strings.FieldsSeq(values) {
+		if strings.Contains(line, name) {
+			flags = append(flags, &cli.StringFlag{Name: name, Hidden: true})
+		}
+	}
+	return flags
 }
 
 // run takes each chunk of the input along a route.
@@ -93,6 +121,14 @@ func (t *mlirTool) run(command *cli.Command, route ...driver.Step) error {
 	result, faults := t.eachChunk(content, route)
 	if err := t.saveBinaries(guard, path); err != nil {
 		return err
+	}
+	if t.onlyErrors {
+		faults = slices.DeleteFunc(faults, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+	}
+	if t.noNotes {
+		for i := range faults {
+			faults[i].Notes = nil
+		}
 	}
 	if t.expected.value != "" {
 		expected, malformed := expect.Parse(t.job.Source.Text)

@@ -45,7 +45,7 @@ func (e *Encoder) branch(op, selection ir.Op) {
 	e.addEdges(op)
 
 	loc := m.Loc(op)
-	if loc == 0 {
+	if loc == 0 || e.AsMLIR && f.header.op != 0 {
 		loc = max(m.Loc(selection), m.Loc(f.header.op))
 	}
 	e.line(body, loc)

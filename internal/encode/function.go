@@ -314,6 +314,10 @@ func (e *Encoder) loop(op ir.Op) {
 	f.repeatDepth++
 	e.startBlock(l.Header)
 	f.header = loop{op, e.blockLabel(l.Merge), e.targetLabel(l.Continue)}
+	if e.AsMLIR && slices.ContainsFunc(slices.Collect(m.Ops(l.Header)), func(op ir.Op) bool { return ir.IsConstruct(m.Code(op)) }) {
+		e.line(body, m.Loc(op))
+		e.leaveHeader()
+	}
 	e.ops(l.Header, 0)
 	if l.Continue == l.Header {
 		e.blockList(m.NextBlock(l.Header), l.Merge)

@@ -89,12 +89,19 @@ var sets = []set{
 	{name: "AMDTrinaryMinMax", file: "extinst.spv-amd-shader-trinary-minmax", importName: "SPV_AMD_shader_trinary_minmax"},
 	{name: "TOSA", file: "extinst.tosa.001000.1", importName: "TOSA.001000.1"},
 	{name: "MotionEngine", file: "extinst.arm.motion-engine.100", importName: "Arm.MotionEngine.100"},
+	// MLIR's dialect has this set, and the pinned headers do not.
+	{name: "ExperimentalML", importName: "Arm.ExperimentalMLOperations.1", grammar: grammar{Instructions: []instruction{
+		{Name: "CALL", Operands: []operand{{Kind: "LiteralInteger", Name: "Opcode"}, {Kind: "IdRef", Quantifier: "*", Name: "Parameters"}}},
+	}}},
 }
 
 // load reads the grammar of every set from dir.
 func load(dir string) error {
 	for i := range sets {
 		s := &sets[i]
+		if s.file == "" {
+			continue
+		}
 		text, err := os.ReadFile(filepath.Join(dir, s.file+".grammar.json"))
 		if err != nil {
 			return err
@@ -103,7 +110,19 @@ func load(dir string) error {
 			return fmt.Errorf("%s: %w", s.file, err)
 		}
 	}
+	addUnreleased(&sets[0])
 	return nil
+}
+
+// addUnreleased adds to the core set what MLIR's dialect has and the pinned grammar does not.
+func addUnreleased(core *set) {
+	weak := enumerant{Name: "WeakAMD", Value: 3}
+	weak.availability = availability{Version: "None", Capabilities: []string{"Linkage"}, Extensions: []string{"SPV_AMD_weak_linkage"}}
+	for i := range core.Kinds {
+		if k := &core.Kinds[i]; k.Name == "LinkageType" && len(k.Enumerants) == int(weak.Value) {
+			k.Enumerants = append(k.Enumerants, weak)
+		}
+	}
 }
 
 // kindName is the Go name of an operand kind. Extended sets reuse each other's

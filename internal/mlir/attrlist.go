@@ -81,6 +81,13 @@ func Entries(m *ir.Module, dict ir.Attr) (list AttrList) {
 	return list
 }
 
+// The attributes of a function's parameter that stand for decorations. A result may have the last.
+const (
+	Alignment           = "spirv.alignment"
+	MaxByteOffset       = "spirv.max_byte_offset"
+	ParameterAttributes = "spirv.func_param_attr"
+)
+
 // OwnPrefix starts the names of the attributes that keep what MLIR drops.
 const OwnPrefix = "spvkit."
 

@@ -51,6 +51,9 @@
 //	spirv.ARM.GraphOutputs     OpGraphEndARM         Args: the outputs. It ends a graph.
 //	spirv.ARM.GraphEntryPoint  OpGraphEntryPointARM  Args: graph, interface.
 //
+// An op of the TOSA set has the set's opcode, and its properties are constants in
+// place. In the direct form it is an OpExtInst, as spirv.ExperimentalML.Call is.
+//
 // An op whose region is empty has no blocks. A successor may be given any
 // values, and an entry block any arguments.
 //

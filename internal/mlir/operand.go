@@ -7,7 +7,7 @@ import (
 
 // An instruction that MLIR lacks lists its operands in the grammar's order:
 //
-//	%old = spirv.AtomicLoad %p, <Device>, <None> : !spirv.ptr<i32, Workgroup> -> i32
+//	%old = spirv.AtomicFlagTestAndSet %p, <Device>, <None> : !spirv.ptr<i32, Workgroup> -> i1
 //	spirv.SpecConstantOp @twice(<IMul>, @n, (2 : i32)) : i32
 
 // IsID reports whether operands of a kind are ids.

@@ -10,7 +10,8 @@ import (
 // Decoration returns the name of the attribute that stands for a decoration: "relaxed_precision".
 func Decoration(d spirv.Decoration) string { return decorations().names[d] }
 
-// DecorationNamed returns the decoration that an attribute stands for.
+// DecorationNamed returns the decoration that an attribute stands for. Like MLIR's serializer, it also takes
+// the name in camel case: "RelaxedPrecision".
 func DecorationNamed(name string) (spirv.Decoration, bool) {
 	d, ok := decorations().kinds[name]
 	return d, ok
@@ -25,7 +26,7 @@ var decorations = sync.OnceValue(func() decorationTable {
 	t := decorationTable{map[spirv.Decoration]string{}, map[string]spirv.Decoration{}}
 	for _, e := range spirv.KindDecoration.Info().Enumerants {
 		d, name := spirv.Decoration(e.Value), typename.SnakeCase(EnumOf(spirv.KindDecoration).Name(e.Value))
-		t.names[d], t.kinds[name] = name, d
+		t.names[d], t.kinds[name], t.kinds[e.Name] = name, d, d
 	}
 	return t
 })

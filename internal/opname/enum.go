@@ -32,6 +32,10 @@ func counted(names ...string) (list []Enumerant) {
 	return list
 }
 
+func countedFromOne(names ...string) []Enumerant {
+	return counted(append([]string{""}, names...)...)[1:]
+}
+
 // Unknown is the value of a client API, vendor or device type that is not given.
 const Unknown = 0xffffffff
 
@@ -61,6 +65,7 @@ var enums = sync.OnceValue(func() []Enum {
 		{"spirv.fastmath_mode", "", spirv.KindFPFastMathMode, []Enumerant{{65536, "AllowContractFastINTEL"}, {131072, "AllowReassocINTEL"}}},
 		{"spirv.fp_rounding_mode", "", spirv.KindFPRoundingMode, nil},
 		{"spirv.function_control", "", spirv.KindFunctionControl, []Enumerant{{65536, "OptNoneINTEL"}}},
+		{"spirv.function_parameter_attribute", "", spirv.KindFunctionParameterAttribute, nil},
 		{"spirv.group_operation", "", spirv.KindGroupOperation, []Enumerant{
 			{6, "PartitionedReduceNV"}, {7, "PartitionedInclusiveScanNV"}, {8, "PartitionedExclusiveScanNV"},
 		}},
@@ -70,7 +75,7 @@ var enums = sync.OnceValue(func() []Enum {
 		{"spirv.image_operands", "", spirv.KindImageOperands, nil},
 		{"spirv.image_sampler_use_info", "ImageSamplerUseInfo", 0, counted(typename.Sampled...)},
 		{"spirv.image_sampling_info", "ImageSamplingInfo", 0, counted(typename.Multisampled...)},
-		{"spirv.linkage_type", "", spirv.KindLinkageType, nil},
+		{"spirv.linkage_type", "", spirv.KindLinkageType, []Enumerant{{3, "Weak"}}},
 		{"spirv.load_cache_control", "", spirv.KindLoadCacheControl, counted("Uncached", "Cached", "Streaming", "InvalidateAfterR", "ConstCached")},
 		{"spirv.loop_control", "", spirv.KindLoopControl, nil},
 		{"spirv.matrixLayout", "MatrixLayout", 0, counted("ColumnMajor", "RowMajor", "PackedA", "PackedB")},
@@ -78,10 +83,15 @@ var enums = sync.OnceValue(func() []Enum {
 		{"spirv.memory_model", "", spirv.KindMemoryModel, nil},
 		{"spirv.memory_semantics", "", spirv.KindMemorySemantics, counted("None")},
 		{"spirv.packed_vector_format", "", spirv.KindPackedVectorFormat, nil},
+		{"spirv.quad_swap_direction", "QuadSwapDirection", 0, counted("Horizontal", "Vertical", "Diagonal")},
 		{"spirv.scope", "", spirv.KindScope, nil},
 		{"spirv.selection_control", "", spirv.KindSelectionControl, nil},
 		{"spirv.storage_class", "", spirv.KindStorageClass, nil},
 		{"spirv.store_cache_control", "", spirv.KindStoreCacheControl, counted("Uncached", "WriteThrough", "WriteBack", "Streaming")},
+		{"spirv.tosa_ext_acc_type", "TosaExtAccType", 0, countedFromOne("INT32", "FP16", "FP32", "INT48")},
+		{"spirv.tosa_ext_nan_propagation_mode_type", "TosaExtNaNPropagationModeType", 0, countedFromOne("Propagate", "Ignore")},
+		{"spirv.tosa_ext_resize_mode_type", "TosaExtResizeModeType", 0, countedFromOne("NearestNeighbor", "Bilinear")},
+		{"spirv.tosa_ext_rounding_mode_type", "TosaExtRoundingModeType", 0, countedFromOne("SingleRound", "InexactRound", "DoubleRound")},
 		{"spirv.vendor", "Vendor", 0, append(counted("AMD", "Apple", "ARM", "Broadcom", "Imagination", "Intel", "NVIDIA", "Qualcomm", "SwiftShader"), unknown)},
 	}
 	for i := range list {

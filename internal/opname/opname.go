@@ -67,6 +67,10 @@ func spell(code spirv.Op) string {
 		return "spirv.GL." + info.Name
 	case info.Set == spirv.SetOpenCL:
 		return "spirv.CL." + info.Name
+	case info.Set == spirv.SetTOSA:
+		return "spirv.Tosa." + armName(info.Name)
+	case info.Set == spirv.SetExperimentalML:
+		return "spirv.ExperimentalML." + armName(info.Name)
 	case info.Set == spirv.SetUnknown && strings.Contains(info.Name, "."):
 		return info.Name
 	case info.Set != spirv.SetCore || !isOp(code):
@@ -80,6 +84,17 @@ func spell(code spirv.Op) string {
 	}
 	return "spirv." + name
 }
+
+// armName turns the grammar's "AVG_POOL2D" into the dialect's "AvgPool2D".
+func armName(name string) string {
+	var camel string
+	for word := range strings.SplitSeq(name, "_") {
+		camel += word[:1] + strings.ToLower(word[1:])
+	}
+	return armWords.Replace(camel)
+}
+
+var armWords = strings.NewReplacer("Argmax", "ArgMax", "Matmul", "MatMul", "Intdiv", "IntDiv", "Rfft", "RFFT", "Fft", "FFT", "2d", "2D", "3d", "3D")
 
 var vendors = [...]string{"KHR", "EXT", "AMD", "AMDX", "ARM", "ALTERA", "GOOGLE", "INTEL", "NV", "QCOM", "VALVE"}
 

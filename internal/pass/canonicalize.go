@@ -27,7 +27,7 @@ func canonicalize(options []option) (runner, error) {
 		case "max-iterations":
 			g.rounds, err = o.number()
 		case "region-simplify":
-			g.keepBlocks, err = o.value == "disabled", o.oneOf("disabled", "normal")
+			g.keepBlocks, g.mergeBlocks, err = o.value == "disabled", o.value == "aggressive", o.oneOf("disabled", "normal", "aggressive")
 		default:
 			err = o.unknown()
 		}

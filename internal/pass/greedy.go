@@ -15,10 +15,11 @@ type pattern func(m *ir.Module, op ir.Op) ir.Op
 // changes. It visits ops in the order of MLIR's greedy driver, since that
 // decides the order in which constants end up at the start of a function.
 type greedy struct {
-	pattern    pattern
-	topDown    bool
-	keepBlocks bool
-	rounds     int // negative for no limit
+	pattern     pattern
+	topDown     bool
+	keepBlocks  bool
+	mergeBlocks bool
+	rounds      int // negative for no limit
 }
 
 const defaultRounds = 10
@@ -62,7 +63,8 @@ func (r *rewriter) simplify(function ir.Op) (settled bool) {
 			r.work, r.queued[op] = r.work[:len(r.work)-1], false
 			changed = r.m.Code(op) != spirv.OpNone && r.visit(op) || changed
 		}
-		if changed = !r.keepBlocks && eraseDeadValues(r.m, function) || changed; !changed {
+		changed = !r.keepBlocks && eraseDeadValues(r.m, function) || changed
+		if changed = r.mergeBlocks && mergeAlikeBlocks(r.m, function) || changed; !changed {
 			return true
 		}
 	}

@@ -27,6 +27,7 @@ func passes() []pass {
 		{name: "strip-debuginfo", summary: "Drop source locations and debug instructions", run: stripDebugInfo},
 		{name: "decorate-spirv-composite-type-layout", summary: "Give offsets and strides to buffers that have none", on: spirv.OpBuiltinModule, run: decorateLayouts},
 		{name: "spirv-canonicalize-gl", summary: "Turn pairs of selects into GL clamps", run: canonicalizeGL},
+		{name: "spirv-inline", summary: "Inline calls, except those of DontInline functions", configure: inlineByControl},
 		{name: "spirv-lower-abi-attrs", summary: "Turn kernel arguments into globals, and declare entry points", on: spirv.OpModule, run: lowerABI},
 		{name: "spirv-promote-to-replicated-constants", summary: "State once the part that a constant repeats", on: spirv.OpModule, run: promoteToReplicated},
 		{name: "spirv-rewrite-inserts", summary: "Turn chains of inserts into one construct", on: spirv.OpModule, run: rewriteInserts},

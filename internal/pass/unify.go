@@ -45,13 +45,14 @@ func unifyAliasedResources(m *ir.Module, module ir.Op) error {
 }
 
 // elementOf returns the element of a buffer that is one tightly packed runtime array of numbers, or zero.
+// A stride that lets elements overlap is invalid, and is ignored as MLIR ignores it.
 func elementOf(m *ir.Module, global ir.Op) ir.Type {
 	members := m.Members(m.Pointee(global))
 	if len(members) != 1 || members[0].Offset != 0 || m.Kind(members[0].Type) != ir.KindRuntimeArray {
 		return 0
 	}
 	array := m.Info(members[0].Type)
-	if !isScalarOrVector(m, array.Elem) || m.Scalar(array.Elem) == ir.Bool || array.Stride != 0 && array.Stride*8 != bitsIn(m, array.Elem) {
+	if !isScalarOrVector(m, array.Elem) || m.Scalar(array.Elem) == ir.Bool || uint64(array.Stride)*8 > uint64(bitsIn(m, array.Elem)) {
 		return 0
 	}
 	return array.Elem

@@ -738,6 +738,7 @@ const (
 	LinkageTypeExport      LinkageType = 0
 	LinkageTypeImport      LinkageType = 1
 	LinkageTypeLinkOnceODR LinkageType = 2
+	LinkageTypeWeakAMD     LinkageType = 3
 )
 
 type AccessQualifier uint32
@@ -2217,10 +2218,11 @@ var kindInfos = [NumKinds]KindInfo{
 		{Name: "SAT_ZERO", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 		{Name: "SAT_SYM", Value: 3, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}}},
 	}},
-	KindLinkageType: {Name: "LinkageType", Category: CategoryValueEnum, alone: 0x7, basic: 0x0, Enumerants: []Enumerant{
+	KindLinkageType: {Name: "LinkageType", Category: CategoryValueEnum, alone: 0xf, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "Export", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityLinkage}}},
 		{Name: "Import", Value: 1, Availability: Availability{Capabilities: []Capability{CapabilityLinkage}}},
 		{Name: "LinkOnceODR", Value: 2, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityLinkage}, Extensions: []string{"SPV_KHR_linkonce_odr"}}},
+		{Name: "WeakAMD", Value: 3, Availability: Availability{Version: VersionNone, Capabilities: []Capability{CapabilityLinkage}, Extensions: []string{"SPV_AMD_weak_linkage"}}},
 	}},
 	KindAccessQualifier: {Name: "AccessQualifier", Category: CategoryValueEnum, alone: 0x7, basic: 0x0, Enumerants: []Enumerant{
 		{Name: "ReadOnly", Value: 0, Availability: Availability{Capabilities: []Capability{CapabilityKernel}}},

@@ -21,6 +21,7 @@ const (
 	SetAMDTrinaryMinMax
 	SetTOSA
 	SetMotionEngine
+	SetExperimentalML
 )
 
 // The instructions of the core set, GLSL.std.450 and OpenCL.std.
@@ -1140,7 +1141,7 @@ const (
 	OpCLUMulHi                                                              Op = 1113
 	OpCLUMadHi                                                              Op = 1114
 
-	endOfGrammar Op = 1370
+	endOfGrammar Op = 1371
 )
 
 var opInfos = [endOfGrammar]OpInfo{
@@ -2513,6 +2514,7 @@ var opInfos = [endOfGrammar]OpInfo{
 	1367: {Name: "MIN_SAD", Set: SetMotionEngine, Code: 0, HasType: true, HasResult: true, LeadingIDs: 9, Operands: []Operand{{KindIdRef, One, "kernel_sizes"}, {KindIdRef, One, "search_window_sizes"}, {KindIdRef, One, "input_strides"}, {KindIdRef, One, "window_strides"}, {KindIdRef, One, "window_offsets"}, {KindIdRef, One, "padding"}, {KindIdRef, One, "search_pattern"}, {KindIdRef, One, "input0"}, {KindIdRef, One, "input1"}}},
 	1368: {Name: "MIN_SAD_COST", Set: SetMotionEngine, Code: 1, HasType: true, HasResult: true, LeadingIDs: 9, Operands: []Operand{{KindIdRef, One, "kernel_sizes"}, {KindIdRef, One, "search_window_sizes"}, {KindIdRef, One, "input_strides"}, {KindIdRef, One, "window_strides"}, {KindIdRef, One, "window_offsets"}, {KindIdRef, One, "padding"}, {KindIdRef, One, "search_pattern"}, {KindIdRef, One, "input0"}, {KindIdRef, One, "input1"}}},
 	1369: {Name: "RAW_SAD", Set: SetMotionEngine, Code: 2, HasType: true, HasResult: true, LeadingIDs: 8, Operands: []Operand{{KindIdRef, One, "kernel_sizes"}, {KindIdRef, One, "search_window_sizes"}, {KindIdRef, One, "input_strides"}, {KindIdRef, One, "window_strides"}, {KindIdRef, One, "window_offsets"}, {KindIdRef, One, "padding"}, {KindIdRef, One, "input0"}, {KindIdRef, One, "input1"}}},
+	1370: {Name: "CALL", Set: SetExperimentalML, Code: 0, HasType: true, HasResult: true, Operands: []Operand{{KindLiteralInteger, One, "Opcode"}, {KindIdRef, Variadic, "Parameters"}}},
 }
 
 var setInfos = [...]setInfo{
@@ -2910,6 +2912,9 @@ var setInfos = [...]setInfo{
 	}},
 	SetMotionEngine: {importName: "Arm.MotionEngine.100", first: 1367, end: 1370, byName: []namedOp{
 		{"MIN_SAD", 1367}, {"MIN_SAD_COST", 1368}, {"RAW_SAD", 1369},
+	}},
+	SetExperimentalML: {importName: "Arm.ExperimentalMLOperations.1", first: 1370, end: 1371, byName: []namedOp{
+		{"CALL", 1370},
 	}},
 }
 

@@ -65,8 +65,10 @@ func (c *collector) structure(s *ir.Struct, storage spirv.StorageClass) {
 
 func (c *collector) container(info *ir.TypeInfo) {
 	switch {
-	case info.Kind == ir.KindVector && info.Len > 4:
+	case info.Kind == ir.KindVector && (info.Len == 8 || info.Len == 16):
 		c.capability(spirv.CapabilityVector16)
+	case info.Kind == ir.KindVector && info.Len > 4:
+		c.needs = append(c.needs, extended(spirv.CapabilityLongVectorEXT, "SPV_EXT_long_vector"))
 	case info.Kind == ir.KindMatrix:
 		c.capability(spirv.CapabilityMatrix)
 	case info.Kind == ir.KindRuntimeArray:

@@ -125,12 +125,17 @@ func (e *expectation) matches(message string) bool {
 }
 
 // Match ticks off the expectations that list meets, and returns an error for
-// each of its diagnostics and notes that was not announced.
+// each of its diagnostics and notes that was not announced. A note that points to no
+// other place is advice, which MLIR may not give, and so need not be announced.
 func (s *Set) Match(list diag.List) diag.List {
 	var faults diag.List
 	for _, d := range list {
 		faults = append(faults, s.match(d)...)
-		faults = append(faults, s.Match(d.Notes)...)
+		for _, note := range d.Notes {
+			if unexpected := s.match(note); note.Pos != 0 && note.Pos != d.Pos {
+				faults = append(faults, unexpected...)
+			}
+		}
 	}
 	return faults
 }

@@ -39,10 +39,11 @@ func TestSet(t *testing.T) {
 	}
 }
 
-func TestNotesMustBeAnnounced(t *testing.T) {
+func TestNotesAboutOtherPlacesMustBeAnnounced(t *testing.T) {
 	set, _ := Parse([]byte("// expected-error {{a}}"))
-	note := diag.Diagnostic{Severity: diag.Note, Pos: diag.At(0), Message: "b"}
-	got := set.Match(diag.List{{Pos: diag.At(0), Message: "a", Notes: []diag.Diagnostic{note}}}).Error()
+	advice := diag.Diagnostic{Severity: diag.Note, Pos: diag.At(0), Message: "advice"}
+	note := diag.Diagnostic{Severity: diag.Note, Pos: diag.At(3), Message: "b"}
+	got := set.Match(diag.List{{Pos: diag.At(0), Message: "a", Notes: []diag.Diagnostic{advice, note}}}).Error()
 	if want := "unexpected note: b"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -63,4 +63,14 @@ func CheckHeader(j *driver.Job) error {
 }
 
 // AsDeserialized turns a module in the direct form into the text form that MLIR would deserialize.
-func AsDeserialized(j *driver.Job) error { return convert.ToText(&j.Module, false) }
+func AsDeserialized(j *driver.Job) error {
+	m := &j.Module
+	// MLIR places a loop, and the ops that it makes up for one, at the OpLoopMerge.
+	for op := range m.Each(spirv.OpLoop) {
+		l := m.Loop(op)
+		for _, placed := range [...]ir.Op{op, m.LastOp(l.Entry), m.LastOp(l.Merge)} {
+			m.SetPlace(placed, m.Pos(placed), m.Loc(m.LastOp(l.Header)))
+		}
+	}
+	return convert.ToText(m, false)
+}

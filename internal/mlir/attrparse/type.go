@@ -253,7 +253,7 @@ func (p *Parser) vectorType() ir.Type {
 	elem := p.Type()
 	p.ExpectOr('>', "expected '>' in vector type")
 	switch {
-	case !mlir.IsInteger(m, elem) && !mlir.IsFloat(m, elem) && !mlir.IsIndex(m, elem) && !p.isForeign(elem, "!"):
+	case !mlir.IsInteger(m, elem) && !mlir.IsFloat(m, elem) && !mlir.IsIndex(m, elem) && !p.isForeign(elem, "!") && !mlir.IsSharedPointer(m, elem):
 		p.FailAt(at, "failed to verify 'elementType': VectorElementTypeInterface instance")
 	case empty:
 		p.FailAt(at, "vector types must have positive constant sizes but got %s", strings.Trim(spell.Attr(m, m.ArrayAttr(sizes...)), "[]"))

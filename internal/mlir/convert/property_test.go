@@ -147,7 +147,7 @@ func plainInstructions() (codes []spirv.Op) {
 	for code := range spirv.NumOps {
 		info, s := code.Info(), opdef.Of(code)
 		special := []spirv.Class{spirv.ClassDebug, spirv.ClassExtension, spirv.ClassModeSetting, spirv.ClassConstantCreation, spirv.ClassFunction, spirv.ClassGraph}
-		if s != nil && info.Set != spirv.SetUnknown && info.HasType == info.HasResult && !slices.Contains(special, info.Class) &&
+		if s != nil && info.Set != spirv.SetUnknown && !isGraphSet(info.Set) && info.HasType == info.HasResult && !slices.Contains(special, info.Class) &&
 			!ir.TraitsOf(code).Has(ir.Terminator) && !isConstantLike(code) && code != spirv.OpGenericCastToPtrExplicit {
 			codes = append(codes, code)
 		}

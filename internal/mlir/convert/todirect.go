@@ -163,7 +163,7 @@ func (d *directConverter) op(op ir.Op) {
 		return
 	}
 
-	switch {
+	switch d.newerOp(op); {
 	case accessName(code) != "":
 		d.memoryOperands(op, &attrs)
 	case code == spirv.OpGenericCastToPtrExplicit && len(m.Lits(op)) == 0:
@@ -172,6 +172,7 @@ func (d *directConverter) op(op ir.Op) {
 		d.failf("the default of a specialization constant must be a scalar of at most 64 bits")
 	case ir.IsFunction(code):
 		d.parameters(op, m.Elems(attrs.Get("arg_attrs")))
+		d.signature(op, attrs)
 	case code == spirv.OpFunctionCall:
 		attrs.Take("arg_attrs")
 		attrs.Take("res_attrs")

@@ -42,9 +42,7 @@ func (d *directConverter) decorate(v ir.Value, kind spirv.Decoration, value ir.A
 	if each := mlir.Entries(m, value).Get("each"); each != 0 {
 		values = m.Elems(each)
 	} else if isCacheControl(kind) {
-		if values = m.Elems(value); m.AttrInfo(value).Kind != ir.AttrArray || len(values) == 0 {
-			d.failf("expecting non-empty array attribute of %vAttr for %v", kind, kind)
-		}
+		values = d.cacheControls(kind, value)
 	}
 	for _, value := range values {
 		operands := []ir.Attr{value}

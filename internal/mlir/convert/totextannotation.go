@@ -57,6 +57,7 @@ func (t *textConverter) annotateSymbol(op ir.Op) {
 
 // parameterAnnotations returns the attributes of a function's parameter. MLIR has room for one decoration.
 func (t *textConverter) parameterAnnotations(v ir.Value) (list mlir.AttrList) {
+	list = t.takeSignature(v)
 	m, decorations := t.m, t.m.Decorations(v)
 	for _, kind := range [...]spirv.Decoration{
 		spirv.DecorationAliased, spirv.DecorationRestrict, spirv.DecorationAliasedPointer, spirv.DecorationRestrictPointer, spirv.DecorationRelaxedPrecision,

@@ -14,6 +14,7 @@ func (t *textConverter) function(function ir.Op) {
 	if m.Code(function) == spirv.OpGraphARM {
 		t.graph(function)
 	}
+	t.resultAnnotations(function)
 	t.annotateSymbol(function)
 	var dicts []ir.Attr
 	for _, v := range m.Params(function) {
@@ -45,6 +46,7 @@ func (t *textConverter) isGlobal(v ir.Value) bool {
 }
 
 func (t *textConverter) instruction(op ir.Op) {
+	t.newerOp(op)
 	m, code := t.m, t.m.Code(op)
 	if code == spirv.OpNop && !t.keepAll {
 		m.Erase(op)
@@ -68,6 +70,7 @@ func (t *textConverter) instruction(op ir.Op) {
 			continue
 		}
 		switch i := m.ArgIndex(use); {
+		case i >= 0 && isProperty(code, i):
 		case i >= 0 && isEnumOperand(code, i):
 			m.SetUse(use, t.enumOperand(v, op))
 		case i >= operands, i >= 0 && (code == spirv.OpExtInst || code == spirv.OpExtInstWithForwardRefsKHR),

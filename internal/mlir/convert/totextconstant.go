@@ -18,11 +18,11 @@ func isDense(m *ir.Module, t ir.Type) bool {
 // valueFor.
 func (t *textConverter) insertConstant(v ir.Value, b ir.Builder) ir.Op {
 	m, code := t.m, spirv.OpInlineConstant
-	switch value := t.value(v); {
-	case m.Code(v) == spirv.OpConstantCompositeReplicateEXT:
+	switch t.value(v); m.Code(v) {
+	case spirv.OpConstantCompositeReplicateEXT:
 		code = spirv.OpInlineReplicate
-	case m.AttrInfo(value).Kind == ir.AttrRecord:
-		code = m.Code(v)
+	case spirv.OpUndef:
+		code = spirv.OpUndef
 	}
 	return b.Op(code, m.Type(v))
 }

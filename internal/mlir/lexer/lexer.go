@@ -131,6 +131,8 @@ func (l *Lexer) Next() {
 			l.Tok, l.End = Word, l.runEnd(at, InWord)
 		case classes[c]&Digit != 0:
 			l.number()
+		case strings.HasPrefix(l.Src[at:], "..."): // no syntax takes it, but MLIR's errors treat it as a token
+			l.End = at + len("...")
 		default:
 			l.End = l.stray(at, "unexpected character")
 		}

@@ -1,6 +1,6 @@
 // Package opdef defines the ops of the text form, as TableGen does for MLIR: the operands,
 // properties and results of each, where the IR stores each property, and the format that
-// gives its custom syntax. To add an op that MLIR has, add it to a row in rows.go.
+// gives its custom syntax. To add an op that MLIR has, add it to a row in rows.go or newer.go.
 //
 // It reads and writes no text. It assumes that its rows are well formed, and panics on first
 // use if one names an unknown property or constraint.
@@ -28,6 +28,9 @@ type Def struct {
 	HasRegion  bool
 	// IsInstruction marks an op that has no row. Its syntax follows from the SPIR-V grammar.
 	IsInstruction bool
+	// IsNewer marks an op that MLIR got after LLVM 22. It is also read in the syntax of an instruction, which
+	// stored text of format version 1 has for it.
+	IsNewer bool
 	// Format is the op's custom syntax, or nil if package syntax has code for it.
 	Format *Format
 }
@@ -64,7 +67,9 @@ type row struct {
 	format, rules string
 	// exact says that the type rules hold for all valid input, so the format needs no fallback (see
 	// Format.Colon).
-	exact bool
+	exact   bool
+	newer   bool   // see Def.IsNewer
+	instead string // see Format.Instead
 }
 
 var (
@@ -75,7 +80,10 @@ var (
 // Of returns the definition of an op, or nil if the text form has no such op.
 func Of(code spirv.Op) *Def {
 	defsOnce.Do(compileDefs)
-	return defs[code]
+	if def := defs[code]; def != nil {
+		return def
+	}
+	return tosaDef(code)
 }
 
 func compileDefs() {
@@ -94,6 +102,8 @@ func compileDefs() {
 		switch {
 		case ir.TraitsOf(code).Has(ir.ImageAccess):
 			defs[code] = imageRow(ir.TraitsOf(code)).compile().forOp(code)
+			defs[code].Format.TakesParentheses = true
+		case code.Info().Set == spirv.SetTOSA: // left to tosaDef
 		case defs[code] == nil && opname.Of(code) != "":
 			defs[code] = instruction.forOp(code)
 		}
@@ -101,7 +111,7 @@ func compileDefs() {
 }
 
 func (r row) compile() Def {
-	var s Def
+	s := Def{IsNewer: r.newer}
 	for slot := range strings.FieldsSeq(r.slots) {
 		switch slot {
 		case "%":
@@ -117,7 +127,7 @@ func (r row) compile() Def {
 	}
 	if r.format != "" {
 		s.Format = newFormat(&s, r.format, r.rules)
-		if r.exact {
+		if s.Format.Instead = r.instead; r.exact {
 			s.Format.Colon = -1
 		}
 	}

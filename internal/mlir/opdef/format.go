@@ -21,6 +21,10 @@ type Format struct {
 	// Colon is the index of the ":" after which a whole function type may replace the remaining elements, as a
 	// fallback for types that break the Rules. It is -1 if there is no fallback.
 	Colon int
+	// TakesParentheses says that an optional list may also be read as "(a, b)" in the place of ", a, b".
+	TakesParentheses bool
+	// Instead names a property that stands for the optional operand, which is required without it.
+	Instead string
 }
 
 // ElementKind says what an Element stands for.
@@ -86,7 +90,7 @@ func newFormat(s *Def, template, rules string) *Format {
 func compileElements(s *Def, template string) (elements []Element, rest string) {
 	word := func(from int) string {
 		text := template[from:]
-		return text[:len(text)-len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz_"))]
+		return text[:len(text)-len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz_0123456789"))]
 	}
 	for template != "" {
 		next := Element{Text: template[:1], Tok: lexer.Token(template[0])}

@@ -1,6 +1,7 @@
 package opdef
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,9 +16,10 @@ type Property struct {
 	Name     string
 	Optional bool
 	Home     Home
-	Kind     ir.AttrKind // AttrNone if it may be of several
-	Enum     spirv.Kind  // of an AttrEnum
-	record   string      // of an AttrRecord
+	Kind     ir.AttrKind  // AttrNone if it may be of several
+	Enum     spirv.Kind   // of an AttrEnum; KindNone if the grammar lacks it
+	Names    *opname.Enum // of an AttrEnum
+	record   string       // of an AttrRecord
 	// Constraint describes a valid value in MLIR's words, and holds checks what Kind alone does not.
 	Constraint string
 	holds      func(*ir.Module, ir.Attr) bool
@@ -46,12 +48,15 @@ const (
 	WordsName = "spvkit.words"
 )
 
-// newProperty returns the property with a name, which ends in "?" if it is optional.
+// newProperty returns the property with a name, which ends in "?" if it is optional. The slot "name=other" is
+// a property that is defined like the other.
 func newProperty(slot string) *Property {
 	name, optional := strings.CutSuffix(slot, "?")
-	prop, ok := enumProperty(name)
+	name, like, _ := strings.Cut(name, "=")
+	like = cmp.Or(like, name)
+	prop, ok := enumProperty(like)
 	if !ok {
-		prop = otherProperty(name)
+		prop = otherProperty(like)
 	}
 	prop.Name, prop.Optional = name, optional
 	return &prop
@@ -77,9 +82,12 @@ func enumProperty(name string) (Property, bool) {
 		if enum == nil || name == "built_in" {
 			return prop, false
 		}
-		prop.Enum = enum.Kind
+		if prop.Enum = enum.Kind; enum.Kind == spirv.KindNone { // the specification takes the id of a constant
+			prop.Names, prop.Home, prop.Constraint = enum, InArgs, "valid SPIR-V "+enum.Class
+			return prop, true
+		}
 	}
-	if prop.Constraint == "" {
+	if prop.Names = opname.EnumOf(prop.Enum); prop.Constraint == "" {
 		prop.Constraint = "valid SPIR-V " + prop.Enum.String()
 	}
 	return prop, true
@@ -95,7 +103,7 @@ func otherProperty(name string) Property {
 	switch name {
 	case "alignment", "source_alignment", "location", "binding", "descriptor_set":
 		return word
-	case "graph_constant_id":
+	case "graph_constant_id", "opcode":
 		return word.at(InLits)
 	case "indices", "components", "values", "branch_weights", "parameters":
 		return Property{Home: InLits, Kind: ir.AttrArray, Constraint: "32-bit integer array attribute", holds: eachIs(mlir.IsI32Attr)}
@@ -114,6 +122,13 @@ func otherProperty(name string) Property {
 		return Property{Home: InArgList, Kind: ir.AttrArray, Constraint: "symbol ref array attribute", holds: eachIs(mlir.IsFlatSymbol)}
 	case "constituents":
 		return Property{Home: InArgList, Kind: ir.AttrArray, Constraint: "symbol ref array attribute", holds: eachIs(mlir.IsSymbolOrConstant)}
+	case "ids":
+		isID := func(m *ir.Module, a ir.Attr) bool {
+			return m.AttrInfo(a).Kind == ir.AttrType || mlir.IsSymbolOrConstant(m, a)
+		}
+		return Property{Home: InArgList, Kind: ir.AttrArray, Constraint: "symbol ref array attribute", holds: eachIs(isID)}
+	case "message_type":
+		return Property{Home: InArgs, Kind: ir.AttrType, Constraint: "any type attribute"}
 	case "type":
 		return Property{Home: InType, Kind: ir.AttrType, Constraint: "any type attribute"}
 	case "function_type":
@@ -140,7 +155,7 @@ func otherProperty(name string) Property {
 	case "value":
 		return Property{}
 	}
-	panic("opdef: no property is named " + name)
+	return tosaProperty(name)
 }
 
 func (prop Property) at(home Home) Property {
@@ -158,7 +173,7 @@ func eachIs(holds func(*ir.Module, ir.Attr) bool) func(*ir.Module, ir.Attr) bool
 func (prop *Property) HasKind(m *ir.Module, a ir.Attr) bool {
 	switch info := m.AttrInfo(a); prop.Kind {
 	case ir.AttrEnum:
-		return info.Kind == prop.Kind && info.Text == opname.EnumOf(prop.Enum).Attr
+		return info.Kind == prop.Kind && info.Text == prop.Names.Attr
 	case ir.AttrRecord:
 		return mlir.IsRecord(m, a, prop.record)
 	default:
@@ -180,4 +195,19 @@ var SymbolSlots = []*Property{
 // IsArgOrLit reports whether prop is stored among the operands of the SPIR-V instruction.
 func (prop *Property) IsArgOrLit() bool {
 	return prop.Home == InArgs || prop.Home == InArgList || prop.Home == InLits
+}
+
+// FromArg returns the value of prop that an Arg holds in place, or zero if it holds none.
+func (prop *Property) FromArg(m *ir.Module, v ir.Value) (a ir.Attr) {
+	switch {
+	case prop.Kind != ir.AttrEnum:
+		a = mlir.InPlaceAttr(m, v)
+	case m.Code(v) != spirv.OpConstant || m.Type(v) != ir.U32:
+	case prop.Names.Name(uint32(m.Bits(v))) != "" || prop.Names.IsMask() && mlir.IsEnumerant(prop.Enum, m.Bits(v)):
+		a = m.InternAttr(ir.AttrInfo{Kind: ir.AttrEnum, Text: prop.Names.Attr, Bits: m.Bits(v)})
+	}
+	if !prop.Accepts(m, a) {
+		return 0
+	}
+	return a
 }

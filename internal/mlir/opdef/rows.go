@@ -7,9 +7,9 @@ import (
 	"github.com/spvkit/spvkit/internal/ir"
 )
 
-// rows lists MLIR's ops, except for those that imageRow describes.
+// rows lists MLIR's ops, except for those that imageRow and tosaRow describe.
 func rows() []row {
-	return slices.Concat(arithmeticRows(), compositeRows(), memoryRows(), groupRows(), flowRows(), moduleRows())
+	return slices.Concat(arithmeticRows(), compositeRows(), memoryRows(), groupRows(), flowRows(), moduleRows(), newerRows())
 }
 
 // The shared formats.
@@ -148,7 +148,8 @@ func groupRows() []row {
 			slots: "execution_scope group_operation % %?", format: operation + " %a< cluster_size(%b)>{} : #a<, #b> -> #r"},
 		{ops: "GroupNonUniformBroadcast GroupNonUniformShuffle GroupNonUniformShuffleDown GroupNonUniformShuffleUp GroupNonUniformShuffleXor",
 			slots: "execution_scope % %", format: scope + " %*{} : #a, #b/i", rules: "r=a"},
-		{ops: "GroupNonUniformQuadSwap", slots: "execution_scope % %", format: scope + " %a %b{} : #a, #b", rules: "r=a"},
+		{ops: "GroupNonUniformQuadSwap", slots: "execution_scope % direction=quad_swap_direction? %?", // an operand in LLVM 22, a property since
+			format: scope + "< $direction> %a< %b>{} : #a<, #b>", rules: "r=a", instead: "direction"},
 		{ops: "GroupNonUniformRotateKHR", slots: "execution_scope % % %?", format: scope + " %a, %b<, cluster_size(%c)>{} : #a, #b<, #c> -> #r"},
 	}
 }
@@ -164,6 +165,7 @@ func flowRows() []row {
 		{ops: "KHR.AssumeTrue", slots: "%", format: " %a{}", rules: "a=i1"},
 		{ops: "EXT.EmitMeshTasks", slots: "% % % %?", format: " %*{} : #*"},
 		{ops: "EXT.SetMeshOutputs", slots: "% %", format: " %*{} : #*"},
+		{ops: "ExperimentalML.Call", slots: "opcode %*", format: " opcode = $opcode, %a{} : #f"},
 		{ops: "FunctionCall", slots: callSlots, format: call},
 		{ops: "func.call", slots: callSlots + " no_inline?", format: call},
 		{ops: "Branch"},

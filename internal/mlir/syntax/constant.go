@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/mlir/lexer"
@@ -17,8 +19,45 @@ func ownType(m *ir.Module, value ir.Attr) ir.Type {
 	return info.Type
 }
 
+// constantValue parses an attribute in whose lists a null may state its type.
+func (p *parser) constantValue() ir.Attr {
+	if !p.Accept('[') {
+		return p.Attr(0)
+	}
+	p.Enter()
+	defer p.Leave()
+	var parts []ir.Attr
+	p.ListUntil(']', func() {
+		part := p.constantValue()
+		if p.Tok == ':' && mlir.IsRecord(p.m, part, "spirv.null") {
+			part = p.m.InternAttr(ir.AttrInfo{Kind: ir.AttrRecord, Text: "spirv.null", Type: p.colonType()})
+		}
+		parts = append(parts, part)
+	})
+	return p.m.ArrayAttr(parts...)
+}
+
+// constantValue writes a value of type t. A null that is one of its parts is given its type.
+func (w *printer) constantValue(value ir.Attr, t ir.Type) {
+	isNull := func(a ir.Attr) bool { return mlir.IsRecord(w.m, a, "spirv.null") }
+	if w.m.AttrInfo(value).Kind != ir.AttrArray || !slices.ContainsFunc(w.m.Elems(value), isNull) {
+		w.attr(value)
+		return
+	}
+	w.text("[")
+	for i, part := range w.m.Elems(value) {
+		partType := w.m.Part(t, uint32(i))
+		w.comma(i)
+		if w.constantValue(part, partType); isNull(part) && partType != 0 {
+			w.colonType(partType)
+		}
+		w.checkSize()
+	}
+	w.text("]")
+}
+
 func parseConstant(p *parser, d *opState) {
-	value := p.Attr(0)
+	value := p.constantValue()
 	t := ownType(p.m, value)
 	if t == 0 || p.m.Info(t).Op == spirv.OpTypeTensorARM && p.Tok == ':' {
 		t = p.colonType()
@@ -30,7 +69,7 @@ func parseConstant(p *parser, d *opState) {
 func printConstant(w *printer, v *opView) bool {
 	value := v.attrs.Take("value")
 	w.text(" ")
-	w.attr(value)
+	w.constantValue(value, v.results[0])
 	t := ownType(w.m, value)
 	if t == 0 {
 		w.colonType(v.results[0])

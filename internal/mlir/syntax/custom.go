@@ -4,9 +4,12 @@ import "github.com/spvkit/spvkit/internal/spirv"
 
 // parseCustom parses what follows the name of an op in its custom form.
 func (p *parser) parseCustom(d *opState) {
-	if f := d.def.Format; f != nil {
+	switch f := d.def.Format; {
+	case d.def.IsNewer && p.atInstruction(d.code):
+		parseInstruction(p, d)
+	case f != nil:
 		p.parseFormat(f, d)
-	} else {
+	default:
 		handwritten(d.code).parse(p, d)
 	}
 }
@@ -57,6 +60,10 @@ func handwritten(code spirv.Op) customForm {
 		return customForm{parseEntryPoint, printEntryPoint}
 	case spirv.OpExecutionMode:
 		return customForm{parseExecutionMode, printExecutionMode}
+	case spirv.OpExecutionModeId:
+		return customForm{parseExecutionModeID, printExecutionModeID}
+	case spirv.OpAbortKHR:
+		return customForm{parseAbort, printAbort}
 	case spirv.OpGlobalVariable:
 		return customForm{parseGlobal, printGlobal}
 	case spirv.OpSpecConstant:

@@ -78,6 +78,10 @@ func (w *printer) colonType(t ir.Type) {
 }
 
 func parseLoad(p *parser, d *opState) {
+	if p.atUntypedPointer() {
+		parseUntypedAccess(p, d)
+		return
+	}
 	storage, pointer := p.storageClass(), p.operand()
 	p.memoryAccess(d, "")
 	p.optionalDict(d)
@@ -86,6 +90,9 @@ func parseLoad(p *parser, d *opState) {
 }
 
 func printLoad(w *printer, v *opView) bool {
+	if len(v.operands) == 1 && isUntyped(w.m, v.operands[0]) {
+		return printUntypedAccess(w, v)
+	}
 	if len(v.operands) != 1 || !w.pointer(v.operands[0], v.results[0]) || !w.memoryAccess(v, "") {
 		return false
 	}
@@ -113,10 +120,14 @@ func (p *parser) blockWriteStorage() spirv.StorageClass {
 
 func parseStore(p *parser, d *opState) {
 	var storage spirv.StorageClass
-	if d.code == spirv.OpStore {
-		storage = p.storageClass()
-	} else {
+	switch {
+	case d.code != spirv.OpStore:
 		storage = p.blockWriteStorage()
+	case p.atUntypedPointer():
+		parseUntypedAccess(p, d)
+		return
+	default:
+		storage = p.storageClass()
 	}
 	p.twoOperands(d)
 	if d.code == spirv.OpStore {
@@ -130,6 +141,9 @@ func parseStore(p *parser, d *opState) {
 func printStore(w *printer, v *opView) bool {
 	if len(v.operands) != 2 {
 		return false
+	}
+	if v.code == spirv.OpStore && isUntyped(w.m, v.operands[0]) {
+		return printUntypedAccess(w, v)
 	}
 	t, start := w.m.Type(v.operands[1]), len(w.out)
 	fits := w.pointer(v.operands[0], storedPointee(w.m, v.code, t))

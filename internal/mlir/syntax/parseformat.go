@@ -7,7 +7,6 @@ import (
 	"github.com/spvkit/spvkit/internal/mlir/lexer"
 	"github.com/spvkit/spvkit/internal/mlir/opdef"
 	"github.com/spvkit/spvkit/internal/mlir/spell"
-	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -24,6 +23,9 @@ type formatState struct {
 func (p *parser) parseFormat(f *opdef.Format, d *opState) {
 	r := formatState{listAt: p.Start}
 	for i := range f.Elements {
+		if i == f.Colon && d.def.IsNewer { // MLIR's ops differ in where their attributes stand
+			p.optionalDict(d)
+		}
 		p.parseElement(f, d, &r, &f.Elements[i])
 		if i == f.Colon && p.Tok == '(' {
 			d.types, d.results = p.Signature(d.types, d.results)
@@ -33,6 +35,9 @@ func (p *parser) parseFormat(f *opdef.Format, d *opState) {
 			p.resolveFormatOperands(f, d, &r)
 			return
 		}
+	}
+	if d.def.IsNewer {
+		p.optionalDict(d)
 	}
 	for i := range f.Rules {
 		if fault := f.Rules[i].Apply(p.m, &r.types); fault != "" {
@@ -80,7 +85,7 @@ func (p *parser) parseElement(f *opdef.Format, d *opState, r *formatState, e *op
 		}
 		if r.listAt, r.allUses = p.Start, e.Value == opdef.AllOperands; r.allUses || f.Rest == spirv.Variadic {
 			d.uses = p.operands(d.uses)
-		} else if p.Tok == '%' {
+		} else if p.Tok == '%' || needsOperand(f, d) {
 			d.uses = append(d.uses, p.operand())
 		}
 	case opdef.Type:
@@ -90,7 +95,10 @@ func (p *parser) parseElement(f *opdef.Format, d *opState, r *formatState, e *op
 	case opdef.AttrDict:
 		p.parseFormatDict(f, d)
 	case opdef.OptionalGroup:
-		if p.startsGroup(e.Group) {
+		if f.TakesParentheses && p.Accept('(') {
+			p.parseElement(f, d, r, &e.Group[len(e.Group)-1])
+			p.Expect(')')
+		} else if p.startsGroup(e.Group) || e.Group[len(e.Group)-1].Prop == nil && needsOperand(f, d) {
 			for i := range e.Group {
 				p.parseElement(f, d, r, &e.Group[i])
 			}
@@ -98,13 +106,21 @@ func (p *parser) parseElement(f *opdef.Format, d *opState, r *formatState, e *op
 	}
 }
 
+// needsOperand reports whether the optional operand is required, for want of the property that stands for it.
+func needsOperand(f *opdef.Format, d *opState) bool {
+	return f.Instead != "" && d.attrs.Get(f.Instead) == 0
+}
+
 func (p *parser) startsGroup(group []opdef.Element) bool {
 	first := &group[0]
 	if first.Text == " " {
 		first = &group[1]
 	}
-	if first.Kind == opdef.Operand {
+	switch first.Kind {
+	case opdef.Operand:
 		return p.Tok == '%'
+	case opdef.PropertyValue:
+		return p.Tok == '<' || p.Tok == '#'
 	}
 	return p.Text() == first.Text
 }
@@ -154,7 +170,9 @@ func (p *parser) property(prop *opdef.Property) ir.Attr {
 		p.Expect(']')
 		return a
 	case prop.Kind == ir.AttrEnum:
-		return p.ShortEnum(opname.EnumOf(prop.Enum))
+		return p.ShortEnum(prop.Names)
+	case prop.Kind == ir.AttrDense:
+		return p.sizes()
 	case prop.Kind == ir.AttrInt:
 		return p.AttrOfKind(prop.Kind, ir.U32)
 	case prop.Kind == ir.AttrNone:

@@ -25,7 +25,7 @@ func (w *printer) printFormat(f *opdef.Format, v *opView) bool {
 		}
 	}
 	// Properties that come after the dictionary must not be in it.
-	var values [4]ir.Attr
+	var values [5]ir.Attr
 	v.takeProperties(f.Elements, values[:0])
 	rest := values[:]
 	for i := range f.Elements[:last+1] {
@@ -105,10 +105,14 @@ func (w *printer) property(prop *opdef.Property, a ir.Attr) {
 		w.text("[")
 		w.quotedEnum(prop.Enum, a)
 		w.text("]")
-	case prop.Kind == ir.AttrEnum:
+	case prop.Enum != spirv.KindNone:
 		w.shortEnum(prop.Enum, w.word(a))
-	case prop.Kind == ir.AttrInt:
+	case prop.Kind == ir.AttrEnum:
+		w.out = append(prop.Names.Append(append(w.out, '<'), w.word(a)), '>')
+	case prop.Kind == ir.AttrInt && w.m.AttrInfo(a).Type != ir.Bool:
 		w.signed(a)
+	case prop.Kind == ir.AttrDense:
+		w.sizes(a)
 	default:
 		w.attr(a)
 	}

@@ -100,19 +100,12 @@ func (r *unreadOperands) property(op ir.Op, prop *opdef.Property) ir.Attr {
 }
 
 func (r *unreadOperands) arg(prop *opdef.Property) (a ir.Attr) {
-	m := r.m
-	switch {
-	case len(r.args) == 0 || mlir.IsOperand(m, r.args[0]):
-		return 0
-	case prop.Kind != ir.AttrEnum:
-		a = mlir.InPlaceAttr(m, r.args[0])
-	case m.Code(r.args[0]) == spirv.OpConstant && m.Type(r.args[0]) == ir.U32 && mlir.IsEnumerant(prop.Enum, m.Bits(r.args[0])):
-		a = mlir.EnumAttr(m, prop.Enum, uint32(m.Bits(r.args[0])))
-	}
-	if !prop.Accepts(m, a) {
+	if len(r.args) == 0 || mlir.IsOperand(r.m, r.args[0]) {
 		return 0
 	}
-	r.args = r.args[1:]
+	if a = prop.FromArg(r.m, r.args[0]); a != 0 {
+		r.args = r.args[1:]
+	}
 	return a
 }
 

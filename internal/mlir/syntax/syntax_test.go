@@ -21,6 +21,12 @@ func TestPrint(t *testing.T) {
 	})
 }
 
+func TestNewerSyntax(t *testing.T) {
+	mlirtest.Golden(t, "newer.txtar", func(t *testing.T, input string) string {
+		return mlirtest.RoundTrip(t, mlirtest.Parse(t, input, syntax.ParseOptions{}))
+	})
+}
+
 func TestErrors(t *testing.T) { mlirtest.Errors(t, nil) }
 
 func TestTextThatIsCutShortIsRefused(t *testing.T) {

@@ -47,6 +47,22 @@ func ldexpLanes(c *checker) {
 	}
 }
 
+// exponentLanes is ldexpLanes for OpenCL, where one integer may serve a whole vector.
+func exponentLanes(c *checker) {
+	if !c.is(c.in(1), isScalar) {
+		ldexpLanes(c)
+	}
+}
+
+func outerProduct(c *checker) {
+	switch rows, columns := c.lanes(c.m.Elem(c.out)), c.numParts(c.out); {
+	case rows != c.lanes(c.in(0)):
+		c.opErrorf("the result's columns have %d components, but vector1 has %d", rows, c.lanes(c.in(0)))
+	case columns != c.lanes(c.in(1)):
+		c.opErrorf("the result has %d columns, but vector2 has %d components", columns, c.lanes(c.in(1)))
+	}
+}
+
 func integerDotProduct(c *checker) {
 	t, hasFormat := c.in(0), len(c.m.Lits(c.op)) > 0
 	component := c.width(t)
@@ -61,7 +77,7 @@ func integerDotProduct(c *checker) {
 		c.opErrorf("with invalid format attribute for vector operands of type %v", t)
 	}
 	// MLIR wants room for the whole vector; the specification, for one component.
-	if c.width(c.out) < component {
+	if c.width(c.out) < component || c.width(c.out) < c.width(t)*c.lanes(t) && c.isDraft() {
 		c.opErrorf("result type has insufficient bit-width (%d bits) for the specified vector operand type (%d bits)", c.width(c.out), c.width(t)*c.lanes(t))
 	}
 }

@@ -1,11 +1,13 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/mlir/spell"
+	"github.com/spvkit/spvkit/internal/opname"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -57,6 +59,10 @@ func (c *checker) signatureAttributes(role string, list ir.Attr, types []ir.Type
 			case !strings.Contains(name, "."):
 				c.opErrorf("%vs may only have dialect attributes", role)
 			case !strings.HasPrefix(name, "spirv."):
+			case name == mlir.ParameterAttributes && m.Code(c.op) != spirv.OpGraphARM:
+				c.parameterAttributes(pairs[1], types[i], i, role == "result")
+			case role == "result" && m.Code(c.op) == spirv.OpFunction && (name == mlir.Alignment || name == mlir.MaxByteOffset):
+				c.errorf("found unsupported '%v' attribute on function result", name)
 			case role == "result" && m.Code(c.op) != spirv.OpGraphARM:
 				c.errorf("cannot attach SPIR-V attributes to region result which is not part of a spirv::GraphARMOp type")
 			default:
@@ -79,8 +85,50 @@ func (c *checker) interfaceAttribute(name string, value ir.Attr, t ir.Type) {
 		if !c.isOwn(value, name) {
 			c.errorf("'%v' must be a spirv::DecorationAttr", name)
 		}
+	case mlir.Alignment, mlir.MaxByteOffset:
+		if !mlir.IsI32Attr(c.m, value) {
+			c.errorf("'%v' must be a 32-bit signless integer attribute", name)
+		}
+		if !c.is(t, isPointer) {
+			c.errorf("'%v' requires a pointer parameter", name)
+		}
 	default:
 		c.errorf("found unsupported '%v' attribute on region argument", name)
+	}
+}
+
+// parameterAttributes checks the spirv.func_param_attr of the parameter or the result at an index.
+func (c *checker) parameterAttributes(list ir.Attr, t ir.Type, index int, isResult bool) {
+	const kind = spirv.KindFunctionParameterAttribute
+	m, elems := c.m, c.m.Elems(list)
+	isOther := func(a ir.Attr) bool { return !c.isOwn(a, opname.EnumOf(kind).Attr) }
+	if m.AttrInfo(list).Kind != ir.AttrArray || len(elems) == 0 || slices.ContainsFunc(elems, isOther) {
+		c.errorf("'%v' must be a non-empty array of spirv::FunctionParameterAttributeAttr", mlir.ParameterAttributes)
+	}
+	role, extensions := "parameter", 0
+	if isResult {
+		role = "result"
+	}
+	for i, a := range elems {
+		name := kind.Format(uint32(m.AttrInfo(a).Bits))
+		extends := name == "Zext" || name == "Sext"
+		switch {
+		case slices.Contains(elems[:i], a):
+			c.errorf("duplicate function parameter attribute '%v'", name)
+		case extends && (!c.is(t, isInt|isBool) || !c.is(t, isLanes)):
+			c.errorf("function parameter attribute '%v' requires an integer %v", name, role)
+		case extends:
+			extensions++
+		case isResult:
+			c.errorf("function parameter attribute '%v' is not valid on function results", name)
+		case !c.is(t, isPointer):
+			c.errorf("function parameter attribute '%v' requires a pointer parameter", name)
+		case name == "Sret" && index > 0:
+			c.errorf("function parameter attribute 'Sret' requires the first parameter")
+		}
+	}
+	if extensions > 1 {
+		c.errorf("function parameter attributes 'Zext' and 'Sext' are mutually exclusive")
 	}
 }
 

@@ -24,7 +24,7 @@ type typedList struct {
 
 func (c *checker) constantValue(value ir.Attr, t ir.Type) {
 	switch info := c.m.AttrInfo(value); {
-	case info.Kind == ir.AttrInt || info.Kind == ir.AttrFloat:
+	case info.Kind == ir.AttrInt || info.Kind == ir.AttrFloat || info.Kind == ir.AttrRecord && info.Type != 0:
 		if info.Type != t {
 			c.opErrorf("result type (%v) does not match value type (%v)", t, info.Type)
 		}
@@ -35,7 +35,7 @@ func (c *checker) constantValue(value ir.Attr, t ir.Type) {
 			return
 		}
 		parts := c.m.Elems(value)
-		if c.m.Kind(t) != ir.KindArray && !c.takesParts(t, len(parts)) {
+		if kind := c.m.Kind(t); kind == ir.KindRuntimeArray || kind != ir.KindArray && !c.takesParts(t, len(parts)) {
 			c.opErrorf("must have spirv.array result type for array value")
 		}
 		for i, part := range parts {
@@ -144,10 +144,9 @@ func specComposite(c *checker) {
 	c.compositeSymbol()
 	parts := m.Args(c.op)
 	switch {
-	case c.takesParts(c.out, len(parts)):
-	case c.is(c.out, isCooperativeMatrix):
+	case c.is(c.out, isCooperativeMatrix) && (len(parts) != 1 || c.isDraft()):
 		c.errorf("unsupported composite type  %v", c.out)
-	default:
+	case !c.takesParts(c.out, len(parts)):
 		c.errorf("has incorrect number of operands: expected %d, but provided %d", c.numParts(c.out), len(parts))
 	}
 	for i, part := range parts {

@@ -80,6 +80,9 @@ func classify(m *ir.Module, t ir.Type) class {
 	case ir.KindBool, ir.KindInt, ir.KindFloat:
 		return shaped(scalarClass(info), isScalar)
 	case ir.KindVector:
+		if m.Kind(info.Elem) == ir.KindPointer { // of SPV_INTEL_masked_gather_scatter
+			return isNoScalar | vectorShape(vectorSize(m, t))
+		}
 		return shaped(scalarClass(m.Info(info.Elem)), vectorShape(vectorSize(m, t)))
 	case ir.KindMatrix:
 		return scalarClass(m.Info(m.Scalar(t))) | isMatrix
@@ -225,6 +228,7 @@ var (
 	numbers    = constraint{isInt | isFloat | isLanes, floatsText + " or " + integersText}
 	scalar     = constraint{isValue | isScalar, numberText + " or bool"}
 	scalars    = constraint{isValue | isLanes, lanesText}
+	discretes  = constraint{isBool | isInt | isLanes, integerText + " or bool or " + fixed + integerText + " or bool" + lengths}
 	shared     = constraint{isBool | isInt | isFloat | isLanes, floatsText + " or " + integersText + " or " + boolsText}
 
 	integerwise  = constraint{isInt | isLanewise, integersText + " or Cooperative Matrix of " + integerText + " values"}
@@ -253,6 +257,7 @@ var (
 	composite         = constraint{anyScalar | isComposite, vectorText + " or " + wholesText + " or " + tensorText}
 
 	pointer        = constraint{anyScalar | isPointer, pointerText}
+	pointerVector  = constraint{isNoScalar | isVector, "vector of " + pointerText + lengths}
 	plainOrPointer = constraint{anyScalar | isLanes | isPointer, lanesText + " or " + pointerText}
 	image          = constraint{anyScalar | isImage, "any SPIR-V image type"}
 	sampler        = constraint{anyScalar | isSampler, "any SPIR-V sampler type"}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ import (
 )
 
 // Each file in testdata is chunks that announce their diagnostics. But for
-// beyond.mlir, they also pass mlir-opt --split-input-file --verify-diagnostics.
+// beyond.mlir and newer.mlir, they also pass mlir-opt --split-input-file --verify-diagnostics.
 func TestFiles(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.mlir")
 	if len(paths) == 0 {
@@ -51,6 +52,26 @@ func TestEveryOpOfMLIRHasARule(t *testing.T) {
 	for code := range spirv.NumOps {
 		if opname.InMLIR(code) && rules[code] == nil {
 			t.Errorf("%s has no rule", opname.Of(code))
+		}
+	}
+}
+
+func TestTOSARulesNameTheGrammarsOperands(t *testing.T) {
+	if got := len(tosaRules()); got != 66 || tosaRules()[spirv.OpNone] != nil {
+		t.Fatalf("%d ops have rules, want the 66 of the set", got)
+	}
+	for code, rows := range tosaRules() {
+		known := []string{"output", "1", "2", "3", "4", "5"}
+		for _, operand := range code.Info().Operands {
+			known = append(known, operand.Name)
+		}
+		for _, r := range rows {
+			groups := strings.Join([]string{r.types, r.elements, r.ranks, r.shapes, r.typed, r.ranked, r.broadcast}, " ")
+			for name := range strings.FieldsSeq(strings.ReplaceAll(groups, ",", "")) {
+				if !slices.Contains(known, name) && tosaElements[name] == 0 {
+					t.Errorf("%s has no %s", opname.Of(code), name)
+				}
+			}
 		}
 	}
 }

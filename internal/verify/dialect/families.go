@@ -39,6 +39,7 @@ var (
 	floatTernary     = rule{in: takes{&floats, &floats, &floats}, out: &floats}
 	narrowUnary      = rule{in: takes{&narrows}, out: &narrows, hold: relations{&allSame}}
 	narrowBinary     = rule{in: takes{&narrows, &narrows}, out: &narrows, hold: relations{&allSame}}
+	floatByInteger   = rule{in: takes{&floats, &integers}, out: &floats, hold: relations{&givesX}, check: exponentLanes}
 	packTwo          = rule{in: takes{&twoFloat32s}, out: &int32One}
 	packFour         = rule{in: takes{&fourFloat32s}, out: &int32One}
 	unpackTwo        = rule{in: takes{&int32One}, out: &twoFloat32s}
@@ -62,8 +63,9 @@ var (
 		in: takes{&pointer, &integer, &integer}, out: &integer,
 		hold: relations{&pointsToResult, &pointsToValue, {elementOf, first | third, failed + "`comparator` type matches pointee type of `pointer`"}},
 	}
-	barrier = rule{check: ordering}
-	bare    = rule{}
+	atomicExtreme = rule{beyond: takesScopeValue, in: takes{&pointer, &floats}, out: &floats, hold: relations{&pointsToResult, &pointsToValue}, check: ordering}
+	barrier       = rule{check: ordering}
+	bare          = rule{}
 
 	intGroup             = rule{in: takes{&integers}, out: &integers, hold: relations{&givesX}, check: groupScope}
 	floatGroup           = rule{in: takes{&floats}, out: &floats, hold: relations{&givesX}, check: groupScope}
@@ -73,13 +75,12 @@ var (
 	intReduction         = rule{beyond: takesPartition, in: takes{&integers}, optional: &integer, out: &integers, check: reduction}
 	floatReduction       = rule{beyond: takesPartition, in: takes{&floats}, optional: &integer, out: &floats, check: reduction}
 	boolReduction        = rule{beyond: takesPartition, in: takes{&booleans}, optional: &integer, out: &booleans, check: reduction}
+	directedSwap         = rule{in: takes{&shared}, out: &shared, check: quadSwap}
 	partitionedReduction = rule{in: takes{&shared, &ballot32}, out: &shared, hold: relations{&givesValue}, check: groupScope}
 
 	imageCount    = rule{in: takes{&image}, out: &integer, check: imageRules}
 	sampling      = rule{in: takes{&sampledImage, &floats}, rest: &spirvType, out: &sampledTexel, check: imageRules}
 	depthSampling = rule{in: takes{&sampledImage, &numbers, &float32One}, rest: &spirvType, out: &plain, check: imageRules}
-
-	functionExit = rule{place: inFunction}
 
 	declaration = rule{place: inModule}
 )

@@ -17,6 +17,13 @@ func branchWeights(c *checker) {
 	}
 }
 
+// unreachable allows what follows a selection or a loop, which may never end.
+func unreachable(c *checker) {
+	if m := c.m; m.BlockOf(c.op) == m.FirstBlock(m.Parent(c.op)) && !ir.IsConstruct(m.Code(m.Prev(c.op))) && c.isDraft() {
+		c.opErrorf("cannot be used in reachable block")
+	}
+}
+
 func switchCases(c *checker) {
 	literals := len(c.m.Lits(c.op))
 	if c.m.Info(c.in(0)).Width > 32 {

@@ -30,6 +30,14 @@ func quadSwap(c *checker) {
 	c.relate(&givesValue)
 }
 
+// takesDirection widens a quad swap, whose direction has been a property since LLVM 22.
+func takesDirection(c *checker) *rule {
+	if len(c.operands) == 1 && len(c.m.Args(c.op)) == 3 {
+		return &directedSwap
+	}
+	return nil
+}
+
 func groupBroadcast(c *checker) {
 	groupScope(c)
 	if n := c.lanes(c.in(1)); n > 3 {

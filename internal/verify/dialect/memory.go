@@ -96,6 +96,25 @@ func store(c *checker) {
 	c.memoryAccess("memory_access", "alignment")
 }
 
+// hasLiterals leaves a masked access to the grammar if it has the instruction's operands, and not the dialect's.
+func hasLiterals(c *checker) *rule {
+	if c.m.HasLits(c.op) {
+		return &anyInstruction
+	}
+	return nil
+}
+
+func maskedAccess(c *checker) {
+	switch pointers, values := c.in(0), c.in(3); {
+	case c.out != 0 && c.out != values:
+		c.opErrorf(allOf + "fill_empty, result" + sameText)
+	case c.lanes(pointers) != c.lanes(values) || c.lanes(c.in(2)) != c.lanes(values):
+		c.opErrorf("the pointers, the mask and the values must have the same number of elements")
+	case !elementOf(c, c.m.Elem(pointers), c.m.Elem(values)):
+		c.opErrorf("the pointers must point to the element type of %v", values)
+	}
+}
+
 func blockRead(c *checker) { c.pointsTo(c.m.Scalar(c.out)) }
 
 func blockWrite(c *checker) { c.pointsTo(c.m.Scalar(c.in(1))) }

@@ -121,6 +121,17 @@ func (c *checker) entryPoint(e ir.EntryPoint) {
 	}
 }
 
+func executionModeID(c *checker) {
+	mode := spirv.KindExecutionMode.Enumerant(c.m.Lit(c.op, 0))
+	switch values := c.m.Args(c.op)[1:]; {
+	case len(mode.Parameters) == 0 || !mlir.IsID(mode.Parameters[0].Kind):
+		c.opErrorf("expected ExecutionMode that takes extra operands that are <id> operands, got: %v", mode.Name)
+	case len(values) == 0:
+		c.opErrorf("expected at least one value operand")
+	}
+	followsGrammar(c)
+}
+
 func (c *checker) moduleFunction() {
 	m := c.m
 	linkage := mlir.Field(m, m.Attr(c.op, "linkage_attributes"), "linkage_type")

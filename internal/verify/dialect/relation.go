@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
 )
@@ -75,6 +76,9 @@ func equal(_ *checker, a, b ir.Type) bool { return a == b }
 func equalButSign(c *checker, a, b ir.Type) bool {
 	if a == b {
 		return true
+	}
+	if c.is(a, isCooperativeMatrix) && c.is(b, isCooperativeMatrix) && !slices.Equal(c.m.Elems(c.m.Info(a).Params)[1:], c.m.Elems(c.m.Info(b).Params)[1:]) {
+		return false // the scope or the use differs
 	}
 	x, y := c.m.Info(c.element(a)), c.m.Info(c.element(b))
 	return x.Kind == ir.KindInt && y.Kind == ir.KindInt && x.Width == y.Width && equalShape(c, a, b)

@@ -117,7 +117,23 @@ func (c *checker) place(p place) {
 }
 
 // anyInstruction is the rule of the instructions that have no row. Package verify knows their types.
-var anyInstruction = rule{rest: &spirvType, out: &spirvType, check: followsGrammar}
+var anyInstruction = rule{beyond: isTOSA, rest: &spirvType, out: &spirvType, check: followsGrammar}
+
+// takesScopeValue leaves an op that MLIR got after LLVM 22 to the grammar if its scope or semantics is an SSA
+// operand, which the syntax of an instruction allows.
+func takesScopeValue(c *checker) *rule {
+	operands := c.m.Code(c.op).Info().Operands
+	for i, v := range c.m.Args(c.op) {
+		if i < len(operands) && mlir.EnumOfID(operands[i].Kind) != spirv.KindNone && slices.Contains(c.operands, v) {
+			return &anyInstruction
+		}
+	}
+	return nil
+}
+
+// isDraft reports whether the op at hand is outside a spirv.module that states what it requires, and so is not from a
+// binary. There some of MLIR's rules hold that are stricter than the specification's.
+func (c *checker) isDraft() bool { return c.module() == 0 || c.m.Header(c.module()).Version == 0 }
 
 func followsGrammar(c *checker) {
 	m := c.m

@@ -227,3 +227,11 @@ func.func @test(%b2: vector<2xi1>, %f3: vector<3xf32>) {
   %0 = spirv.Select %b2, %f3, %f3 : vector<2xi1>, vector<3xf32>
   return
 }
+
+// -----
+
+func.func @test(%v: vector<4xi16>) {
+  // expected-error @below {{insufficient bit-width (32 bits)}}
+  %0 = spirv.UDot %v, %v : vector<4xi16> -> i32
+  return
+}

@@ -10,9 +10,13 @@ func.func @test(%i: i32, %s: si32, %i2: vector<2xi32>, %s2: vector<2xsi32>, %l: 
 
 // -----
 
-func.func @test(%i4: vector<4xi32>) {
-  %0 = spirv.SDot %i4, %i4 : vector<4xi32> -> i32
-  return
+spirv.module Logical GLSL450 requires #spirv.vce<v1.6, [Shader], []> {
+  spirv.SpecConstant @one = 1.0 : f32
+  spirv.SpecConstantComposite @ones (@one) : !spirv.coopmatrix<8x2xf32, Subgroup, MatrixAcc>
+  spirv.func @test(%i4: vector<4xi32>) "None" {
+    %0 = spirv.SDot %i4, %i4 : vector<4xi32> -> i32
+    spirv.Unreachable
+  }
 }
 
 // -----
@@ -57,12 +61,6 @@ func.func @test() {
   // expected-error @below {{result type ('i32') does not match value type ('f32')}}
   %0 = spirv.Constant [1.0 : f32, 2.0 : f32] : !spirv.struct<(f32, i32)>
   return
-}
-
-// -----
-
-spirv.func @f() "None" {
-  spirv.Unreachable
 }
 
 // -----

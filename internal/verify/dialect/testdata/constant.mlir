@@ -194,3 +194,11 @@ func.func @test(%i: i32) {
   spirv.mlir.yield %i : i32
   return
 }
+
+// -----
+
+func.func @test() {
+  // expected-error @below {{must have spirv.array result type}}
+  %0 = spirv.Constant [1 : i32] : !spirv.rtarray<i32>
+  return
+}

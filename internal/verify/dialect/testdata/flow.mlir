@@ -268,3 +268,10 @@ func.func @g(%n: f32) {
   %0 = spirv.Not %n : f32
   return
 }
+
+// -----
+
+spirv.func @test() "None" {
+  // expected-error @below {{cannot be used in reachable block}}
+  spirv.Unreachable
+}

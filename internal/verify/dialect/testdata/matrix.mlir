@@ -226,3 +226,11 @@ func.func @test(%pf: !spirv.ptr<f32, Function>, %i: i32) {
   %0 = spirv.KHR.CooperativeMatrixLoad %pf, %i, <RowMajor>, <Volatile>, 4 : !spirv.ptr<f32, Function>, i32 -> !spirv.coopmatrix<8x4xf32, Subgroup, MatrixA>
   return
 }
+
+// -----
+
+func.func @test(%a: !spirv.coopmatrix<4x4xi32, Subgroup, MatrixA>, %b: !spirv.coopmatrix<4x4xi32, Subgroup, MatrixB>) {
+  // expected-error @below {{have same type}}
+  %0 = "spirv.IMul"(%a, %b) : (!spirv.coopmatrix<4x4xi32, Subgroup, MatrixA>, !spirv.coopmatrix<4x4xi32, Subgroup, MatrixB>) -> !spirv.coopmatrix<4x4xi32, Subgroup, MatrixA>
+  return
+}
