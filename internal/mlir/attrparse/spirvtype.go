@@ -91,7 +91,7 @@ func (p *Parser) elementType() ir.Type {
 			p.FailAt(at, "only 1-D vector allowed but found '%s'", spell.Type(m, t))
 		}
 		// MLIR refuses the lengths 8 and 16 too, which the capability Vector16 allows.
-		if info.Len > 4 && info.Len != 8 && info.Len != 16 {
+		if info.Len > 4 && info.Len != 8 && info.Len != 16 && !p.longVectors {
 			p.FailAt(at, "vector length has to be less than or equal to 4 but found %d", info.Len)
 		}
 	case ir.KindVoid, ir.KindFunction, ir.KindTensor, ir.KindForeign:

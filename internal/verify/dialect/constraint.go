@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/mlir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -74,16 +76,16 @@ func classify(m *ir.Module, t ir.Type) class {
 	case mlir.IsSmallFloat(m, t):
 		return isF8 | isScalar
 	case info.Kind == ir.KindVector && mlir.IsSmallFloat(m, info.Elem):
-		return shaped(isF8, vectorShape(vectorSize(m, t)))
+		return shaped(isF8, vectorShape(m, vectorSize(m, t)))
 	}
 	switch info.Kind {
 	case ir.KindBool, ir.KindInt, ir.KindFloat:
 		return shaped(scalarClass(info), isScalar)
 	case ir.KindVector:
 		if m.Kind(info.Elem) == ir.KindPointer { // of SPV_INTEL_masked_gather_scatter
-			return isNoScalar | vectorShape(vectorSize(m, t))
+			return isNoScalar | vectorShape(m, vectorSize(m, t))
 		}
-		return shaped(scalarClass(m.Info(info.Elem)), vectorShape(vectorSize(m, t)))
+		return shaped(scalarClass(m.Info(info.Elem)), vectorShape(m, vectorSize(m, t)))
 	case ir.KindMatrix:
 		return scalarClass(m.Info(m.Scalar(t))) | isMatrix
 	case ir.KindOther:
@@ -151,12 +153,17 @@ func shapeSize(m *ir.Module, t ir.Type) int64 {
 	return product
 }
 
-func vectorShape(size int64) class {
+func vectorShape(m *ir.Module, size int64) class {
 	switch size {
 	case 2, 3, 4:
 		return isVector2 << (size - 2)
 	case 8, 16:
 		return isVectorLong
+	}
+	for module := range m.Each(spirv.OpModule) {
+		if size > 0 && slices.Contains(m.Header(module).Capabilities, spirv.CapabilityLongVectorEXT) {
+			return isVectorLong
+		}
 	}
 	return isForeign
 }

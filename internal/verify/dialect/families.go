@@ -7,10 +7,10 @@ var (
 	floatArithmetic    = rule{in: takes{&floatwise, &floatwise}, out: &floatwise, hold: relations{&binarySame}}
 	floatRemainder     = rule{in: takes{&floats, &floats}, out: &floats, hold: relations{&binarySame}}
 	extendedArithmetic = rule{in: takes{&integers, &integers}, out: &structure, check: twoHalves}
-	dotProduct         = rule{in: takes{&integers, &integers}, out: &integer, hold: relations{&vectorsSame}, check: integerDotProduct}
+	dotProduct         = rule{in: takes{&integers, &integers}, out: &integer, hold: relations{&factorsAlike}, check: integerDotProduct}
 	dotProductSum      = rule{
 		in: takes{&integers, &integers, &integer}, out: &integer,
-		hold:  relations{&vectorsSame, &givesAccumulator},
+		hold:  relations{&factorsAlike, &givesAccumulator},
 		check: integerDotProduct,
 	}
 

@@ -20,7 +20,7 @@ func groupScope(c *checker) {
 }
 
 func subgroupScope(c *checker) {
-	if c.scope() != spirv.ScopeSubgroup {
+	if s := c.scope(); s != spirv.ScopeSubgroup && (s != spirv.ScopeWorkgroup || c.isDraft()) {
 		c.opErrorf(failed + "execution_scope must be Scope of value Subgroup")
 	}
 }
@@ -64,7 +64,7 @@ func (c *checker) version() spirv.Version {
 
 func shuffle(c *checker) {
 	groupScope(c)
-	if !c.is(c.in(1), isUnsigned) {
+	if !c.is(c.in(1), isUnsigned) && c.isDraft() {
 		c.opErrorf("second operand must be a singless/unsigned integer")
 	}
 }

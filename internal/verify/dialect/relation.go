@@ -42,6 +42,11 @@ func (c *checker) relate(r *relation) {
 	}
 }
 
+// equalFactors lets those of an integer dot product differ in sign, as a binary's may.
+func equalFactors(c *checker, a, b ir.Type) bool {
+	return a == b || !c.isDraft() && equalButSign(c, a, b)
+}
+
 const (
 	failed   = "failed to verify that "
 	allOf    = failed + "all of {"
@@ -64,6 +69,7 @@ var (
 	binarySame       = relation{equal, operands | result, allOf + "operand1, operand2, result" + sameText}
 	binaryButSign    = relation{equalButSign, operands | result, allOf + "operand1, operand2, result" + sameText}
 	vectorsSame      = relation{equal, first | second, allOf + "vector1, vector2" + sameText}
+	factorsAlike     = relation{equalFactors, first | second, vectorsSame.text}
 	vectorsButSign   = relation{equalButSign, first | second, allOf + "vector1, vector2" + sameText}
 	givesAccumulator = relation{equal, third | result, allOf + "accumulator, result" + sameText}
 	pointsToValue    = relation{elementOf, first | second, failed + "`value` type matches pointee type of `pointer`"}

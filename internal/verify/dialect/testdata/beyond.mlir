@@ -21,6 +21,19 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.6, [Shader], []> {
 
 // -----
 
+spirv.module Logical GLSL450 requires #spirv.vce<v1.6, [Shader, LongVectorEXT], [SPV_EXT_long_vector]> {
+  spirv.func @test(%i: i32, %s: si32, %b: i1, %p: !spirv.ptr<vector<6xf32>, Workgroup>) "None" {
+    %0 = spirv.SDot %s, %i, <PackedVectorFormat4x8Bit> : (si32, i32) -> si32
+    %1 = spirv.GroupNonUniformShuffle <Subgroup> %i, %s : i32, si32
+    %2 = spirv.GroupNonUniformAll <Workgroup> %b : i1
+    %3 = spirv.Load "Workgroup" %p : vector<6xf32>
+    %4 = spirv.FAdd %3, %3 : vector<6xf32>
+    spirv.Return
+  }
+}
+
+// -----
+
 func.func @test(%b: i1, %st: !spirv.struct<(f32, i32)>) {
   %0 = spirv.Select %b, %st, %st : i1, !spirv.struct<(f32, i32)>
   return
