@@ -58,7 +58,7 @@ type lockstep struct {
 	at, returned ir.Value
 	labels       map[ir.Block]uint32
 	slots        map[ir.Value]ir.Value // the variable of each value that outlives its stretch
-	stretchOf    map[ir.Value]ir.Op    // of each op that has been moved, the selection that is its stretch
+	stretchOf    map[ir.Value]ir.Op    // of each op that has been moved or reloads a value, the selection that is its stretch
 	stretches    []ir.Op               // those, and the calls between them
 }
 

@@ -101,7 +101,8 @@ func (s *lockstep) reload(stretch ir.Op) {
 	}
 }
 
-// available returns what stands for v in a stretch.
+// available returns what stands for v in a stretch. What it makes belongs to that stretch, since it may
+// become an operand of a pointer that a later stretch makes again.
 func (s *lockstep) available(b ir.Builder, v ir.Value, stretch ir.Op) ir.Value {
 	m, code := s.m, s.m.Code(v)
 	definer := v
@@ -119,11 +120,14 @@ func (s *lockstep) available(b ir.Builder, v ir.Value, stretch ir.Op) ir.Value {
 		}
 		again := m.CopyWithArgs(v, args)
 		b.Insert(again)
+		s.stretchOf[again] = stretch
 		return again
 	case s.slots[v] == 0 && home == v: // a call, which those that are elsewhere make too
 		when(m.After(v), m.Arg(v, m.NumArgs(v)-1), func(b ir.Builder) { b.Store(s.slot(v), v) })
 	case s.slots[v] == 0:
 		m.After(definer).Store(s.slot(v), v)
 	}
-	return b.Load(s.slot(v))
+	load := b.Load(s.slot(v))
+	s.stretchOf[load] = stretch
+	return load
 }
