@@ -33,6 +33,7 @@ func Lower(u *unit.Unit) unit.Preserved {
 	}
 	l := &lowering{u: u, m: m, constants: map[ir.Value]ir.Value{}}
 	l.held, l.computed, l.interfaces = l.newConverter(ir.U32), l.newConverter(ir.F32), l.newConverter(ir.F16)
+	l.packWorkgroupVectors()
 	for _, global := range u.Globals {
 		if l.retype(global) && m.Arg(global, 0) != 0 {
 			m.SetArg(global, 0, l.constant(m.Arg(global, 0)))
