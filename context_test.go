@@ -96,6 +96,9 @@ func TestContextEndsAtAnyPoll(t *testing.T) {
 		for last := 1; last <= total; last += 1 + total/30 {
 			polls := 0
 			got, err := call(endsWhen(func() bool { polls++; return polls >= last }))
+			if polls < last && last > total*9/10 && err == nil {
+				break // it was done first: the count varies a little with the memory that a call inherits
+			}
 			if got != nil || !isCanceled(err) || polls > last+1 {
 				t.Fatalf("%s, ended at poll %d of %d: polled %d times, and gave a %T and the error %v", name, last, total, polls, got, err)
 			}
