@@ -18,10 +18,10 @@ func init() {
 	jobs["disassemble"] = bridge.ForOne(disassemble)
 }
 
-// command runs the command line that WASI gives, and returns the exit status.
+// Command runs the command line that WASI gives, and returns the exit status.
 //
 //go:wasmexport command
-func command() int32 { return int32(cli.Main(os.Args)) }
+func Command() int32 { return int32(cli.Main(os.Args)) }
 
 // disassemble is `spvkit dis`, which takes a module that is not valid too.
 func disassemble(content []byte, options spvkit.Options) (result spvkit.Result, err error) {

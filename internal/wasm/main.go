@@ -23,23 +23,23 @@ var jobs = map[string]bridge.Job{"convert": bridge.ForOne(spvkit.Convert), "pipe
 // message is the request or the response in hand. JavaScript reads and writes it in place.
 var message []byte
 
-// reserve returns room for a request.
+// Reserve returns room for a request.
 //
 //go:wasmexport reserve
-func reserve(size uint32) unsafe.Pointer {
+func Reserve(size uint32) unsafe.Pointer {
 	message = make([]byte, size)
 	return unsafe.Pointer(unsafe.SliceData(message))
 }
 
-// call answers the request. The response starts with the number of its fields.
+// Call answers the request. The response starts with the number of its fields.
 //
 //go:wasmexport call
-func call() unsafe.Pointer {
-	job, request := string(take()), bridge.Request{Options: takeOptions()}
+func Call() unsafe.Pointer {
+	job, request := jobs[string(take())], bridge.Request{Options: takeOptions()}
 	for len(message) > 0 {
 		request.Inputs = append(request.Inputs, bridge.Input{Name: string(take()), Options: takeOptions(), Data: take()})
 	}
-	fields := fieldsOf(jobs[job].Run(request))
+	fields := fieldsOf(job.Run(request))
 	message = binary.LittleEndian.AppendUint32(nil, uint32(len(fields)))
 	for _, field := range fields {
 		message = append(binary.LittleEndian.AppendUint32(message, uint32(len(field))), field...)
