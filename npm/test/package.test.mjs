@@ -54,7 +54,7 @@ test("it gives the command's bytes for the corpus", async (t) => {
 test('the command works in a pipe, and keeps its inputs', () => {
   const large = readFileSync(write({ 'large.spv': glsl('comp', `#version 450\nlayout(binding = 0) buffer B { float x; };\nvoid main() { ${'x += sin(x);'.repeat(5000)} }`) }));
   assert.equal(run('sh', ['-c', '(sleep 1; cat large.spv) | npx spvkit dis | (sleep 3; cat)'], { cwd: project }), run(native, ['dis'], { input: large }));
-  assert.equal(spawnSync('npx', ['spvkit', 'dis', '-o', join(project, 'large.spv'), 'large.spv'], { cwd: project }).status, 1);
+  assert.equal(spawnSync('npx', ['spvkit', 'dis', '-o', join(project, 'large.spv'), 'large.spv'], { cwd: project }).status, 2);
   assert.deepEqual(readFileSync(join(project, 'large.spv')), large);
   assert.equal(spawnSync('npx', ['spvkit', 'dis', '--colour'], { cwd: project }).status, 2);
 });
