@@ -52,8 +52,8 @@ func (p *Parser) Metadata() bool {
 
 // atOtherDialect reports whether the current "#name" or "!name", which is no alias, is not of the spirv dialect.
 func (p *Parser) atOtherDialect() bool {
-	dialect, _, _ := strings.Cut(p.Text()[1:], ".")
-	return dialect != "spirv"
+	name := p.Text()[1:]
+	return !strings.HasPrefix(name, "spirv.") && name != "spirv"
 }
 
 // dialectText consumes a type or an attribute of another dialect, and returns its text.

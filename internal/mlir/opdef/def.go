@@ -9,6 +9,7 @@ package opdef
 import (
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/opname"
@@ -75,15 +76,28 @@ type row struct {
 var (
 	defs     [spirv.NumOps]*Def
 	defsOnce sync.Once
+	// found has what Of has returned before, so that it is short enough to be inlined.
+	found [spirv.NumOps]atomic.Pointer[Def]
 )
 
 // Of returns the definition of an op, or nil if the text form has no such op.
-func Of(code spirv.Op) *Def {
-	defsOnce.Do(compileDefs)
-	if def := defs[code]; def != nil {
-		return def
+func Of(code spirv.Op) (def *Def) {
+	if def = found[code].Load(); def == nil {
+		def = find(code)
 	}
-	return tosaDef(code)
+	return
+}
+
+func find(code spirv.Op) *Def {
+	defsOnce.Do(compileDefs)
+	def := defs[code]
+	if def == nil {
+		def = tosaDef(code)
+	}
+	if def != nil {
+		found[code].Store(def)
+	}
+	return def
 }
 
 func compileDefs() {

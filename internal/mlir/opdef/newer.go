@@ -17,9 +17,9 @@ func newerRows() []row {
 		{ops: "InBoundsAccessChain", slots: "% %*", format: " %a[%b]{} : #a, #b -> #r"},
 		{ops: "INTEL.MaskedGather", slots: "% % % %", format: " %*{} : #* -> #r"},
 		{ops: "INTEL.MaskedScatter", slots: "% % % %", format: " %*{} : #*"},
-		{ops: "AtomicLoad", slots: "% memory_scope semantics", format: atomic, rules: "a:pointer:pointer r=elem(a)"},
-		{ops: "AtomicStore", slots: "% memory_scope semantics %", format: atomic, rules: "a:pointer:pointer b=elem(a)"},
-		{ops: "EXT.AtomicFMax EXT.AtomicFMin", slots: "% memory_scope semantics %", format: atomic, rules: "a:pointer:pointer r=elem(a) b=r"},
+		{ops: "AtomicLoad", slots: "% memory_scope semantics", format: atomicOp, rules: "a:pointer:pointer r=elem(a)"},
+		{ops: "AtomicStore", slots: "% memory_scope semantics %", format: atomicOp, rules: "a:pointer:pointer b=elem(a)"},
+		{ops: "EXT.AtomicFMax EXT.AtomicFMin", slots: "% memory_scope semantics %", format: atomicOp, rules: "a:pointer:pointer r=elem(a) b=r"},
 		{ops: "GroupNonUniformBroadcastFirst", slots: "execution_scope %", format: " $execution_scope %a{} : #a", rules: "r=a"},
 
 		{ops: "KHR.Abort", slots: "message_type %"},

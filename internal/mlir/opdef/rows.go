@@ -19,7 +19,7 @@ const (
 	sameType    = " %*{} : #r"
 	cast        = " %a{} : #a to #r"
 	mapping     = " %a{} : #a -> #r"
-	atomic      = " $memory_scope $semantics %*{} : #a"
+	atomicOp    = " $memory_scope $semantics %*{} : #a"
 	memorySlots = " memory_access? alignment?"
 	matrixSlots = " memory_operand? alignment?"
 	matrixTail  = "$matrix_layout<, $memory_operand><, $alignment>{} : #*"
@@ -111,9 +111,9 @@ func memoryRows() []row {
 		{ops: "AccessChain", slots: "% %*", format: " %a[%b]{} : #a, #b -> #r"},
 		{ops: "PtrAccessChain InBoundsPtrAccessChain", slots: "% % %*", format: " %a[%b< %c>]{} : #a, #b/i<, #c> -> #r"},
 
-		{ops: "AtomicIIncrement AtomicIDecrement", slots: "% memory_scope semantics", format: atomic, rules: "a:pointer:pointer r=elem(a)"},
+		{ops: "AtomicIIncrement AtomicIDecrement", slots: "% memory_scope semantics", format: atomicOp, rules: "a:pointer:pointer r=elem(a)"},
 		{ops: "AtomicAnd AtomicOr AtomicXor AtomicExchange AtomicIAdd AtomicISub AtomicSMax AtomicSMin AtomicUMax AtomicUMin EXT.AtomicFAdd",
-			slots: "% memory_scope semantics %", format: atomic, rules: "a:pointer:pointer r=elem(a) b=r"},
+			slots: "% memory_scope semantics %", format: atomicOp, rules: "a:pointer:pointer r=elem(a) b=r"},
 		{ops: "AtomicCompareExchange AtomicCompareExchangeWeak", slots: "% memory_scope equal_semantics unequal_semantics % %",
 			format: " $memory_scope $equal_semantics $unequal_semantics %*{} : #a", rules: "a:pointer:pointer r=elem(a) b=r c=r"},
 		{ops: "ControlBarrier", slots: "execution_scope memory_scope memory_semantics", format: " $execution_scope, $memory_scope, $memory_semantics{}"},
