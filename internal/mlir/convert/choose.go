@@ -20,12 +20,8 @@ func KeepModule(m *ir.Module, choice string) error {
 	if err != nil {
 		return err
 	}
-	around := map[ir.Op]bool{}
-	for op := kept; op != 0; op = m.Parent(op) {
-		around[op] = true
-	}
 	for _, module := range slices.Backward(modules) {
-		if !around[module] {
+		if module != kept {
 			m.Erase(module)
 		}
 	}

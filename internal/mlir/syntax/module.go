@@ -111,14 +111,17 @@ func parseExecutionMode(p *parser, d *opState) {
 	d.attrs.Add("values", p.m.ArrayAttr(values...))
 }
 
-func printExecutionMode(w *printer, v *opView) bool {
+func printExecutionMode(w *printer, v *opView) bool { return w.executionMode(v, w.signed) }
+
+// executionMode writes a function, a mode, and each of the mode's values through write.
+func (w *printer) executionMode(v *opView, write func(ir.Attr)) bool {
 	w.text(" ")
 	w.attr(v.attrs.Take("fn"))
 	w.text(" ")
 	w.quotedEnum(spirv.KindExecutionMode, v.attrs.Take("execution_mode"))
 	for _, value := range w.m.Elems(v.attrs.Take("values")) {
 		w.text(", ")
-		w.signed(value)
+		write(value)
 	}
 	return len(v.operands) == 0 && !v.hasAnnotations()
 }

@@ -103,17 +103,7 @@ func parseExecutionModeID(p *parser, d *opState) {
 	d.attrs.Add("values", p.m.ArrayAttr(values...))
 }
 
-func printExecutionModeID(w *printer, v *opView) bool {
-	w.text(" ")
-	w.attr(v.attrs.Take("fn"))
-	w.text(" ")
-	w.quotedEnum(spirv.KindExecutionMode, v.attrs.Take("execution_mode"))
-	for _, value := range w.m.Elems(v.attrs.Take("values")) {
-		w.text(", ")
-		w.attr(value)
-	}
-	return len(v.operands) == 0 && !v.hasAnnotations()
-}
+func printExecutionModeID(w *printer, v *opView) bool { return w.executionMode(v, w.attr) }
 
 // atUntypedPointer reports whether a load or a store goes on without a storage class, as it does for an untyped pointer.
 func (p *parser) atUntypedPointer() bool {
