@@ -23,7 +23,7 @@ func parsePasses(text string) (passList, error) { return pass.Parse(text) }
 
 func (w *worker) addFormats() {
 	writer := new(binary.Writer)
-	w.readers.Assembly, w.readers.MLIR = assembly.Reader(&w.binary), w.mlir.Parse
+	w.readers.Assembly, w.readers.MLIR = assembly.Reader(&w.binary), w.mlir.Read
 	w.writers = [...]driver.Step{WGSL: w.wgsl.Write, Binary: writer.Write, Assembly: assembly.Writer(writer), MLIR: mlirtext.Write}
 	w.wgsl.Dump = mlirtext.Dump
 }

@@ -2,6 +2,7 @@ package spvkit_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -112,7 +113,7 @@ func checkConvert(input []byte) error {
 		case errors.Is(err, spvkit.ErrInternal), errors.Is(err, spvkit.ErrInvalid) && options.To == spvkit.Binary:
 			return fmt.Errorf("to %s %s: %w", options.To, options.Passes, err)
 		case err == nil && options.To != spvkit.WGSL:
-			if err := spvkit.Verify(result.Output, spvkit.Options{}); err != nil {
+			if err := checkResult(input, result.Output); err != nil {
 				return fmt.Errorf("to %s %s: the result is refused: %w", options.To, options.Passes, err)
 			}
 		}
@@ -126,6 +127,15 @@ func checkConvert(input []byte) error {
 		return err
 	}
 	return nil
+}
+
+// checkResult reads an output again. It must keep the rules of the graphics APIs only if its input does.
+func checkResult(input, output []byte) error {
+	if verifies(input) {
+		return spvkit.Verify(output, spvkit.Options{})
+	}
+	_, err := spvkit.Parse(context.Background(), output, spvkit.Options{})
+	return err
 }
 
 // checkOpt takes the route of "spvkit opt", with no pass and with each.

@@ -13,6 +13,7 @@ import (
 	"github.com/spvkit/spvkit/internal/driver"
 	"github.com/spvkit/spvkit/internal/driver/binary"
 	"github.com/spvkit/spvkit/internal/facade"
+	"github.com/spvkit/spvkit/internal/verify"
 	"github.com/spvkit/spvkit/ir"
 )
 
@@ -62,7 +63,7 @@ func encode(ctx context.Context, m *ir.Module) ([]byte, error) {
 		return nil, errors.New("the module is zero; make one with ir.NewModule or Parse")
 	}
 	c := (*facade.Holder)(m).Content()
-	w := &worker{Job: driver.Job{Request: driver.Request{Source: c.Source}, Module: *c.Clone()}}
+	w := &worker{Job: driver.Job{Request: driver.Request{Source: c.Source, Rules: verify.Universal}, Module: *c.Clone()}}
 	w.Module.Poller = diag.NewPoller(ctx)
 	w.Module.InputSize = max(w.Module.InputSize, bytesPerOp*w.Module.NumOps())
 	prepare := func(j *driver.Job) error {

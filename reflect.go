@@ -16,6 +16,7 @@ func Reflect(input []byte, options Options) (*reflection.Module, error) {
 // ReflectContext is [Reflect] that stops when ctx ends.
 func ReflectContext(ctx context.Context, input []byte, options Options) (*reflection.Module, error) {
 	var module *reflection.Module
+	options.To = Binary // which asks for no rule of a graphics API
 	err := run(ctx, input, &options, func(w *worker) (err error) {
 		if err = reflector.Specialize(&w.Module, options.WGSL.Spec); err == nil {
 			module, err = reflector.Of(&w.Module)

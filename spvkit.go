@@ -77,5 +77,6 @@ func Verify(input []byte, options Options) error {
 
 // VerifyContext is [Verify] that stops when ctx ends.
 func VerifyContext(ctx context.Context, input []byte, options Options) error {
+	options.To = WGSL // which has the strictest rules
 	return run(ctx, input, &options, func(*worker) error { return nil })
 }

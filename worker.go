@@ -11,6 +11,7 @@ import (
 	"github.com/spvkit/spvkit/internal/driver/binary"
 	"github.com/spvkit/spvkit/internal/driver/towgsl"
 	"github.com/spvkit/spvkit/internal/target"
+	"github.com/spvkit/spvkit/internal/verify"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
@@ -53,6 +54,9 @@ func takeWorker(ctx context.Context, input []byte, name string, options *Options
 	w.Request = driver.Request{Input: input, Source: diag.Source{Name: name}, Lenient: options.Lenient, VerifyEach: options.VerifyEach, AfterPass: options.AfterPass}
 	w.Module.Poller = diag.NewPoller(ctx)
 	w.mlir.Passes, w.mlir.Module, w.wgsl.Options = parsed.passes, options.Module, parsed.wgsl
+	if options.To != WGSL && options.TargetEnv != webGPU {
+		w.Rules = verify.Universal
+	}
 	w.binary.Decoder.SpillEarly = options.To == WGSL
 	return w
 }

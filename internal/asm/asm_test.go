@@ -165,6 +165,12 @@ func TestPrintOptions(t *testing.T) {
 		want    string
 	}{
 		{"OpUnknown(9999, 2) 5", PrintOptions{KeepUnknown: true}, "OpUnknown(9999, 2) 5  ; note: ID bound may be incorrect after reassembly\n"},
+		{"OpDecorate %1 !9999 7", PrintOptions{KeepUnknown: true}, "OpUnknown(71, 4) 1 9999 7  ; note: ID bound may be incorrect after reassembly\n"},
+		{"OpStore %1 %2 !0x40000000", PrintOptions{KeepUnknown: true}, "OpUnknown(62, 4) 1 2 1073741824  ; note: ID bound may be incorrect after reassembly\n"},
+		{
+			"%1 = OpTypePipe !9 OpBranch %1", PrintOptions{KeepUnknown: true},
+			"OpUnknown(38, 3) 1 9  ; note: ID bound may be incorrect after reassembly\nOpBranch %PipeAccessQualifier9\n",
+		},
 		{"OpExtension \"\x1b[2J\u009b\"", PrintOptions{Terminal: true}, `OpExtension "\x1b[2J\u009b"` + "\n"},
 		{"OpBranch %4000000000", PrintOptions{Color: true}, "OpBranch \x1b[33m%4000000000\x1b[0m\n"},
 		{`OpName %1 "2" OpName %3 "2" %2 = OpLabel`, PrintOptions{}, "OpName %2 \"2\"\nOpName %2_0 \"2\"\n%2_1 = OpLabel\n"},

@@ -19,7 +19,7 @@ type PrintOptions struct {
 	Nested      bool // indent blocks by their place in structured control flow
 	Reorder     bool // print blocks in the order of structured control flow
 	Color       bool
-	KeepUnknown bool // OpUnknown(opcode, word count) in place of an error
+	KeepUnknown bool // OpUnknown(opcode, word count) for an unknown opcode, extended instruction or enumerant
 	// Terminal shows control characters in strings as \xNN, which does not assemble to the same.
 	Terminal bool
 	Poller   diag.Poller
@@ -89,12 +89,12 @@ func (p *printer) header(module []uint32) {
 
 // print writes the current instruction.
 func (p *printer) print() {
-	if p.op == spirv.OpNone {
-		p.unknownInstruction()
-		return
-	}
 	if p.Comments {
 		p.heading()
+	}
+	if p.opaque {
+		p.unknownInstruction()
+		return
 	}
 	if p.nesting > 0 && p.op == spirv.OpLabel {
 		p.text("\n")

@@ -26,12 +26,12 @@ func (n *friendlyNamer) visit(in *instruction) {
 	case in.op == spirv.OpName:
 		n.name = appendString(n.name, in.operands[1:], false)
 		n.assign(in.operands[0])
-	case in.op == spirv.OpDecorate && spirv.Decoration(in.operands[1]) == spirv.DecorationBuiltIn:
+	case in.op == spirv.OpDecorate && !in.opaque && spirv.Decoration(in.operands[1]) == spirv.DecorationBuiltIn:
 		if n.add(builtInName(spirv.BuiltIn(in.operands[2]))); len(n.name) > 0 {
 			n.assign(in.operands[0])
 		}
 	case in.result == 0 || n.ids.at(in.result).named:
-	case n.spell(in):
+	case in.hasOperands() && n.spell(in):
 		n.assign(in.result)
 	case n.numeric:
 		n.name = appendWord(n.name, in.result)
@@ -68,13 +68,13 @@ func (n *friendlyNamer) spell(in *instruction) bool {
 	case spirv.OpTypeNodePayloadArrayAMDX:
 		n.add("_payloadarr_").id(operands[0])
 	case spirv.OpTypePointer:
-		n.add("_ptr_").add(spirv.StorageClass(operands[0]).String()).add("_").id(operands[1])
+		n.add("_ptr_").enumerant(spirv.KindStorageClass, operands[0]).add("_").id(operands[1])
 	case spirv.OpTypeUntypedPointerKHR:
-		n.add("_ptr_").add(spirv.StorageClass(operands[0]).String())
+		n.add("_ptr_").enumerant(spirv.KindStorageClass, operands[0])
 	case spirv.OpTypeStruct:
 		n.add("_struct_").number(in.result)
 	case spirv.OpTypePipe:
-		n.add("Pipe").add(spirv.AccessQualifier(operands[0]).String())
+		n.add("Pipe").enumerant(spirv.KindAccessQualifier, operands[0])
 	case spirv.OpTypeOpaque:
 		n.name = appendString(n.add("Opaque_").name, operands, false)
 	case spirv.OpTypeEvent, spirv.OpTypeDeviceEvent, spirv.OpTypeReserveId, spirv.OpTypeQueue, spirv.OpTypePipeStorage, spirv.OpTypeNamedBarrier:
@@ -96,6 +96,13 @@ func (n *friendlyNamer) spell(in *instruction) bool {
 func (n *friendlyNamer) add(text string) *friendlyNamer {
 	n.name = append(n.name, text...)
 	return n
+}
+
+func (n *friendlyNamer) enumerant(kind spirv.Kind, value uint32) *friendlyNamer {
+	if kind.Enumerant(value) == nil {
+		n.add(kind.String())
+	}
+	return n.add(kind.Format(value))
 }
 
 func (n *friendlyNamer) number(word uint32) *friendlyNamer {

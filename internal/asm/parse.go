@@ -49,10 +49,17 @@ func (t *idTable) appendName(dst []byte, id uint32) []byte {
 type instruction struct {
 	pos         diag.Pos
 	words       []uint32
-	op          spirv.Op // OpNone if it or its extended instruction is unknown
+	op          spirv.Op // OpNone if it is unknown
 	typ, result uint32
 	operands    []uint32 // the words after the type and the result
 	fields      []field  // how those split
+	// opaque says that the opcode, the extended instruction or an enumerant is unknown, so that fields is incomplete.
+	opaque bool
+}
+
+// hasOperands reports whether no required operand is missing, as one may be after an unknown enumerant.
+func (in *instruction) hasOperands() bool {
+	return !in.opaque || len(in.operands) >= len(in.op.Info().Operands)
 }
 
 // field is one operand.
@@ -75,6 +82,7 @@ type parser struct {
 func (p *parser) parse(module []uint32, at int) {
 	size := words.Size(module[at])
 	p.pos, p.op, p.typ, p.result, p.fields = words.Pos(at), words.Op(module[at]), 0, 0, p.fields[:0]
+	p.opaque = false
 	if size == 0 || size > len(module)-at {
 		fail(p.pos, "an instruction has a word count of %d, and the module has %d words left", size, len(module)-at)
 	}
@@ -98,7 +106,7 @@ func (p *parser) unknown(what string, number uint32) {
 	if !p.keepUnknown {
 		fail(p.pos, "unknown %s %d; --handle-unknown-opcodes prints its words", what, number)
 	}
-	p.op, p.typ, p.result = spirv.OpNone, 0, 0
+	p.opaque = true
 }
 
 func (p *parser) leadingID(what string) uint32 {
@@ -125,12 +133,16 @@ func (p *parser) split() {
 		case f.kind == spirv.KindNone:
 			fail(p.pos, "%s has %d words, but its operands end after %d", p.op, len(p.words), len(p.words)-len(rest))
 		case f.kind == spirv.KindLiteralExtInstInteger:
-			if f.extended, nonSemantic = p.extendedOp(rest[0]); p.op == spirv.OpNone {
+			if f.extended, nonSemantic = p.extendedOp(rest[0]); p.opaque {
 				return
 			}
 		case category == spirv.CategoryLiteral && f.kind != spirv.KindLiteralSpecConstantOpInteger:
 			p.measureLiteral(&f, rest)
-		case !p.cursor.Literal(f.kind, rest[0]):
+		case p.cursor.Literal(f.kind, rest[0]):
+		case p.keepUnknown && category != spirv.CategoryLiteral:
+			p.opaque = true
+			return
+		default:
 			fail(p.pos, "%s has %d where it needs %s", p.op, rest[0], describe(f.kind))
 		}
 		p.fields, rest = append(p.fields, f), rest[f.size:]

@@ -183,9 +183,23 @@ func (d *Decoder) applyGroup(code spirv.Op, operands []uint32) {
 			d.failf("%s cannot take the decorations of a group", d.describeID(n.target))
 		}
 		for _, n.decoration = range d.m.Decorations(group) {
-			d.addAnnotation(&n)
+			if d.suitsTarget(&n) {
+				d.addAnnotation(&n)
+			}
 		}
 		d.body.escapes.work += len(d.m.Decorations(group))
 		d.checkGrowth(d.body.escapes.work)
 	}
+}
+
+// suitsTarget reports whether a decoration of a group means anything for one of its targets. A group may give the
+// layout of a struct or of a member to something else, where that decoration alone would be invalid.
+func (d *Decoder) suitsTarget(n *annotation) bool {
+	switch n.decoration.Kind {
+	case spirv.DecorationRowMajor, spirv.DecorationColMajor, spirv.DecorationMatrixStride:
+		return n.member != 0
+	case spirv.DecorationBlock, spirv.DecorationBufferBlock, spirv.DecorationGLSLShared, spirv.DecorationGLSLPacked, spirv.DecorationCPacked:
+		return n.member == 0 && words.Op(d.words[d.definition(n.target)]) == spirv.OpTypeStruct
+	}
+	return true
 }

@@ -68,7 +68,7 @@ func TestMalformedModules(t *testing.T) {
 		{"", "", "OpSelectionMerge %end None\nOpBranch %end\n%end = OpLabel\nOpReturn", "right before a branch that fits"},
 		{"", "", "%a = OpNot %int %one\nOpReturn\nOpFunctionEnd\n%g = OpFunction %void None %fn\n%l = OpLabel\n%b = OpNot %int %a\nOpReturn", "belongs to another function"},
 		{"", "", deepBlocks.String() + "OpReturn", "nest more than 1023 deep"},
-		{"", "%t0 = OpTypeFloat 32\n" + deepTypes.String(), "OpReturn", "types nest more than 255 deep"},
+		{"", "%t0 = OpTypeFloat 32\n" + deepTypes.String(), "OpReturn", "types nest more than 511 deep"},
 	} {
 		code, d := assemble(t, shader(c.notes, c.declarations, c.blocks)), new(Decoder)
 		for range 2 { // the second time it knows the instructions

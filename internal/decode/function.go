@@ -58,6 +58,8 @@ type block struct {
 	first   ir.Block
 	edges   int32 // the head of the list, in body.edges, of the branches to first
 	reached bool
+	// mentioned says that the merge instruction or the terminator of a block that nothing leads to names it.
+	mentioned bool
 }
 
 // phi is an OpPhi, with the value that it gets from the block being decoded.
@@ -203,7 +205,7 @@ func (d *Decoder) skipOrdinary(at int) int {
 	return at
 }
 
-// isDebugMarker reports whether the instruction at a word begins or ends a debug scope or line.
+// isDebugMarker reports whether the instruction at a word begins or ends a debug scope or line, or describes a parameter.
 func (d *Decoder) isDebugMarker(at int) bool {
 	if words.Op(d.words[at]) != spirv.OpExtInst {
 		return false
@@ -213,14 +215,21 @@ func (d *Decoder) isDebugMarker(at int) bool {
 	switch d.imports.Get(d.value(operands[2])).set.Op(operands[3]).String() {
 	case "DebugScope", "DebugNoScope", "DebugLine", "DebugNoLine":
 		return true
+	case "DebugDeclare", "DebugValue":
+		return len(d.body.blocks) == 0 || at < int(d.body.blocks[0].label)
 	}
 	return false
+}
+
+// isBlock reports whether an id is a label of the current function.
+func (d *Decoder) isBlock(e *idEntry) bool {
+	return e.kind == isLabel && d.body.regions[e.region].op == d.body.function
 }
 
 // blockOf returns the block of the current function that a label operand names.
 func (d *Decoder) blockOf(id uint32) blockIndex {
 	e := d.entry(id)
-	if e.kind != isLabel || d.body.regions[e.region].op != d.body.function {
+	if !d.isBlock(e) {
 		d.failf("%s is no block of this function", d.describeID(id))
 	}
 	return blockIndex(e.handle)

@@ -70,6 +70,8 @@ func (d *Decoder) enterSection(s section) {
 		s = max(d.section, declarations)
 	case declarationsOrBlock:
 		s = declarations
+	case annotationsOrDeclarations:
+		s = min(max(d.section, annotations), declarations)
 	case onlyInFunctions:
 		d.failf("it must be in a function")
 	}
@@ -119,10 +121,8 @@ func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
 		}
 		size := int((uint64(info.Width) + 31) / 32)
 		d.need(bits, size, size)
-		if d.lits = append(d.lits, bits[0]); size > 1 {
-			d.lits = append(d.lits, bits[1])
-		}
-		d.add(code, typ, id)
+		d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
+		d.addResult(bits)
 		return
 	}
 

@@ -18,6 +18,7 @@ const (
 	annotations
 	declarations
 	functions
+	annotationsOrDeclarations
 	onlyInFunctions
 	// These may be in a function too.
 	declarationsOrBlock
@@ -33,7 +34,7 @@ func sectionOf(code spirv.Op) section {
 	switch code {
 	case spirv.OpLine, spirv.OpNoLine, spirv.OpExtInst, spirv.OpExtInstWithForwardRefsKHR:
 		return declarationsOrLater
-	case spirv.OpVariable, spirv.OpUntypedVariableKHR, spirv.OpUndef:
+	case spirv.OpVariable, spirv.OpUntypedVariableKHR, spirv.OpUndef, spirv.OpConstantPipeStorage:
 		return declarationsOrBlock
 	case spirv.OpCapability, spirv.OpConditionalCapabilityINTEL:
 		return capabilities
@@ -55,9 +56,10 @@ func sectionOf(code spirv.Op) section {
 		return processes
 	case spirv.OpFunction, spirv.OpGraphARM, spirv.OpGraphEntryPointARM:
 		return functions
-	case spirv.OpGraphConstantARM, spirv.OpAsmTargetINTEL, spirv.OpAsmINTEL, spirv.OpConstantFunctionPointerINTEL,
-		spirv.OpAliasDomainDeclINTEL, spirv.OpAliasScopeDeclINTEL, spirv.OpAliasScopeListDeclINTEL:
+	case spirv.OpGraphConstantARM, spirv.OpAsmTargetINTEL, spirv.OpAsmINTEL, spirv.OpConstantFunctionPointerINTEL:
 		return declarations
+	case spirv.OpAliasDomainDeclINTEL, spirv.OpAliasScopeDeclINTEL, spirv.OpAliasScopeListDeclINTEL:
+		return annotationsOrDeclarations
 	}
 	switch info := code.Info(); {
 	case info.Class == spirv.ClassAnnotation:

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/spvkit/spvkit/internal/diag"
@@ -77,14 +78,36 @@ func (d *Decoder) structure() {
 	// Blocks that nothing leads to are kept at the end, cut off from the others.
 	b.orphaned = true
 	b.firstOrphan = ir.Block(d.m.NumBlocks())
-	for i := range b.blocks {
-		if b.blocks[i].target == 0 {
-			d.enqueue(blockIndex(i))
-			d.decodeQueued(0)
+	if d.markMentioned() {
+		// They may be in any order, so a header goes before the blocks of its construct.
+		for _, mentioned := range [...]bool{false, true} {
+			for i := range b.blocks {
+				if b.blocks[i].target == 0 && b.blocks[i].mentioned == mentioned {
+					d.enqueue(blockIndex(i))
+					d.decodeQueued(0)
+				}
+			}
 		}
 	}
 	d.flushEscapes()
 	d.checkReloads()
+}
+
+// markMentioned marks the blocks that those which are yet to be decoded name, and reports whether any are left. It may
+// take a literal for a label, which changes only the order of dead code.
+func (d *Decoder) markMentioned() (left bool) {
+	blocks := d.body.blocks
+	for i := range blocks {
+		if b := &blocks[i]; b.target == 0 {
+			left = true
+			for _, id := range d.words[cmp.Or(b.merge, b.terminator) : int(b.terminator)+words.Size(d.words[b.terminator])] {
+				if id < d.ids.bound && d.isBlock(d.entry(id)) {
+					blocks[d.entry(id).handle].mentioned = true
+				}
+			}
+		}
+	}
+	return left
 }
 
 // newTarget makes the block that branches to b go to, with an argument for each of its phis.

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"math"
+	"slices"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -96,7 +97,7 @@ func (d *Decoder) checkUnique(t ir.Type) {
 	case ir.KindArray, ir.KindRuntimeArray, ir.KindPointer, ir.KindOther:
 		return
 	}
-	if d.types.declared.Get(t) {
+	if d.types.declared.Get(t) && !slices.Contains(d.m.Header(d.m.Root).Extensions, "SPV_VALIDATOR_ignore_type_decl_unique") {
 		d.failf("the type %s is declared twice", d.m.TypeString(t))
 	}
 	d.types.declared.Set(t, true)
@@ -130,7 +131,7 @@ func (d *Decoder) shape(code spirv.Op, e *idEntry, operands []uint32) ir.TypeInf
 		return d.arrayShape(e, operands)
 	case spirv.OpTypeRuntimeArray:
 		d.need(operands, 1, 1)
-		return ir.TypeInfo{Kind: ir.KindRuntimeArray, Elem: d.part(operands[0]), Stride: d.stride(e)}
+		return ir.TypeInfo{Kind: ir.KindRuntimeArray, Elem: d.part(operands[0]), Stride: d.stride(e), Params: d.strideID(e)}
 	case spirv.OpTypePointer:
 		d.need(operands, 2, 2)
 		return d.pointerShape(e, operands[0], d.pointee(operands[1]))
@@ -147,9 +148,12 @@ func (d *Decoder) shape(code spirv.Op, e *idEntry, operands []uint32) ir.TypeInf
 	return d.otherShape(code, operands)
 }
 
+// maxWidth is the most bits that MLIR gives an integer type.
+const maxWidth = 1<<24 - 1
+
 func (d *Decoder) width(bits uint32) uint32 {
-	if bits == 0 || bits > 64 {
-		d.failf("the width is %d bits; it must be from 1 to 64", bits)
+	if bits == 0 || bits > maxWidth {
+		d.failf("the width is %d bits; it must be from 1 to %d", bits, maxWidth)
 	}
 	return bits
 }
@@ -185,7 +189,7 @@ func (d *Decoder) encoding(operands []uint32) ir.Encoding {
 func (d *Decoder) stride(e *idEntry) uint32 {
 	stride := uint32(0)
 	for _, n := range d.annotationsOf(e) {
-		if isStride(n) {
+		if n.decorates(spirv.DecorationArrayStride) {
 			if stride != 0 || n.decoration.Word == 0 {
 				d.failf("it needs one ArrayStride, above zero")
 			}
@@ -195,13 +199,28 @@ func (d *Decoder) stride(e *idEntry) uint32 {
 	return stride
 }
 
-func isStride(n *annotation) bool {
-	return !n.isName && n.member == 0 && n.decoration.Kind == spirv.DecorationArrayStride
+// strideID returns the operand of an array's ArrayStrideIdEXT, or zero.
+func (d *Decoder) strideID(e *idEntry) (stride ir.Attr) {
+	for _, n := range d.annotationsOf(e) {
+		if n.decorates(spirv.DecorationArrayStrideIdEXT) {
+			operand := d.m.Elems(n.decoration.Operands)[0]
+			if v := ir.Value(d.m.AttrInfo(operand).Bits); stride != 0 || d.stride(e) != 0 || d.m.Kind(d.m.Type(v)) != ir.KindInt || d.m.Code(v) == spirv.OpTypeValue {
+				d.failf("its ArrayStrideIdEXT must be its only stride, and an integer that is defined before it")
+			}
+			stride = operand
+		}
+	}
+	return stride
+}
+
+// decorates reports whether n gives its target, and not a member of that, a kind of decoration.
+func (n *annotation) decorates(kind spirv.Decoration) bool {
+	return !n.isName && n.member == 0 && n.decoration.Kind == kind
 }
 
 func (d *Decoder) arrayShape(e *idEntry, operands []uint32) ir.TypeInfo {
 	m := d.m
-	shape := ir.TypeInfo{Kind: ir.KindArray, Elem: d.part(operands[0]), Stride: d.stride(e)}
+	shape := ir.TypeInfo{Kind: ir.KindArray, Elem: d.part(operands[0]), Stride: d.stride(e), Params: d.strideID(e)}
 	length := d.value(operands[1])
 	lengthType := m.Info(m.Type(length))
 	if lengthType.Kind != ir.KindInt || !m.Traits(length).Has(ir.Constant|ir.SpecConstant) {
@@ -332,9 +351,10 @@ func (d *Decoder) functionType(operands []uint32) ir.Type {
 // whether it did.
 func (d *Decoder) keepAnnotations(id uint32, e *idEntry) bool {
 	var op ir.Op
-	hasStride := d.m.Info(ir.Type(e.handle)).Stride != 0
+	info := d.m.Info(ir.Type(e.handle))
 	for _, n := range d.annotationsOf(e) {
-		if !hasStride || !isStride(n) {
+		isStride := info.Stride != 0 && n.decorates(spirv.DecorationArrayStride) || info.StrideID() != 0 && n.decorates(spirv.DecorationArrayStrideIdEXT)
+		if !isStride {
 			if op == 0 {
 				op = d.typeDeclaration(id)
 			}

@@ -6,8 +6,9 @@ const (
 	MaxIDBound = 4_194_303
 	// MaxControlNesting bounds selections and loops inside each other (section 2.17).
 	MaxControlNesting = 1023
-	// MaxTypeNesting bounds types, and constants, inside each other (section 2.17).
-	MaxTypeNesting = 255
+	// MaxTypeNesting bounds types, and constants, inside each other. Section 2.17 allows 255 levels of
+	// structs, around which there may be arrays and pointers.
+	MaxTypeNesting = 511
 	// MaxTextNesting bounds regions, types and attributes inside each other in MLIR text.
 	MaxTextNesting = 2048
 )

@@ -35,6 +35,8 @@ type Request struct {
 	// Place, if a reader sets it, turns the positions in the module into positions in Source.
 	Place func(diag.Pos) diag.Pos
 
+	// Rules is the level of Verify.
+	Rules verify.Level
 	// Lenient has Verify repair what it can, with warnings.
 	Lenient bool
 	// VerifyEach has the module checked after every pass.
@@ -95,6 +97,7 @@ func Verify(j *Job) error {
 	if err := j.Module.Require(ir.DirectForm); err != nil {
 		return err
 	}
+	j.verifier.Level = j.Rules
 	fault := j.verifier.Verify(&j.Module)
 	if fault == nil {
 		return nil

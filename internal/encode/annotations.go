@@ -44,6 +44,17 @@ func (e *Encoder) decorate(id uint32, member int, list ir.Decorations) {
 	}
 }
 
+// declareOperands declares the ids that decorations take, since those must come before the target.
+func (e *Encoder) declareOperands(list ir.Decorations) {
+	for _, d := range list {
+		for _, a := range e.m.Elems(d.Operands) {
+			if info := e.m.AttrInfo(a); info.Kind == ir.AttrValue && e.values.Get(ir.Value(info.Bits)).progress == unseen {
+				e.id(ir.Value(info.Bits))
+			}
+		}
+	}
+}
+
 // decorationCode returns the instruction for a decoration with the given operands.
 func (e *Encoder) decorationCode(shape []spirv.Operand, ofMember bool) spirv.Op {
 	codes := [...]spirv.Op{spirv.OpDecorate, spirv.OpMemberDecorate}

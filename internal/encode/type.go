@@ -59,23 +59,36 @@ func (e *Encoder) structuralType(t ir.Type) {
 		e.stack = e.stack[:start]
 		return
 	}
-	stride := e.m.Info(t).Stride
-	entry, isNew := e.dedup.intern(code, stride, e.stack[start:])
+	info := e.m.Info(t)
+	e.push(e.strideID(info)) // it tells arrays apart, though it is no operand
+	entry, isNew := e.dedup.intern(code, info.Stride, e.stack[start:])
+	e.stack = e.stack[:len(e.stack)-1]
 	id := e.dedup.list[entry].id
 	if isNew {
 		id = e.newID()
 		e.dedup.list[entry].id = id
-		e.finishType(code, id, stride, start)
+		e.finishType(code, id, info, start)
 	}
 	e.stack = e.stack[:start]
 	e.types.ids.Set(t, id)
 }
 
-func (e *Encoder) finishType(code spirv.Op, id, stride uint32, start int) {
+func (e *Encoder) finishType(code spirv.Op, id uint32, info *ir.TypeInfo, start int) {
 	e.finishDefinition(globals, code, 0, id, start)
-	if stride != 0 {
-		e.write(annotations, spirv.OpDecorate, id, uint32(spirv.DecorationArrayStride), stride)
+	if info.Stride != 0 {
+		e.write(annotations, spirv.OpDecorate, id, uint32(spirv.DecorationArrayStride), info.Stride)
 	}
+	if stride := e.strideID(info); stride != 0 {
+		e.write(annotations, spirv.OpDecorateId, id, uint32(spirv.DecorationArrayStrideIdEXT), stride)
+	}
+}
+
+// strideID returns the id that is the stride of an array, or zero.
+func (e *Encoder) strideID(info *ir.TypeInfo) uint32 {
+	if info.StrideID() == 0 {
+		return 0
+	}
+	return e.id(ir.Value(e.m.AttrInfo(info.StrideID()).Bits))
 }
 
 var encodings = [...]spirv.FPEncoding{
@@ -162,9 +175,11 @@ func (e *Encoder) structType(t ir.Type) {
 	start := len(e.stack)
 	for _, member := range s.Members {
 		e.push(e.typeID(member.Type))
+		e.declareOperands(member.Decorations)
 	}
+	e.declareOperands(s.Decorations)
 	id := e.newID()
-	e.finishType(spirv.OpTypeStruct, id, 0, start)
+	e.finishType(spirv.OpTypeStruct, id, e.m.Info(t), start)
 	types.ids.Set(t, id)
 	types.progress.Set(t, written)
 	e.annotateStruct(id, s)
@@ -181,7 +196,7 @@ func (e *Encoder) defineForwardPointers() {
 	for i := 0; i < len(types.forwardPointers); i++ {
 		t := types.forwardPointers[i]
 		code, start := e.typeOperands(t)
-		e.finishType(code, types.ids.Get(t), e.m.Info(t).Stride, start)
+		e.finishType(code, types.ids.Get(t), e.m.Info(t), start)
 	}
 	types.forwardPointers = types.forwardPointers[:0]
 }
@@ -206,12 +221,13 @@ func (e *Encoder) annotateStruct(id uint32, s *ir.Struct) {
 // name goes to a copy of the type, if SPIR-V allows that type to be declared twice.
 func (e *Encoder) typeDeclaration(op ir.Op) {
 	t := e.m.Type(op)
+	e.declareOperands(e.m.Decorations(op))
 	id, info := e.typeID(t), e.m.Info(t)
 	repeatable := info.Kind == ir.KindPointer || info.Kind == ir.KindArray || info.Kind == ir.KindRuntimeArray
 	if repeatable && e.m.Name(op) != "" && e.named.Get(id) {
 		code, start := e.typeOperands(t)
 		id = e.newID()
-		e.finishType(code, id, info.Stride, start)
+		e.finishType(code, id, info, start)
 	}
 	e.name(id, e.m.Name(op))
 	for _, d := range e.m.Decorations(op) {

@@ -93,6 +93,9 @@ func (e *Encoder) global(op ir.Op) {
 		e.fail(diag.Invalid, "%s is defined in terms of itself", m.Label(op))
 	}
 	e.values.At(op).progress = begun
+	if m.IsDecorated(op) {
+		e.declareOperands(m.Decorations(op))
+	}
 	if !isConstant(code) {
 		e.instruction(sectionOf(code), op)
 		return

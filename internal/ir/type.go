@@ -24,8 +24,8 @@ const (
 	KindFloat                 // Width, Encoding
 	KindVector                // Elem, Len
 	KindMatrix                // Elem (a column), Len
-	KindArray                 // Elem, Len or LenValue, Stride
-	KindRuntimeArray          // Elem, Stride
+	KindArray                 // Elem, Len or LenValue, Stride, StrideID
+	KindRuntimeArray          // Elem, Stride, StrideID
 	KindStruct                // see Module.Struct
 	KindPointer               // Elem (zero if untyped), Storage, Stride
 	KindImage                 // Elem (the sampled type), Image
@@ -81,6 +81,15 @@ type TypeInfo struct {
 	Image    ImageInfo
 	Params   Attr
 	list     span // of a function, in typeLists, with Len inputs; of a struct, start is its index
+}
+
+// StrideID returns the operand of an array's ArrayStrideIdEXT, or zero. It is the array's Params: an AttrValue, or in the
+// text form also a constant.
+func (info *TypeInfo) StrideID() Attr {
+	if info.Kind == KindArray || info.Kind == KindRuntimeArray {
+		return info.Params
+	}
+	return 0
 }
 
 // ImageInfo is the shape of an image type.

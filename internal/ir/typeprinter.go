@@ -175,6 +175,10 @@ func (p *TypePrinter) container(info *TypeInfo) {
 		p.text(", stride=")
 		p.number(uint64(info.Stride))
 	}
+	if info.StrideID() != 0 {
+		p.text(", stride_id=")
+		p.Operands.Attr(info.StrideID(), true)
+	}
 	p.text(">")
 }
 

@@ -15,6 +15,7 @@ import (
 func Check(m *ir.Module, env Env) diag.List {
 	header := m.Header(m.Root)
 	k := envCheck{env: env, header: header, declared: withImplied(header.Capabilities, implied), c: newCollector(m, m.Root, false)}
+	k.c.declared = k.declared
 	for _, c := range k.declared {
 		if env.hasCapability(c) {
 			k.usable = append(k.usable, c)

@@ -26,9 +26,11 @@ type collector struct {
 	// asMLIR gives needs as MLIR's dialect states them; see mlir.go.
 	asMLIR bool
 	model  spirv.MemoryModel
-	needs  []need
-	seen   map[typeUse]bool
-	cursor spirv.Cursor
+	// declared is the capabilities of a module that is being checked, with those that they imply.
+	declared []spirv.Capability
+	needs    []need
+	seen     map[typeUse]bool
+	cursor   spirv.Cursor
 }
 
 func newCollector(m *ir.Module, module ir.Op, asMLIR bool) *collector {

@@ -1,6 +1,8 @@
 package target
 
 import (
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -116,6 +118,19 @@ var storageCapabilities = [...]struct {
 	{spirv.StorageClassOutput, 16, spirv.CapabilityStorageInputOutput16},
 }
 
+// computesWith reports whether the module declares the capability to compute with a narrow number, which lets it store
+// one too.
+func (c *collector) computesWith(info *ir.TypeInfo) bool {
+	full := spirv.CapabilityInt8
+	switch {
+	case info.Kind == ir.KindFloat:
+		full = spirv.CapabilityFloat16
+	case info.Width == 16:
+		full = spirv.CapabilityInt16
+	}
+	return slices.Contains(c.declared, full)
+}
+
 func (c *collector) number(info *ir.TypeInfo, storage spirv.StorageClass) {
 	stored := need{}
 	for _, s := range storageCapabilities {
@@ -124,10 +139,13 @@ func (c *collector) number(info *ir.TypeInfo, storage spirv.StorageClass) {
 			stored.Capabilities = []spirv.Capability{s.capability}
 		}
 	}
-	if c.asMLIR {
-		stored.Version = 0
-	}
 	isInt := info.Kind == ir.KindInt
+	switch {
+	case c.asMLIR:
+		stored.Version = 0
+	case c.computesWith(info):
+		stored = need{}
+	}
 	switch {
 	case info.Encoding == ir.BFloat:
 		n := extended(spirv.CapabilityBFloat16TypeKHR, "SPV_KHR_bfloat16")

@@ -45,7 +45,7 @@ func (v *Verifier) choice() {
 	switch {
 	case is&pointer != 0:
 		v.variablePointer(v.result)
-	case is&(scalars|vectors) != 0:
+	case is&(scalars|vectors) != 0, is&other != 0 && v.declares(spirv.CapabilityBindlessTextureNV):
 	case !v.since(spirv.Version1_4):
 		v.fail("before SPIR-V 1.4 the result must be a scalar, a vector or a pointer, but is %s", v.show(v.result))
 	case is&other != 0 && !v.may(spirv.CapabilityBindlessTextureNV, spirv.CapabilityKernel):

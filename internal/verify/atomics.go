@@ -9,7 +9,7 @@ import (
 
 // The rules of atomics and barriers. The grammar says which operands are scopes and semantics.
 var (
-	atomicNumber   = rule{result: intScalar | floatScalar, operands: []want{pointer, anything, anything, same}, more: (*Verifier).atomic}
+	atomicNumber   = rule{result: intScalar | floats, operands: []want{pointer, anything, anything, same}, more: (*Verifier).atomic}
 	atomicInteger  = rule{result: intScalar, operands: []want{pointer, anything, anything, same}, more: (*Verifier).atomic}
 	atomicFloat    = rule{result: floats, operands: []want{pointer, anything, anything, same}, more: (*Verifier).atomic}
 	atomicStore    = rule{operands: []want{pointer, anything, anything, intScalar | floatScalar}, more: (*Verifier).atomic}
@@ -36,7 +36,11 @@ func (v *Verifier) controlOperand(kind spirv.Kind, arg ir.Value) {
 	}
 	switch value, constant := m.ScalarBits(arg); {
 	case constant && kind == spirv.KindIdScope:
-		v.needEnumerant(spirv.KindScope, uint32(value))
+		if v.enumerant(spirv.KindScope, uint32(value)); spirv.Scope(value) == spirv.ScopeQueueFamily {
+			v.need("the Scope QueueFamily", spirv.CapabilityVulkanMemoryModel)
+		} else if v.strict() {
+			v.needEnumerant(spirv.KindScope, uint32(value))
+		}
 	case constant:
 		v.semantics(spirv.MemorySemantics(value))
 	case v.shader && (!v.isConstant(arg) || !v.may(spirv.CapabilityCooperativeMatrixKHR, spirv.CapabilityCooperativeMatrixNV)):
@@ -75,7 +79,7 @@ func (v *Verifier) memoryScope(arg ir.Value) {
 
 func (v *Verifier) controlBarrier() {
 	v.memoryScope(v.args[1])
-	if !v.since(spirv.Version1_3) || v.hasScope(v.args[0], spirv.ScopeWorkgroup) {
+	if !v.since(spirv.Version1_3) || v.strict() && v.hasScope(v.args[0], spirv.ScopeWorkgroup) {
 		v.limitStages(workgroups | tessellationControl | kernel)
 	}
 }
@@ -87,6 +91,9 @@ func (v *Verifier) atomic() {
 	}
 	if pointee := v.pointee(0); pointee != t && pointee != 0 {
 		v.fail("it works on %s, but its pointer points to %s", v.show(t), v.show(pointee))
+	}
+	if v.types[t].is&floatVector != 0 {
+		v.need("an atomic on a vector", spirv.CapabilityAtomicFloat16VectorNV)
 	}
 	if (intScalar | bits64).admits(v.types[t].is) {
 		v.need("an atomic on a 64-bit integer", spirv.CapabilityInt64Atomics)

@@ -110,9 +110,15 @@ func (v *Verifier) tooOld(a *spirv.Availability) string {
 	return ""
 }
 
+// amdBallot gives its instructions and their group operations without the capability Groups.
+const amdBallot = "SPV_AMD_shader_ballot"
+
 // needOp fails unless the module may use an instruction.
 func (v *Verifier) needOp(code spirv.Op) {
 	a := &code.Info().Availability
+	if slices.Contains(a.Extensions, amdBallot) && v.hasExtension(amdBallot) {
+		return
+	}
 	if len(a.Capabilities) > 0 {
 		// The capability has answered for the version and the extension, unless it is one that 1.0 has.
 		if v.need(code.String(), a.Capabilities...); a.LastVersion == 0 && a.Capabilities[0] != spirv.CapabilityShader {
@@ -162,7 +168,7 @@ func (v *Verifier) excused(kind spirv.Kind, value uint32) bool {
 		b := spirv.BuiltIn(value)
 		return b == spirv.BuiltInPointSize || b == spirv.BuiltInClipDistance || b == spirv.BuiltInCullDistance
 	case spirv.KindGroupOperation:
-		return spirv.GroupOperation(value) <= spirv.GroupOperationExclusiveScan && v.hasExtension("SPV_AMD_shader_ballot")
+		return spirv.GroupOperation(value) <= spirv.GroupOperationExclusiveScan && v.hasExtension(amdBallot)
 	}
 	return false
 }

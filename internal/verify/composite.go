@@ -25,10 +25,14 @@ var (
 func (v *Verifier) shuffle() {
 	const undefined = math.MaxUint32
 	picks := v.lits()
-	if lanes := v.types[v.result].lanes; len(picks) != int(lanes) {
+	if lanes := v.types[v.result].lanes; len(picks) != int(lanes) && lanes != 0 {
 		v.fail("it must pick %d components for %s, but picks %d", lanes, v.show(v.result), len(picks))
 	}
-	total := v.types[v.operand(0)].lanes + v.types[v.operand(1)].lanes
+	first, second := v.types[v.operand(0)].lanes, v.types[v.operand(1)].lanes
+	if first == 0 || second == 0 { // the length of an OpTypeVectorIdEXT may be specialized
+		return
+	}
+	total := first + second
 	for _, lane := range picks {
 		if lane >= total && lane != undefined {
 			v.fail("it picks component %d, but its operands have %d", lane, total)
@@ -37,7 +41,10 @@ func (v *Verifier) shuffle() {
 }
 
 func (v *Verifier) compose() {
-	if v.m.Kind(v.result) != ir.KindVector {
+	if v.types[v.result].lanes == 0 && v.m.Info(v.result).Op == spirv.OpTypeVectorIdEXT {
+		return
+	}
+	if v.m.Kind(v.result) != ir.KindVector || v.isArray(v.result) {
 		v.constituents()
 		return
 	}
@@ -52,7 +59,7 @@ func (v *Verifier) compose() {
 	switch lanes := v.types[v.result].lanes; {
 	case total != lanes:
 		v.fail("%s needs %d components, but the operands have %d", v.show(v.result), lanes, total)
-	case len(v.args) < 2 && lanes > 1:
+	case len(v.args) < 2 && lanes > 1 && v.strict():
 		v.fail("a vector must be constructed from at least two operands")
 	}
 }

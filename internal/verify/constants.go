@@ -51,7 +51,7 @@ func (v *Verifier) constantOperands() {
 func (v *Verifier) nullConstant() {
 	v.sized(v.result)
 	switch f := &v.types[v.result]; {
-	case f.holds&holdsOpaque != 0 && (v.shader || v.m.IsHandle(v.result)):
+	case f.holds&holdsOpaque != 0 && (v.shader && v.strict() || v.m.IsHandle(v.result)):
 		v.fail("%s has no null value", v.show(v.result))
 	case f.is&pointer != 0:
 		v.variablePointer(v.result)

@@ -14,8 +14,8 @@ var (
 	resizeSigned    = rule{result: ints, operands: []want{ints | sameLanes}, more: (*Verifier).resize}
 	resizeFloat     = rule{result: floats, operands: []want{floats | sameLanes}, more: (*Verifier).resize}
 	quantize        = rule{result: floats | bits32, operands: []want{same}}
-	pointerToInt    = rule{result: intScalar | unsigned, operands: []want{pointer}, more: (*Verifier).addresses}
-	intToPointer    = rule{result: pointer, operands: []want{intScalar}, more: (*Verifier).addresses}
+	pointerToInt    = rule{result: ints | unsigned, operands: []want{pointer | array}, more: (*Verifier).addresses}
+	intToPointer    = rule{result: pointer | array, operands: []want{ints}, more: (*Verifier).addresses}
 	genericCast     = rule{result: pointer, operands: []want{pointer}, more: (*Verifier).genericCast}
 	bitcast         = rule{result: numbers | pointer, operands: []want{numbers | pointer}, more: (*Verifier).bitcast}
 )

@@ -139,6 +139,9 @@ func (v *Verifier) decorationList(list ir.Decorations, on target) {
 	var seen uint64 // the core decorations, which are below 64
 	for _, d := range list {
 		v.needEnumerant(spirv.KindDecoration, uint32(d.Kind))
+		if v.needOperand(d); !v.strict() {
+			continue
+		}
 		if allowed, inWords := targetsOf(d.Kind); allowed&on.kind == 0 {
 			v.fail("%s is decorated with %s, which only %s may be", v.targetName(on), d.Kind, inWords)
 		}
@@ -161,10 +164,23 @@ func (v *Verifier) decorationList(list ir.Decorations, on target) {
 	}
 }
 
-func (v *Verifier) decorationOperand(d ir.Decoration, on target) {
+// needOperand fails unless the module may use the enumerant that a decoration takes, if it takes one.
+func (v *Verifier) needOperand(d ir.Decoration) {
 	switch d.Kind {
 	case spirv.DecorationBuiltIn:
 		v.needEnumerant(spirv.KindBuiltIn, d.Word)
+	case spirv.DecorationFPRoundingMode:
+		v.enumerant(spirv.KindFPRoundingMode, d.Word)
+	case spirv.DecorationFPFastMathMode:
+		v.needBits(spirv.KindFPFastMathMode, d.Word)
+	case spirv.DecorationFuncParamAttr:
+		v.needEnumerant(spirv.KindFunctionParameterAttribute, d.Word)
+	}
+}
+
+func (v *Verifier) decorationOperand(d ir.Decoration, on target) {
+	switch d.Kind {
+	case spirv.DecorationBuiltIn:
 		v.builtInTarget(spirv.BuiltIn(d.Word), on)
 		fallthrough
 	case spirv.DecorationBinding, spirv.DecorationDescriptorSet:
@@ -172,13 +188,9 @@ func (v *Verifier) decorationOperand(d ir.Decoration, on target) {
 			v.fail("a variable in a function cannot be decorated with %s", d.Kind)
 		}
 	case spirv.DecorationFPRoundingMode:
-		if v.enumerant(spirv.KindFPRoundingMode, d.Word); v.shader && v.code.Info().Class != spirv.ClassConversion {
+		if v.shader && v.code.Info().Class != spirv.ClassConversion {
 			v.fail("in a shader only a conversion may be decorated with FPRoundingMode")
 		}
-	case spirv.DecorationFPFastMathMode:
-		v.needBits(spirv.KindFPFastMathMode, d.Word)
-	case spirv.DecorationFuncParamAttr:
-		v.needEnumerant(spirv.KindFunctionParameterAttribute, d.Word)
 	case spirv.DecorationComponent:
 		if d.Word > 3 {
 			v.fail("%s has the Component %d, which must be at most 3", v.targetName(on), d.Word)

@@ -19,7 +19,7 @@ type entry struct {
 
 func (v *Verifier) entryPoints() {
 	m := v.m
-	if len(v.entries) == 0 {
+	if len(v.entries) == 0 && !m.MayHave(spirv.OpConditionalEntryPointINTEL) {
 		v.focus(m.Root)
 		v.need("a module without an entry point", spirv.CapabilityLinkage, spirv.CapabilityGraphARM)
 	}
@@ -58,7 +58,9 @@ func (v *Verifier) entryPoint() {
 	}
 	v.interfaceList(&e)
 	v.executionModes(&e, function)
-	v.refuseRecursion(function)
+	if v.strict() {
+		v.refuseRecursion(function)
+	}
 	v.checkStage(&e, function)
 	var steps int
 	v.variables, steps = v.graph.AppendVariables(v.variables[:0], function)
@@ -66,7 +68,7 @@ func (v *Verifier) entryPoint() {
 	for _, variable := range v.variables {
 		v.usedVariable(&e, variable)
 	}
-	if e.stage != kernel {
+	if e.stage != kernel && v.strict() {
 		v.stageVariables(&e)
 	}
 }
@@ -111,7 +113,7 @@ func concernsOnlyStage(storage spirv.StorageClass) bool {
 }
 
 func (v *Verifier) checkStorage(e *entry, variable ir.Value) {
-	if storage := v.m.Storage(variable); stagesOf(storage)&e.stage == 0 {
+	if storage := v.m.Storage(variable); stagesOf(storage)&e.stage == 0 && v.strict() {
 		v.failAt(variable, "the %s entry point %q uses it, but that stage has no storage class %s", e.model, v.m.EntryPoint(e.op).Name, storage)
 	}
 }
@@ -128,7 +130,7 @@ func (v *Verifier) usedVariable(e *entry, variable ir.Value) {
 		v.failAt(e.op, "it uses the variable %s, which its interface must list", m.Label(variable))
 	}
 	v.checkStorage(e, variable)
-	if storage == spirv.StorageClassPushConstant {
+	if storage == spirv.StorageClassPushConstant && v.strict() && !v.declares(spirv.CapabilityPushConstantBanksNV) {
 		if e.pushConstants != 0 && e.pushConstants != variable {
 			v.failAt(e.op, "it may use one block of push constants, but uses %s and %s", m.Label(e.pushConstants), m.Label(variable))
 		}

@@ -205,7 +205,7 @@ func (v *Verifier) switchCases(count int) {
 	}
 	slices.Sort(v.cases)
 	for i := 1; i < count; i++ {
-		if v.cases[i] == v.cases[i-1] {
+		if v.cases[i] == v.cases[i-1] && v.strict() {
 			v.fail("it has two cases for the value %d", v.cases[i])
 		}
 	}

@@ -33,7 +33,7 @@ func (v *Verifier) imageType(t ir.Type) {
 }
 
 func (v *Verifier) imageInstruction() {
-	if fault := ImageOp(v.m, v.op, Specification); fault != "" {
+	if fault := ImageOp(v.m, v.op, v.Level); fault != "" {
 		v.fail("%s", fault)
 	}
 	traits := ir.TraitsOf(v.code)
@@ -61,7 +61,7 @@ func (v *Verifier) storageAccess(image *ir.ImageInfo, traits ir.Traits, mask spi
 	case image.Dim == spirv.DimSubpassData:
 		v.limitStages(fragment)
 		return
-	case !v.shader || image.Format != spirv.ImageFormatUnknown:
+	case !v.shader || !v.strict() || image.Format != spirv.ImageFormatUnknown:
 	case traits.Has(ir.StorageWrite):
 		v.need("writing an image of Unknown format", spirv.CapabilityStorageImageWriteWithoutFormat)
 	default:

@@ -7,23 +7,12 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// Level says how strict the rules are.
-type Level uint8
-
-// The levels.
-const (
-	// Dialect is MLIR's rules in MLIR's words, less those that refuse valid SPIR-V. It takes the text form.
-	Dialect Level = iota
-	// Specification adds the rest of the specification's rules. It takes the direct form.
-	Specification
-)
-
 // ImageOp returns what is wrong with an image instruction, or "" if nothing is
 // or op is none. At the Dialect level that is the whole of MLIR's message, with
 // the op's name where MLIR has it. What depends on the module's capabilities or
 // on the stage is left to Verifier.
 func ImageOp(m *ir.Module, op ir.Op, level Level) string {
-	c := imageCheck{m: m, op: op, strict: level == Specification, operand: m.Type(m.Arg(op, 0))}
+	c := imageCheck{m: m, op: op, strict: level != Dialect, level: level, operand: m.Type(m.Arg(op, 0))}
 	code := m.Code(op)
 	if code == spirv.OpImageTexelPointer {
 		c.operand = m.Elem(c.operand)
@@ -52,7 +41,8 @@ type imageCheck struct {
 	ir.ImageOp
 	m       *ir.Module
 	op      ir.Op
-	strict  bool
+	level   Level
+	strict  bool    // the level is not Dialect
 	operand ir.Type // of the first operand
 	sampled ir.Type
 	image   ir.ImageInfo
@@ -197,7 +187,7 @@ func (c *imageCheck) place() string {
 	switch sampled := c.Traits.Has(ir.Sampling | ir.Gather); {
 	case sampled && !c.is(t, ir.KindFloat) && (!eitherKind || !c.is(t, ir.KindInt)):
 		return c.found("the coordinate must be a scalar or vector of floats", t)
-	case !sampled && !c.is(t, ir.KindInt):
+	case !sampled && !c.is(t, ir.KindInt) && c.level == Graphics:
 		return c.found("the coordinate must be a scalar or vector of integers", t)
 	case m.Lanes(t) < size:
 		return c.found(fmt.Sprintf("the coordinate must have at least %d components", size), t)

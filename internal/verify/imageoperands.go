@@ -17,7 +17,7 @@ const (
 // operands checks the image operands, in the order of their bits.
 func (c *imageCheck) operands() string {
 	switch {
-	case c.Traits.Has(ir.ExplicitLod) && c.Mask&lodOrGrad == 0:
+	case c.Traits.Has(ir.ExplicitLod) && c.Mask&lodOrGrad == 0 && c.level != Universal:
 		return c.constraint("either Lod or Grad image operands must be present")
 	case c.Surplus > 0 && len(c.m.Lits(c.op)) == 0:
 		return "the Image Operands should encode what operands follow, as per Image Operands"
@@ -200,6 +200,7 @@ func (c *imageCheck) extension(bit spirv.ImageOperands) string {
 	switch {
 	case c.Mask&eitherExtended == eitherExtended:
 		return "it is invalid to set both the SignExtend and ZeroExtend bits"
+	case c.level == Universal:
 	case !c.is(c.texelType(), ir.KindInt):
 		return c.found(bit.String()+" needs a texel of integers", c.texelType())
 	case bit == spirv.ImageOperandsZeroExtend && c.m.Info(c.m.Scalar(c.texelType())).Sign == ir.Signed:

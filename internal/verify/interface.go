@@ -97,7 +97,8 @@ func (v *Verifier) stageVariable(e *entry, storage spirv.StorageClass) {
 	if v.types[t].holds&holdsOpaque != 0 && !v.declares(spirv.CapabilityBindlessTextureNV) {
 		v.fail("an input or output must be made of numbers, but is %s", v.show(t))
 	}
-	if e.stage&(vertex|laterVertices|fragment) != 0 {
+	// Each stream of a geometry shader has locations of its own. Those of the first are checked.
+	if stream, _ := decorations.Word(spirv.DecorationStream); e.stage&(vertex|laterVertices|fragment) != 0 && (stream == 0 || e.stage&geometry == 0) {
 		v.locate(t, decorations, locationSpace(storage))
 	}
 }

@@ -35,7 +35,8 @@ func (v *Verifier) memberName(t ir.Type, i int) string {
 // structLayout checks the explicit layout of a struct in a buffer by the scalar
 // block layout, the most lenient that Vulkan has.
 func (v *Verifier) structLayout(t ir.Type) {
-	if v.types[t].laidOut {
+	// With descriptor heaps, offsets and strides may be ids, whose values only the driver knows.
+	if v.types[t].laidOut || v.declares(spirv.CapabilityDescriptorHeapEXT) {
 		return
 	}
 	v.types[t].laidOut = true
@@ -109,7 +110,7 @@ func (v *Verifier) partLayout(l analysis.Layout, owner ir.Type, i int) {
 		v.partLayout(element, owner, i)
 		v.checkStride(v.extents.Of(element), stride, owner, i)
 	default:
-		if !v.may(spirv.CapabilityBindlessTextureNV, spirv.CapabilityDescriptorHeapEXT, spirv.CapabilityLongVectorEXT) {
+		if !v.may(spirv.CapabilityBindlessTextureNV, spirv.CapabilityLongVectorEXT) {
 			v.fail("%s is %s, which cannot be in a buffer", v.memberName(owner, i), v.show(l.Type))
 		}
 	}

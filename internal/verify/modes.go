@@ -83,7 +83,7 @@ func (v *Verifier) executionModes(e *entry, function ir.Op) {
 		switch {
 		case allowed&e.stage == 0:
 			v.fail("a %s entry point cannot have the execution mode %s", e.model, mode)
-		case answered&question != 0:
+		case answered&question != 0 && v.strict():
 			v.fail("the execution mode %s repeats or contradicts an earlier one", mode)
 		case mode == spirv.ExecutionModeDerivativeGroupQuadsKHR || mode == spirv.ExecutionModeDerivativeGroupLinearKHR:
 			e.stage |= derivativeGroups
@@ -96,7 +96,7 @@ func (v *Verifier) executionModes(e *entry, function ir.Op) {
 		v.failAt(e.op, "a Fragment entry point needs the execution mode OriginUpperLeft or OriginLowerLeft")
 	case e.stage&geometry != 0 && answered&inputPrimitive == 0:
 		v.failAt(e.op, "a Geometry entry point needs an execution mode for its input primitive")
-	case e.stage&(geometry|mesh) != 0 && answered&outputPrimitive == 0:
+	case e.stage&(geometry|mesh) != 0 && answered&outputPrimitive == 0 && v.strict():
 		v.failAt(e.op, "a %s entry point needs an execution mode for its output primitive", e.model)
 	}
 }

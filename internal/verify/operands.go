@@ -65,11 +65,16 @@ func (v *Verifier) useOperand(r *rule, i int) {
 		if v.m.BlockOf(arg) != v.body {
 			v.useAnything(arg)
 		}
-	case r.takes >= anyIDs && !v.isValue(arg):
+	case r.takes >= anyIDs && !v.isValue(arg), i >= len(r.operands) && v.isAliasScopes(arg):
 		v.useAnything(arg)
 	default:
 		v.useDistantValue(arg)
 	}
+}
+
+// isAliasScopes reports whether an operand is a list of alias scopes among the memory operands of the op in focus.
+func (v *Verifier) isAliasScopes(arg ir.Value) bool {
+	return v.m.Code(arg) == spirv.OpAliasScopeListDeclINTEL && v.code.Info().Class == spirv.ClassMemory && v.m.HasLits(v.op)
 }
 
 func (v *Verifier) useDistantValue(arg ir.Value) {

@@ -76,7 +76,7 @@ func (v *Verifier) useNewType(t ir.Type) {
 		if v.types[t].progress == unseen {
 			v.checkType(t, 0)
 		}
-		if members := v.m.Members(t); v.shader && len(members) > 0 && members[0].HasOffset {
+		if members := v.m.Members(t); v.shader && v.strict() && len(members) > 0 && members[0].HasOffset {
 			v.structLayout(t)
 		}
 	}
@@ -192,7 +192,8 @@ func (v *Verifier) floatType(f *typeFacts, info *ir.TypeInfo) {
 		v.fail("a floating-point type must have 16, 32 or 64 bits, or those of its encoding, but found %d", info.Width)
 	case info.Width == 64:
 		v.need("a 64-bit float", spirv.CapabilityFloat64)
-	case info.Width == 16 && !v.may(spirv.CapabilityFloat16, spirv.CapabilityFloat16Buffer) && !v.hasExtension("SPV_AMD_gpu_shader_half_float"):
+	case info.Width == 16 && !v.may(spirv.CapabilityFloat16, spirv.CapabilityFloat16Buffer) &&
+		!v.hasExtension("SPV_AMD_gpu_shader_half_float") && !v.hasExtension("SPV_AMD_gpu_shader_half_float_fetch"):
 		v.stored16(f, "a 16-bit float", spirv.CapabilityFloat16)
 	}
 }
@@ -216,6 +217,9 @@ func (v *Verifier) vectorType(t ir.Type, depth int) {
 	info := v.m.Info(t)
 	elem := v.part(t, info.Elem, depth)
 	switch {
+	case elem.is&pointer != 0 && v.may(spirv.CapabilityMaskedGatherScatterINTEL):
+		v.types[t].is = array // it can be built and indexed, but arithmetic does not take it
+		return
 	case elem.is&scalars == 0:
 		v.fail("a vector must be made of scalars, but found %s", v.show(t))
 	case info.Len-2 < 3 || info.Len > 0 && v.declares(spirv.CapabilityLongVectorEXT):
@@ -241,6 +245,11 @@ func (v *Verifier) arrayType(t ir.Type, depth int) {
 	m, info, f := v.m, v.m.Info(t), &v.types[t]
 	f.is = array
 	elem := v.part(t, info.Elem, depth)
+	if stride := ir.Value(m.AttrInfo(info.StrideID()).Bits); stride != 0 {
+		if v.needEnumerant(spirv.KindDecoration, uint32(spirv.DecorationArrayStrideIdEXT)); m.Kind(m.Type(stride)) != ir.KindInt || !v.isValue(stride) {
+			v.fail("the stride of an array must be an integer, but found %s", m.Label(stride))
+		}
+	}
 	switch length := info.LenValue; {
 	case v.shader && info.Stride != 0 && elem.is&structure != 0 && isBlock(m.Struct(info.Elem)):
 		v.fail("an array of blocks must have no ArrayStride, but %s has", v.show(t))
@@ -309,7 +318,7 @@ func (v *Verifier) pointerType(t ir.Type, depth int) {
 	switch {
 	case info.Elem == 0:
 		v.needOp(spirv.OpTypeUntypedPointerKHR)
-	case physical:
+	case physical || !v.strict() && v.declares(spirv.CapabilityAddresses):
 		v.pointees = append(v.pointees, info.Elem)
 	case v.inner(t, info.Elem, depth).is&signature != 0:
 		v.need("a pointer to a function", spirv.CapabilityFunctionPointersINTEL)

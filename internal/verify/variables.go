@@ -17,9 +17,9 @@ func (v *Verifier) variable() {
 	case v.function != 0 && storage != spirv.StorageClassFunction:
 		v.fail("a variable in a function must have the storage class Function, but has %s", storage)
 	case v.function == 0 && storage == spirv.StorageClassFunction,
-		storage == spirv.StorageClassGeneric, storage == spirv.StorageClassPhysicalStorageBuffer, storage == spirv.StorageClassImage:
+		storage == spirv.StorageClassGeneric, storage == spirv.StorageClassPhysicalStorageBuffer, storage == spirv.StorageClassImage && v.strict():
 		v.fail("a global variable cannot have the storage class %s", storage)
-	case v.types[info.Elem].is&data == 0 && (info.Elem != ir.Void || v.function == 0): // some compilers keep one for a void result
+	case v.types[info.Elem].is&data == 0 && (info.Elem != ir.Void || v.function == 0 && v.strict()): // some compilers keep one for a void result
 		v.fail("it must point to a type that has values, but is %s", v.show(v.result))
 	}
 	if v.types[info.Elem].holds != 0 {
@@ -28,7 +28,7 @@ func (v *Verifier) variable() {
 	if len(v.args) > 0 {
 		v.initializer(info.Elem, info.Storage)
 	}
-	if v.shader && v.types[info.Elem].holds&holdsBlock != 0 {
+	if v.shader && v.strict() && v.types[info.Elem].holds&holdsBlock != 0 {
 		v.blockVariable(info.Elem, info.Storage)
 	}
 }
@@ -50,12 +50,12 @@ func (v *Verifier) variableContent(t ir.Type, storage spirv.StorageClass) {
 	holds := v.types[t].holds
 	own := storage == spirv.StorageClassFunction || storage == spirv.StorageClassPrivate
 	io := isStageIO(storage)
-	external := storage == spirv.StorageClassUniformConstant || isBuffer(storage) ||
+	external := storage == spirv.StorageClassUniformConstant && v.strict() || isBuffer(storage) ||
 		io && holds&holdsBuiltIn == 0 && !v.m.Decorations(v.op).Has(spirv.DecorationBuiltIn)
 	switch {
 	case holds&holdsBool != 0 && external:
 		v.fail("a boolean has no bit pattern, so it cannot be in %s, but found %s", storage, v.show(t))
-	case holds&holdsRuntimeArray != 0 && (own || io):
+	case holds&holdsRuntimeArray != 0 && (own || io) && v.strict():
 		v.fail("a variable in %s must have a size, but %s holds a runtime array", storage, v.show(t))
 	case holds&holdsLogicalPointer != 0 && !own:
 		v.fail("only a variable in Function or Private may hold a logical pointer, but this is in %s", storage)

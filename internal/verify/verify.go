@@ -16,8 +16,24 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
+// Level says which rules apply.
+type Level uint8
+
+// The levels, from the strictest down.
+const (
+	// Graphics adds to Universal the rules of the graphics APIs, and those of the specification that spirv-val does not
+	// enforce. The translation to WGSL relies on them.
+	Graphics Level = iota
+	// Universal refuses only what is invalid in every environment.
+	Universal
+	// Dialect is MLIR's rules in MLIR's words, for the text form. Only ImageOp has this level.
+	Dialect
+)
+
 // Verifier checks modules. The zero Verifier is ready, and keeps its memory between modules.
 type Verifier struct {
+	// Level is Graphics or Universal.
+	Level Level
 	// MissingExtension is the extension whose declaration would cure the last fault, or "".
 	MissingExtension string
 
@@ -236,7 +252,9 @@ func (v *Verifier) resultAndRule(f *digest) *rule {
 	r := f.rule
 	if v.code == spirv.OpSpecConstantOp {
 		v.enterSpecOperation()
-		r = ruleOf(v.code)
+		if r = ruleOf(v.code); v.code.Info().Class == spirv.ClassMemory { // nothing evaluates an access chain of constants
+			r = &plain
+		}
 	}
 	v.expectResult(r.result)
 	return r
@@ -266,6 +284,9 @@ func (v *Verifier) spend(steps int) {
 		diag.Abort(diag.List{v.m.Diagnose(diag.Error, diag.Limit, v.op, "checking it takes too many steps for a module of this size")})
 	}
 }
+
+// strict reports whether the rules of the level Graphics apply.
+func (v *Verifier) strict() bool { return v.Level == Graphics }
 
 // show spells a type for a message.
 func (v *Verifier) show(t ir.Type) string { return v.m.TypeString(t) }

@@ -80,7 +80,7 @@ func TestImageLevels(t *testing.T) {
 		if got := ImageOp(m, op, Dialect); got != c.dialect {
 			t.Errorf("%s: the dialect says %q, want %q", c.line, got, c.dialect)
 		}
-		if got := ImageOp(m, op, Specification); !strings.HasPrefix(got, c.specification) {
+		if got := ImageOp(m, op, Graphics); !strings.HasPrefix(got, c.specification) {
 			t.Errorf("%s: the specification says %q, want %q", c.line, got, c.specification)
 		}
 	}
@@ -146,7 +146,7 @@ func TestFaultsThatNoBinaryHas(t *testing.T) {
 			m.SetStruct(s, ir.Struct{Members: []ir.Member{{Type: m.Pointer(s, spirv.StorageClassPrivate)}}})
 			return s
 		})},
-		{"nested more than 255 deep", spirv.OpUndef, retype(func(m *ir.Module) ir.Type {
+		{"nested more than 511 deep", spirv.OpUndef, retype(func(m *ir.Module) ir.Type {
 			t := ir.F32
 			for range diag.MaxTypeNesting + 1 {
 				t = m.Array(t, 1, 0)

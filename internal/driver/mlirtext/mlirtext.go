@@ -24,12 +24,33 @@ type Steps struct {
 
 // Parse leaves the module of the input in the text form, verified by the dialect's rules.
 func (s *Steps) Parse(j *driver.Job) error {
-	options := s.Parsing
-	options.File = j.Source.Name
-	if err := syntax.Parse(&j.Module, j.Input, options); err != nil {
+	if err := s.parse(j); err != nil {
 		return err
 	}
 	return s.Verify(j)
+}
+
+// Read is Parse for a module that Transform takes next. It also accepts valid SPIR-V whose types MLIR has no room for,
+// as Write may print it.
+func (s *Steps) Read(j *driver.Job) error {
+	if err := s.parse(j); err != nil {
+		return err
+	}
+	fault := s.Verify(j)
+	if fault == nil || s.Dialect.VerifyStructure(&j.Module) != nil {
+		return fault
+	}
+	keep := func(j *driver.Job) error { return convert.KeepModule(&j.Module, s.Module) }
+	if copyOf(j).Run(keep, toDirect, driver.Verify) != nil {
+		return fault
+	}
+	return nil
+}
+
+func (s *Steps) parse(j *driver.Job) error {
+	options := s.Parsing
+	options.File = j.Source.Name
+	return syntax.Parse(&j.Module, j.Input, options)
 }
 
 // Verify holds a module in the text form to the dialect's rules.
@@ -92,7 +113,11 @@ func (s *Steps) Transform(j *driver.Job) error {
 func toDirect(j *driver.Job) error { return convert.ToDirect(&j.Module) }
 
 func verifyCopy(j *driver.Job) error {
-	return (&driver.Job{Module: *j.Module.Clone()}).Run(toDirect, driver.Verify)
+	return copyOf(j).Run(toDirect, driver.Verify)
+}
+
+func copyOf(j *driver.Job) *driver.Job {
+	return &driver.Job{Request: driver.Request{Rules: j.Rules}, Module: *j.Module.Clone()}
 }
 
 // Print writes a module in the text form.

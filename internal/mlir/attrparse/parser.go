@@ -32,6 +32,7 @@ type Parser struct {
 	typeAliases    map[string]measured[ir.Type]
 	attrAliases    map[string]measured[ir.Attr]
 	typeCache      map[string]measured[ir.Type] // by their text
+	anyWidths      bool                         // the text has named a capability for integers of other widths
 	longVectors    bool                         // the text has named the capability LongVectorEXT
 	definitions    []ir.Alias
 	carried        map[string]bool // the aliases and symbols that foreign text names, with their sigils

@@ -71,6 +71,7 @@ func (p *Parser) vce() []ir.Attr {
 	p.List('[', ']', "", func() {
 		capability := p.Enumerant(opname.EnumOf(spirv.KindCapability), "unknown capability: %s")
 		header.Capabilities = append(header.Capabilities, spirv.Capability(capability))
+		p.anyWidths = p.anyWidths || spirv.Capability(capability) == spirv.CapabilityArbitraryPrecisionIntegersALTERA || spirv.Capability(capability) == spirv.CapabilityInt4TypeINTEL
 		p.longVectors = p.longVectors || spirv.Capability(capability) == spirv.CapabilityLongVectorEXT
 	})
 	p.Expect(',')

@@ -47,7 +47,7 @@ func (p *Parser) spirvType(name string, at int) ir.Type {
 	case "array":
 		parse = p.arrayType
 	case "rtarray":
-		parse = func() ir.Type { return p.m.RuntimeArray(p.elementType(), p.stride()) }
+		parse = func() ir.Type { return p.strided(ir.TypeInfo{Kind: ir.KindRuntimeArray, Elem: p.elementType()}) }
 	case "ptr":
 		parse = p.pointerType
 	case "untyped_ptr":
@@ -83,7 +83,7 @@ func (p *Parser) elementType() ir.Type {
 	t := p.Type()
 	switch info := m.Info(t); info.Kind {
 	case ir.KindInt:
-		if !slices.Contains([]uint32{1, 8, 16, 32, 64}, info.Width) {
+		if !slices.Contains([]uint32{1, 8, 16, 32, 64}, info.Width) && !p.anyWidths {
 			p.FailAt(at, "only 1/8/16/32/64-bit integer type allowed but found '%s'", spell.Type(m, t))
 		}
 	case ir.KindVector:
@@ -110,18 +110,22 @@ func (p *Parser) elementOrVoid() ir.Type {
 	return p.elementType()
 }
 
-func (p *Parser) stride() uint32 {
-	if !p.Accept(',') {
-		return 0
+// strided parses the stride of an array or a pointer, if it has one, and returns the type.
+func (p *Parser) strided(info ir.TypeInfo) ir.Type {
+	switch {
+	case !p.Accept(','):
+	case info.Kind != ir.KindPointer && p.AcceptWord("stride_id"):
+		p.Expect('=')
+		info.Params = p.typeOperand(spirv.KindIdRef)
+	default:
+		p.ExpectWord("stride")
+		p.Expect('=')
+		at := p.Start
+		if info.Stride = p.Uint32(); info.Stride == 0 {
+			p.FailAt(at, "ArrayStride must be greater than zero")
+		}
 	}
-	p.ExpectWord("stride")
-	p.Expect('=')
-	at := p.Start
-	stride := p.Uint32()
-	if stride == 0 {
-		p.FailAt(at, "ArrayStride must be greater than zero")
-	}
-	return stride
+	return p.m.Intern(info)
 }
 
 func (p *Parser) arrayType() ir.Type {
@@ -142,8 +146,7 @@ func (p *Parser) arrayType() ir.Type {
 		info.Len = uint32(sizes[0])
 	}
 	info.Elem = p.elementType()
-	info.Stride = p.stride()
-	return p.m.Intern(info)
+	return p.strided(info)
 }
 
 // earlierSymbol parses a reference to a symbol inside a type. The symbol must already be defined.
@@ -174,7 +177,7 @@ func (p *Parser) pointerType() ir.Type {
 
 func (p *Parser) pointerTo(pointee ir.Type) ir.Type {
 	storage := p.Enumerant(opname.EnumOf(spirv.KindStorageClass), "unknown storage class: %s")
-	return p.m.Intern(ir.TypeInfo{Kind: ir.KindPointer, Elem: pointee, Storage: spirv.StorageClass(storage), Stride: p.stride()})
+	return p.strided(ir.TypeInfo{Kind: ir.KindPointer, Elem: pointee, Storage: spirv.StorageClass(storage)})
 }
 
 func (p *Parser) matrixType() ir.Type {

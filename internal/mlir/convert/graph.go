@@ -13,6 +13,9 @@ import (
 //
 //	%a = OpGraphInputARM 0          spirv.ARM.Graph @g(%a: T) -> T {
 //	OpGraphSetOutputARM %a, 0         spirv.ARM.GraphOutputs %a : T
+//
+// An instruction that takes one element of an array of tensors, or whose index is a specialization constant, stays
+// as it is. The argument that it stands for is then unused, and the output is undefined.
 
 // graphTypes gives each graph the type of a function.
 func (t *textConverter) graphTypes(globals []ir.Op) {
@@ -41,26 +44,35 @@ func (t *textConverter) graph(graph ir.Op) {
 		m.AddParam(graph, input)
 	}
 	outputs := make([]ir.Value, len(results))
-	index := func(op ir.Op, at, count int) uint64 {
+	// whole returns the index of the input or output that an op takes whole, and whether it does.
+	whole := func(op ir.Op, at, count int) (uint64, bool) {
 		i, ok := m.ScalarBits(m.Arg(op, at))
-		if !ok || i >= uint64(count) || len(m.Args(op)) != at+1 {
-			unsupported(m, op, "MLIR text can have only whole inputs and outputs of a graph; write SPIR-V or its assembly instead")
-		}
-		return i
+		return i, ok && i < uint64(count) && m.NumArgs(op) == at+1
 	}
+	setsOthers := false
 	for op := range m.Ops(body) {
 		switch m.Code(op) {
 		case spirv.OpGraphInputARM:
-			param := m.Params(graph)[index(op, 0, len(inputs))]
-			m.CopyNotes(param, op)
-			m.Replace(op, param)
+			if i, ok := whole(op, 0, len(inputs)); ok {
+				m.CopyNotes(m.Params(graph)[i], op)
+				m.Replace(op, m.Params(graph)[i])
+			}
 		case spirv.OpGraphSetOutputARM:
-			outputs[index(op, 1, len(outputs))] = m.Arg(op, 0)
-			m.Erase(op)
+			if i, ok := whole(op, 1, len(outputs)); ok {
+				outputs[i] = m.Arg(op, 0)
+				m.Erase(op)
+			} else {
+				setsOthers = true
+			}
 		}
 	}
-	if slices.Contains(outputs, 0) {
-		unsupported(m, graph, "it does not set all of its outputs")
+	for i, output := range outputs {
+		if output == 0 && !setsOthers {
+			unsupported(m, graph, "it does not set all of its outputs")
+		}
+		if output == 0 {
+			outputs[i] = m.Undef(results[i])
+		}
 	}
 	m.AtEnd(body, graph).Op(spirv.OpGraphEndARM, 0, outputs...)
 	m.SetAttr(graph, "entry_point", m.BoolAttr(false))
@@ -87,8 +99,15 @@ func (d *directConverter) graph(graph ir.Op) {
 	}
 	m.SetType(graph, mlir.OtherType(m, spirv.OpTypeGraphARM, params))
 
+	has := func(code spirv.Op) bool {
+		return slices.ContainsFunc(slices.Collect(m.Ops(body)), func(op ir.Op) bool { return m.Code(op) == code })
+	}
+	getsOthers, setsOthers := has(spirv.OpGraphInputARM), has(spirv.OpGraphSetOutputARM)
 	start, end := m.AtStart(body, graph), m.LastOp(body)
 	for i, param := range m.BlockArgs(body) {
+		if getsOthers && !m.IsUsed(param) {
+			continue
+		}
 		input := start.Op(spirv.OpGraphInputARM, m.Type(param), m.ConstU32(uint32(i)))
 		m.CopyNotes(input, param)
 		d.replacements.Set(param, input)
@@ -97,7 +116,9 @@ func (d *directConverter) graph(graph ir.Op) {
 		m.RemoveBlockArg(body, i)
 	}
 	for i, output := range m.Args(end) {
-		m.Before(end).Op(spirv.OpGraphSetOutputARM, 0, output, m.ConstU32(uint32(i)))
+		if !setsOthers || m.Code(d.value(output)) != spirv.OpUndef {
+			m.Before(end).Op(spirv.OpGraphSetOutputARM, 0, output, m.ConstU32(uint32(i)))
+		}
 	}
 	m.Erase(end)
 }

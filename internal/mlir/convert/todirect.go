@@ -72,8 +72,10 @@ func toDirect(m *ir.Module, asMLIR bool) (err error) {
 	for _, op := range d.replaced {
 		m.Erase(op)
 	}
+	afterFunction := false // an extended instruction there may name the function
 	for _, op := range globals {
-		if ir.IsFunction(m.Code(op)) || m.Code(op) == spirv.OpGraphEntryPointARM {
+		code := m.Code(op)
+		if afterFunction = afterFunction || ir.IsFunction(code); ir.IsFunction(code) || code == spirv.OpGraphEntryPointARM || afterFunction && code == spirv.OpExtInst {
 			m.Append(d.body, op)
 		}
 	}

@@ -31,7 +31,7 @@ func (d *directConverter) newConstant(value ir.Attr, t ir.Type) ir.Value {
 	m, elems := d.m, d.m.Elems(value)
 	switch kind := m.AttrInfo(value).Kind; {
 	case mlir.IsRecord(m, value, "spirv.null"):
-		return m.Null(t)
+		return m.NewOp(spirv.OpConstantNull, t, nil, nil) // of a scalar too, for which Null gives an OpConstant
 	case mlir.IsRecord(m, value, "spirv.undef"):
 		return m.Undef(t)
 	case kind == ir.AttrDense && len(elems) == 1:

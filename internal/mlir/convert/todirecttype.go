@@ -15,6 +15,8 @@ func (d *directConverter) convertShape(info *ir.TypeInfo) {
 		info.Sign = ir.Signless
 	case info.Kind == ir.KindVector && info.Params != 0:
 		d.failf("a binary can have only vectors of one fixed dimension")
+	case info.StrideID() != 0:
+		info.Params = m.ValueAttr(d.operand(info.Params))
 	case info.Kind == ir.KindOther:
 		params := slices.Clone(m.Elems(info.Params))
 		for i, param := range params {

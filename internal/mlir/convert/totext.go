@@ -136,7 +136,11 @@ func (t *textConverter) global(op ir.Op) {
 		return
 	}
 	for i, arg := range m.Args(op) {
-		m.SetArg(op, i, t.inPlace(arg, op))
+		if m.Code(arg) == spirv.OpConstantNull && m.Storage(op) == spirv.StorageClassWorkgroup { // where Vulkan takes no other zero
+			m.SetArg(op, i, mlir.InPlaceConstant(m, mlir.RecordAttr(m, "spirv.null"), m.Type(arg)))
+		} else {
+			m.SetArg(op, i, t.inPlace(arg, op))
+		}
 	}
 	if name, before, ok := entryName(m, op); ok {
 		if name == m.Name(m.Arg(op, 0)) {

@@ -20,6 +20,9 @@ func (t *textConverter) convertShape(info *ir.TypeInfo) {
 			unsupported(m, info.LenValue, "MLIR text cannot have an array of this length")
 		}
 	}
+	if info.StrideID() != 0 {
+		t.typeOperand(&info.Params)
+	}
 	if info.Kind != ir.KindOther {
 		return
 	}
@@ -37,13 +40,19 @@ func (t *textConverter) convertShape(info *ir.TypeInfo) {
 			}
 			t.value(ir.Value(a.Bits))
 			params[i] = mlir.ShapeAttr(m, sizes)
-		case isConstantLike(m.Code(ir.Value(a.Bits))):
-			params[i] = t.operandAttr(param)
 		default:
-			t.operandAttr(param)
+			t.typeOperand(&params[i])
 		}
 	}
 	info.Params = m.ArrayAttr(params...)
+}
+
+// typeOperand converts a value that is an operand of a type. A constant is spelled out, and a symbol stays a value.
+func (t *textConverter) typeOperand(a *ir.Attr) {
+	isConstant := isConstantLike(t.m.Code(ir.Value(t.m.AttrInfo(*a).Bits)))
+	if spelled := t.operandAttr(*a); isConstant {
+		*a = spelled
+	}
 }
 
 // operandAttr returns the text form of an operand of a type or a decoration.

@@ -42,9 +42,17 @@ func graph(c *checker) {
 	c.returns(c.op, results)
 }
 
+// givesArrays widens the end of a graph, whose outputs may be arrays of tensors in a binary.
+func givesArrays(c *checker) *rule {
+	if c.leavesTypes() {
+		return &rule{rest: &composite, place: inGraph}
+	}
+	return nil
+}
+
 func (c *checker) tensors(role string, types []ir.Type) {
 	for i, t := range types {
-		if !c.is(t, isTensor) {
+		if !c.is(t, isTensor) && !c.leavesTypes() {
 			c.opErrorf("type of %v #%d must be a TensorArmType, but got %v", role, i, t)
 		}
 	}

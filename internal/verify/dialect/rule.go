@@ -40,6 +40,9 @@ const (
 )
 
 func (c *checker) apply(r *rule) {
+	if c.leavesTypes() && computes(c.m.Code(c.op)) {
+		r = &anyOperands
+	}
 	if r.beyond != nil {
 		if other := r.beyond(c); other != nil {
 			r = other
@@ -61,6 +64,20 @@ func (c *checker) apply(r *rule) {
 	}
 	if r.check != nil {
 		r.check(c)
+	}
+}
+
+// leavesTypes reports whether the types of the op at hand are left to package verify.
+func (c *checker) leavesTypes() bool { return c.onlyStructure && !c.isDraft() }
+
+// computes reports whether an instruction works on values, so that its rule is about its operands alone.
+func computes(code spirv.Op) bool {
+	switch info := code.Info(); info.Class {
+	case spirv.ClassImage, spirv.ClassConversion, spirv.ClassComposite, spirv.ClassArithmetic, spirv.ClassBit, spirv.ClassRelationalAndLogical,
+		spirv.ClassDerivative, spirv.ClassAtomic, spirv.ClassGroup, spirv.ClassNonUniform:
+		return true
+	default:
+		return info.Set == spirv.SetGLSL
 	}
 }
 
@@ -115,6 +132,8 @@ func (c *checker) place(p place) {
 		c.opErrorf(failed + "op must appear in a spirv.ARM.Graph op's block")
 	}
 }
+
+var anyOperands = rule{rest: &anything, place: inFunction}
 
 // anyInstruction is the rule of the instructions that have no row. Package verify knows their types.
 var anyInstruction = rule{beyond: isTOSA, rest: &spirvType, out: &spirvType, check: followsGrammar}

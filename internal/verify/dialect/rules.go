@@ -290,7 +290,7 @@ var rules = [spirv.NumOps]*rule{
 	spirv.OpExecutionModeId:  {rest: &anything, place: inModule, check: executionModeID},
 	spirv.OpGraphARM:         {place: inModule, check: graph, region: noMore},
 	spirv.OpGraphConstantARM: {out: &tensor, place: inGraph},
-	spirv.OpGraphEndARM:      {rest: &tensor, place: inGraph},
+	spirv.OpGraphEndARM:      {beyond: givesArrays, rest: &tensor, place: inGraph},
 	spirv.OpBuiltinModule:    {before: moduleBlock, check: builtinModule, region: noMore},
 	spirv.OpFuncFunc:         {check: funcFunction, region: noMore},
 	spirv.OpFuncCall:         {rest: &anything, check: deferCall},

@@ -29,8 +29,15 @@ type Verifier struct {
 
 // Verify returns the faults of m. As in MLIR, the first fault ends the work on
 // its function or module, but the functions beside that are still checked.
-func (v *Verifier) Verify(m *ir.Module) diag.List {
+func (v *Verifier) Verify(m *ir.Module) diag.List { return v.verify(m, false) }
+
+// VerifyStructure is Verify without the rules on the types of instructions that package verify has too. It leaves
+// those out only in a module that states what it requires, as one from a binary does.
+func (v *Verifier) VerifyStructure(m *ir.Module) diag.List { return v.verify(m, true) }
+
+func (v *Verifier) verify(m *ir.Module, onlyStructure bool) diag.List {
 	c := &v.c
+	c.onlyStructure = onlyStructure
 	c.m, c.spell, c.faults, c.calls = m, v.Spell, nil, c.calls[:0]
 	c.otherRanks = hasOtherRanks(m)
 	c.classes.Reset(m.NumTypes())
@@ -46,7 +53,8 @@ type checker struct {
 	spell  func(m *ir.Module, op ir.Op) string
 	faults diag.List
 
-	otherRanks bool // some vector type does not have one fixed dimension
+	onlyStructure bool // see VerifyStructure
+	otherRanks    bool // some vector type does not have one fixed dimension
 
 	// The op at hand.
 	op       ir.Op
