@@ -153,7 +153,7 @@ func specComposite(c *checker) {
 		if !c.isConstant(part) && m.Code(part) != spirv.OpUndef {
 			c.errorf("constituent '%v' is not a spec constant", m.Name(part))
 		}
-		if want := m.Part(c.out, uint32(i)); m.Type(part) != want && !c.leavesTypes() {
+		if want := m.Part(c.out, uint32(i)); m.Type(part) != want && !c.defers() {
 			c.errorf("has incorrect types of operands: expected %v, but provided %v", want, m.Type(part))
 		}
 	}

@@ -44,7 +44,7 @@ func graph(c *checker) {
 
 // givesArrays widens the end of a graph, whose outputs may be arrays of tensors in a binary.
 func givesArrays(c *checker) *rule {
-	if c.leavesTypes() {
+	if c.defers() {
 		return &rule{rest: &composite, place: inGraph}
 	}
 	return nil
@@ -52,7 +52,7 @@ func givesArrays(c *checker) *rule {
 
 func (c *checker) tensors(role string, types []ir.Type) {
 	for i, t := range types {
-		if !c.is(t, isTensor) && !c.leavesTypes() {
+		if !c.is(t, isTensor) && !c.defers() {
 			c.opErrorf("type of %v #%d must be a TensorArmType, but got %v", role, i, t)
 		}
 	}

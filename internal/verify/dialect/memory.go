@@ -21,7 +21,7 @@ func variable(c *checker) {
 		c.opErrorf("initializer must be the result of a constant or spirv.GlobalVariable op")
 	}
 	for _, name := range [...]string{"descriptor_set", "binding", "built_in"} {
-		if m.Attr(c.op, name) != 0 {
+		if m.Attr(c.op, name) != 0 && !c.defers() {
 			c.opErrorf("cannot have '%v' attribute (only allowed in spirv.GlobalVariable)", name)
 		}
 	}

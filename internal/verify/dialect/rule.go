@@ -40,7 +40,7 @@ const (
 )
 
 func (c *checker) apply(r *rule) {
-	if c.leavesTypes() && computes(c.m.Code(c.op)) {
+	if c.defers() && computes(c.m.Code(c.op)) {
 		r = &anyOperands
 	}
 	if r.beyond != nil {
@@ -67,8 +67,8 @@ func (c *checker) apply(r *rule) {
 	}
 }
 
-// leavesTypes reports whether the types of the op at hand are left to package verify.
-func (c *checker) leavesTypes() bool { return c.onlyStructure && !c.isDraft() }
+// defers reports whether package verify is to judge the op at hand where MLIR is stricter than SPIR-V.
+func (c *checker) defers() bool { return c.onlyStructure && !c.isDraft() }
 
 // computes reports whether an instruction works on values, so that its rule is about its operands alone.
 func computes(code spirv.Op) bool {

@@ -31,8 +31,8 @@ type Verifier struct {
 // its function or module, but the functions beside that are still checked.
 func (v *Verifier) Verify(m *ir.Module) diag.List { return v.verify(m, false) }
 
-// VerifyStructure is Verify without the rules on the types of instructions that package verify has too. It leaves
-// those out only in a module that states what it requires, as one from a binary does.
+// VerifyStructure is Verify without the rules on operands and decorations for which package verify has its own. It
+// leaves those out only in a module that states what it requires, as one from a binary does.
 func (v *Verifier) VerifyStructure(m *ir.Module) diag.List { return v.verify(m, true) }
 
 func (v *Verifier) verify(m *ir.Module, onlyStructure bool) diag.List {
