@@ -84,7 +84,7 @@ func parses(text []byte) bool { return parseMLIR(ir.NewModule(), text, syntax.Pa
 
 // hostChoices has the options that change the code, for the slots and ids that shaders use most.
 var hostChoices = spvkit.WGSLOptions{
-	FlipY: true, Immediates: true,
+	FlipY: true, Minify: true, Immediates: true,
 	ArraySizes:     map[spvkit.Slot]uint32{{}: 2, {Binding: 1}: 3},
 	Unfilterable:   map[spvkit.Slot]bool{{Binding: 1}: true},
 	StorageFormats: map[spvkit.Slot]string{{}: "r32float", {Binding: 1}: "rgba8unorm"},

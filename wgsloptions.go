@@ -18,6 +18,8 @@ type WGSLOptions struct {
 	Lossy bool
 	// FlipY negates the Y of the position that a vertex shader writes.
 	FlipY bool
+	// Minify asks for the shortest text. Entry points and overrides keep their names in it, and the layout keeps all its names.
+	Minify bool
 	// Spec fixes specialization constants by their id: "true", "-3", "0.5", or the bits as "0x3f000000". Reflect heeds it too.
 	Spec map[uint32]string
 	// Immediates turns push constants into immediate data instead of a uniform buffer.
@@ -94,7 +96,7 @@ const (
 
 func (o *WGSLOptions) parse() (unit.Options, error) {
 	parsed := unit.Options{
-		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Lossy: o.Lossy, AllReadWrite: o.AllReadWrite, DeclaredDepth: o.DeclaredDepth, ZeroDrawParameters: o.ZeroDrawParameters,
+		Entry: o.Entry, Spec: o.Spec, Immediates: o.Immediates, FlipY: o.FlipY, Minify: o.Minify, Lossy: o.Lossy, AllReadWrite: o.AllReadWrite, DeclaredDepth: o.DeclaredDepth, ZeroDrawParameters: o.ZeroDrawParameters,
 		ArraySizes: bySlot(o.ArraySizes), Layers: bySlot(o.Layers), DepthTextures: bySlot(o.DepthTextures), Unfilterable: bySlot(o.Unfilterable), ReadWrite: bySlot(o.ReadWrite),
 		Groups: o.Groups, AddedGroups: o.AddedGroups, SamplerBase: o.SamplerBase, ComparisonBase: o.ComparisonBase, ElementBase: o.ElementBase,
 	}

@@ -28,16 +28,9 @@ func ExampleNewModule() {
 	}
 	fmt.Print(string(result.Output))
 	// Output:
-	// struct FragmentOutput {
-	//   @location(0) fog: vec4f,
-	// }
-	//
-	// var<private> fog: f32;
-	//
 	// @fragment
-	// fn main(@location(0) depth: f32) -> FragmentOutput {
-	//   fog = exp(-depth);
-	//   return FragmentOutput(vec4f(fog, 0.0f, 0.0f, 1.0f));
+	// fn main(@location(0) depth: f32) -> @location(0) vec4f {
+	//   return vec4f(exp(-depth), 0, 0, 1);
 	// }
 }
 

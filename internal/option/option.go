@@ -53,6 +53,8 @@ var WGSL = []Option[spvkit.WGSLOptions]{
 		Set: turnOn(func(o *spvkit.WGSLOptions) *bool { return &o.Lossy })},
 	{Name: "flip-y", Usage: "negate the Y of the position that a vertex shader writes",
 		Set: turnOn(func(o *spvkit.WGSLOptions) *bool { return &o.FlipY })},
+	{Name: "minify", Usage: "write the shortest text; entry points and overrides keep their names",
+		Set: turnOn(func(o *spvkit.WGSLOptions) *bool { return &o.Minify })},
 	{Name: "push-constants", Kind: Single, Default: "uniform", Usage: "turn push constants into `KIND`: uniform or immediate",
 		Set: func(o *spvkit.WGSLOptions, v string) (err error) {
 			o.Immediates, err = isSecond(v, "uniform", "immediate")

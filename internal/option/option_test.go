@@ -12,13 +12,13 @@ import (
 
 func TestApply(t *testing.T) {
 	var got spvkit.Options
-	for _, setting := range []string{"flip-y", "werror", "to=mlir", "max-input=2", "spec=3=0.5", "entry=a=b", "bind=0.1[2]:sampler=3.4", "read-write=all"} {
+	for _, setting := range []string{"flip-y", "minify", "werror", "to=mlir", "max-input=2", "spec=3=0.5", "entry=a=b", "bind=0.1[2]:sampler=3.4", "read-write=all"} {
 		if err := Apply(&got, setting); err != nil {
 			t.Fatal(err)
 		}
 	}
 	want := spvkit.Options{WarningsAsErrors: true, To: spvkit.MLIR, MaxInputSize: 2 << 20, WGSL: spvkit.WGSLOptions{
-		FlipY: true, Spec: map[uint32]string{3: "0.5"}, Entry: "a=b", AllReadWrite: true,
+		FlipY: true, Minify: true, Spec: map[uint32]string{3: "0.5"}, Entry: "a=b", AllReadWrite: true,
 		Bindings: map[spvkit.Source]spvkit.Slot{{Slot: spvkit.Slot{Binding: 1}, Element: 2, Role: spvkit.RoleSampler}: {Set: 3, Binding: 4}},
 	}}
 	if diff := cmp.Diff(want, got); diff != "" {

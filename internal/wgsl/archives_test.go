@@ -57,6 +57,8 @@ func wholeModule(t *testing.T, comment, input string) testCase {
 			options.ReadWrite = map[unit.Slot]bool{{}: true}
 		case "in-place": // binding 1 is binding 0
 			options.AllReadWrite, options.Aliases = true, map[unit.Slot]unit.Slot{slot01: {}}
+		case "minify":
+			options.Minify = true
 		case "zero-draw":
 			options.ZeroDrawParameters = true
 		case "sampler": // for the bindings 0 and 1

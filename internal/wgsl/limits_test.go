@@ -57,7 +57,7 @@ func TestLongExpressionIsSplit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if strings.Count(text, "1u - ") != length || strings.Contains(text, strings.Repeat(")", 21)) {
+	if strings.Count(text, "1 - ") != length || strings.Contains(text, strings.Repeat(")", 21)) {
 		t.Errorf("got\n%s", text)
 	}
 }

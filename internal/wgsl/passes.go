@@ -11,6 +11,7 @@ import (
 	"github.com/spvkit/spvkit/internal/wgsl/lower/number"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/quad"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/restate"
+	"github.com/spvkit/spvkit/internal/wgsl/lower/simplify"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/stageio"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/subgroup"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/uniformity"
@@ -87,6 +88,9 @@ func (t *Translator) newPasses() []pass {
 		// Lower.
 		{name: "order-memory", run: preserving((&memory.Ordering{Usage: usage}).Run)},
 		{name: "lower-stage-io", run: new(stageio.Lowering).Run, ensures: check.StageIO},
+		{name: "restore-returns", run: preserving(simplify.RestoreReturns)},
+		{name: "pass-by-value", run: preserving(new(simplify.Parameters).Run)},
+		{name: "forward-stores", run: new(simplify.Forwarder).Run},
 		{name: "lower-images", run: (&image.Lowering{Usage: usage}).Run, ensures: check.Textures},
 		{name: "hoist-push-constants", run: preserving(memory.HoistPushConstants)},
 		{name: "lower-memory", run: (&memory.Lowering{Usage: usage}).Run, ensures: check.Layout | check.Atomics, refusal: gate},
@@ -96,6 +100,7 @@ func (t *Translator) newPasses() []pass {
 		{name: "expand-extensions", run: preserving(number.ExpandExtensions)},
 		{name: "lower-widths", run: width.Lower, refusal: gate},
 		{name: "isolate-precise", run: number.IsolatePrecise},
+		{name: "simplify-values", run: preserving(new(simplify.Values).Run)},
 		{name: "lower-arithmetic", run: preserving(number.LowerArithmetic), ensures: check.Arithmetic, refusal: gate},
 		{name: "lower-subgroups", run: subgroup.Lower, ensures: check.Subgroups, refusal: setsAside},
 		{name: "link-stages", together: func(p pipeline) { link.Stages(p.linkedUnits()) }},
@@ -207,7 +212,7 @@ var order = [...]struct{ first, then, because string }{
 	{"lower-stage-io", "lower-subgroups", "the lane and the size become parameters of the entry function"},
 	{"lower-stage-io", "store-initializers", "outputs have become private variables, whose initializers WGSL must be able to spell"},
 	{"lower-images", "lower-barriers", "images need a barrier only if one has become read_write"},
-	{"lower-images", "lower-arithmetic", "it leaves copies of values, and a handle must not pass through one"},
+	{"lower-images", "lower-arithmetic", "it uses instructions that WGSL lacks"},
 	{"lower-memory", "lower-barriers", "buffers need a barrier only if one has become writable"},
 	{"lower-memory", "lower-arithmetic", "atomics on floats use NMin and NMax, which WGSL lacks"},
 	{"lower-barriers", "lower-control-flow", "a row of barriers is what the shader has in one block"},
@@ -218,6 +223,17 @@ var order = [...]struct{ first, then, because string }{
 	{"lower-control-flow", "filter-derivatives", "WGSL judges uniformity by the statements that are written"},
 	{"lower-control-flow", "repair-barriers", "WGSL judges uniformity by the statements that are written"},
 	{"store-initializers", "repair-barriers", "a private variable that becomes a local one takes its stores along"},
+	{"specialize-calls", "pass-by-value", "only a whole local variable that is given once cannot change during the call"},
+	{"lower-stage-io", "restore-returns", "an entry function with many returns would be called from a new one"},
+	{"restore-returns", "forward-stores", "each return reads the stores that come before it"},
+	{"pass-by-value", "forward-stores", "a variable that is passed to a call must stay"},
+	{"lower-stage-io", "forward-stores", "outputs have become local variables"},
+	{"forward-stores", "lower-images", "an operand that has become a constant is lowered as one"},
+	{"forward-stores", "simplify-values", "it leaves copies, and parts of structs that are at hand"},
+	{"lower-images", "simplify-values", "it leaves copies of values, and a handle must not pass through one"},
+	{"lower-memory", "simplify-values", "it transposes row-major matrices"},
+	{"isolate-precise", "simplify-values", "a precise product keeps its operands"},
+	{"simplify-values", "lower-arithmetic", "a copy would hide a constant"},
 	{"plan-bindings", "bind-resources", "the plan gives the slots"},
 	{"repair-barriers", "bind-resources", "it may add variables, and binding puts them all in order"},
 }

@@ -41,6 +41,7 @@ export interface WGSLOptions extends ReadOptions {
   entry?: string;
   lossy?: boolean;
   flipY?: boolean;
+  minify?: boolean;
   pushConstants?: 'uniform' | 'immediate';
   drawParameters?: 'uniform' | 'zero';
   arraySize?: BySlot<number>;

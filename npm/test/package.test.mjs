@@ -61,10 +61,10 @@ test('the command works in a pipe, and keeps its inputs', () => {
 
 test('each option is the flag of that name', async () => {
   const options = {
-    flipY: true, lossy: false, entry: 'main', pushConstants: 'uniform', samplerBase: 40, dynamicOffset: ['0.0', 'push'], unfilterable: '0.1',
+    flipY: true, minify: true, lossy: false, entry: 'main', pushConstants: 'uniform', samplerBase: 40, dynamicOffset: ['0.0', 'push'], unfilterable: '0.1',
     bind: { push: '2.0' }, group: { 0: 1 }, spec: { 3: -0 }, sampler: { '0.2': { filter: 'linear', addressU: 'border', maxLod: 0 } }, werror: undefined,
   };
-  const flags = '--flip-y --sampler-base 40 --dynamic-offset 0.0 --dynamic-offset push --unfilterable 0.1 --bind push=2.0 --group 0=1 --sampler 0.2=filter:linear,address-u:border,max-lod:0';
+  const flags = '--flip-y --minify --sampler-base 40 --dynamic-offset 0.0 --dynamic-offset push --unfilterable 0.1 --bind push=2.0 --group 0=1 --sampler 0.2=filter:linear,address-u:border,max-lod:0';
   run(native, ['convert', '--pipeline', '--layout', ...flags.split(' '), '-o', join(project, 'pair/'), 'scene.vert.spv', 'scene.frag.spv'], { cwd: shaders });
   for (const { convertPipeline } of [small, full]) {
     const results = await convertPipeline([vertex, { input: fragment, name: 'sky', entry: 'main' }], options);

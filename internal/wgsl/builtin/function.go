@@ -119,6 +119,9 @@ func (f Function) Info() *Info {
 // IsHelper reports whether f is written by spvkit, and is not WGSL's own.
 func (f Function) IsHelper() bool { return f >= firstHelper }
 
+// TakesTexture reports whether f is one of WGSL's functions on textures.
+func (f Function) TakesTexture() bool { return f >= TextureDimensions && f <= TextureStore }
+
 // IsAcrossLanes reports whether f is a subgroup or quad operation.
 func (f Function) IsAcrossLanes() bool { return f.Info().Effects == acrossLanes }
 

@@ -13,6 +13,7 @@ type Options struct {
 	Immediates         bool              // --push-constants immediate
 	FlipY              bool              // --flip-y
 	Lossy              bool              // --lossy
+	Minify             bool              // --minify
 	ZeroDrawParameters bool              // --draw-parameters zero
 
 	ArraySizes     map[Slot]uint32            // --array-size SET.BINDING=N

@@ -12,9 +12,17 @@ import (
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
-// literal writes the scalar of type t that has the given bits. A bare literal
-// has no suffix, for places that give it its type.
-func (w *Writer) literal(t ir.Type, bits uint64, bare bool, context precedence) {
+// typing says where a literal gets its type from.
+type typing uint8
+
+const (
+	suffixed  typing = iota // 1.0f, 1i, 1u
+	byDefault               // 1.0, 1, 1u: it is all there is to a declaration
+	byContext               // 1, 1, 1: it is converted to a type that is given, or that another operand has
+)
+
+// literal writes the scalar of type t that has the given bits.
+func (w *Writer) literal(t ir.Type, bits uint64, typed typing, context precedence) {
 	var suffix byte
 	var opened bool
 	switch {
@@ -24,7 +32,7 @@ func (w *Writer) literal(t ir.Type, bits uint64, bare bool, context precedence) 
 	case t == ir.U32:
 		w.number(uint32(bits))
 		suffix = 'u'
-	case t == ir.S32 && int32(bits) == math.MinInt32 && !bare:
+	case t == ir.S32 && int32(bits) == math.MinInt32 && typed == suffixed:
 		w.text("i32(-2147483648)") // the minus is an operator, and 2147483648i does not exist
 		return
 	case t == ir.S32:
@@ -36,34 +44,51 @@ func (w *Writer) literal(t ir.Type, bits uint64, bare bool, context precedence) 
 		w.number(size)
 		suffix = 'i'
 	case t == ir.F32 || t == ir.F16:
-		f := float32(analysis.FloatValue(bits, w.m.Info(t).Width))
+		f := math.Float32frombits(uint32(bits))
+		if suffix = 'f'; t == ir.F16 {
+			w.u.Features |= webgpu.ShaderF16
+			f, suffix = float32(analysis.FloatValue(bits, 16)), 'h'
+		}
 		if math.IsInf(float64(f), 0) || f != f {
 			w.nonFinite(t, bits)
 			return
 		}
 		opened = w.openIf(math.Signbit(float64(f)) && context > unary)
-		w.out, suffix = appendFloat(w.out, f), 'f'
-		if t == ir.F16 {
-			w.u.Features |= webgpu.ShaderF16
-			suffix = 'h'
-		}
+		w.out = appendFloat(w.out, f, typed == byContext)
 	default:
 		w.typeName(t) // which refuses it
 	}
-	if !bare {
+	if typed == suffixed || typed == byDefault && (t == ir.U32 || t == ir.F16) {
 		w.char(suffix)
 	}
 	w.closeIf(opened)
 }
 
-// appendFloat appends digits that give exactly f, and that read as a float.
-func appendFloat(out []byte, f float32) []byte {
+// inContext writes v as type t, in a place that converts a literal to that type.
+func (w *Writer) inContext(v ir.Value, t ir.Type, context precedence) {
+	if w.m.Code(v) == spirv.OpConstant && t != ir.F16 { // naga cannot convert to a half everywhere
+		bits, _ := w.m.ScalarBits(v)
+		w.literal(t, bits, byContext, context)
+	} else {
+		w.valueAs(v, t, context)
+	}
+}
+
+// given writes v in a place that has its type.
+func (w *Writer) given(v ir.Value) { w.inContext(v, w.m.Type(v), anything) }
+
+// appendFloat appends digits that give exactly f. They read as a float, unless they may be a whole number.
+func appendFloat(out []byte, f float32, mayBeWhole bool) []byte {
 	start, wide := len(out), float64(f)
 	if size := math.Abs(wide); size < 1<<20 && float64(uint32(2*size)) == 2*size { // most are whole numbers or halves
 		if math.Signbit(wide) {
 			out = append(out, '-')
+			mayBeWhole = mayBeWhole && size != 0 // no integer is a negative zero
 		}
-		return append(appendNumber(out, uint32(size)), '.', "05"[uint32(2*size)%2])
+		if out = appendNumber(out, uint32(size)); mayBeWhole && uint32(2*size)%2 == 0 {
+			return out
+		}
+		return append(out, '.', "05"[uint32(2*size)%2])
 	}
 	if size := math.Abs(wide); size != 0 && (size < 1e-5 || size >= 1e9) {
 		// Compilers read a literal as a double first, which must be in range and round to f.
@@ -96,7 +121,7 @@ func (w *Writer) nonFinite(t ir.Type, bits uint64) {
 
 // composite writes a composite constant as type t. Arrays and structs are declared once, and named.
 func (w *Writer) composite(v ir.Value, t ir.Type) {
-	if kind := w.m.Kind(t); kind == ir.KindVector || kind == ir.KindMatrix {
+	if kind := w.m.Kind(t); kind == ir.KindVector || kind == ir.KindMatrix || w.types[t].isUnwrapped {
 		w.compositeParts(v, t)
 		return
 	}
@@ -113,13 +138,17 @@ func (w *Writer) composite(v ir.Value, t ir.Type) {
 
 func (w *Writer) compositeParts(v ir.Value, t ir.Type) {
 	m := w.m
+	if w.types[t].isUnwrapped {
+		w.value(m.ConstantPart(v, 0), primary)
+		return
+	}
 	const maxParts = 32767 // Dawn's
 	count := m.NumParts(t)
 	if count > maxParts {
 		w.fail(diag.Limit, "a constant has %d elements, and WGSL compilers take at most %d; put it in a buffer", count, maxParts)
 	}
 	w.checkArguments(v, count)
-	if m.Kind(t) == ir.KindVector && isSplat(m.Args(v)) {
+	if m.Kind(t) == ir.KindVector && allSame(m.Args(v)) {
 		count = 1
 	}
 	w.typeName(t)
@@ -138,7 +167,7 @@ func (w *Writer) constantPart(part ir.Value, whole ir.Type) {
 	bits, isScalar := m.ScalarBits(part)
 	switch {
 	case m.Kind(whole) == ir.KindVector && isScalar:
-		w.literal(m.Elem(whole), bits, true, anything)
+		w.literal(m.Elem(whole), bits, byContext, anything)
 	case m.Kind(whole) == ir.KindVector:
 		w.valueAs(part, m.Elem(whole), anything)
 	case m.Code(part) == spirv.OpConstantComposite && info.is&spelledConstant == 0:
@@ -146,11 +175,11 @@ func (w *Writer) constantPart(part ir.Value, whole ir.Type) {
 		info.is |= spelledConstant
 		w.compositeParts(part, m.Type(part))
 	default:
-		w.value(part, anything)
+		w.given(part)
 	}
 }
 
-func isSplat(parts []ir.Value) bool {
+func allSame[T ~uint32](parts []T) bool {
 	for _, part := range parts {
 		if part != parts[0] {
 			return false

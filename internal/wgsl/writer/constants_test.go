@@ -15,13 +15,17 @@ import (
 
 func TestFloatsAreExact(t *testing.T) {
 	check := func(t interface{ Errorf(string, ...any) }, f float32) {
-		text := string(appendFloat(nil, f))
+		text := string(appendFloat(nil, f, false))
 		read, err := strconv.ParseFloat(text, 64) // as compilers do
 		if err != nil || math.Float32bits(float32(read)) != math.Float32bits(f) || math.Abs(read) > math.MaxFloat32 {
 			t.Errorf("%x is written as %s", f, text)
 		}
 		if _, err := strconv.Atoi(text); err == nil {
 			t.Errorf("%s reads as an integer", text)
+		}
+		// An integer has no negative zero.
+		if whole, err := strconv.Atoi(string(appendFloat(nil, f, true))); err == nil && math.Float32bits(float32(whole)) != math.Float32bits(f) {
+			t.Errorf("%x is written as %d", f, whole)
 		}
 	}
 	// The shortest digits of the second give its neighbour if they are rounded twice.

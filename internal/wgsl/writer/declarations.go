@@ -52,7 +52,14 @@ func (w *Writer) global(v ir.Value) {
 	if storage != spirv.StorageClassStorageBuffer {
 		w.checkVariable(m.Pointee(v))
 	}
-	w.startLine()
+	if w.startLine(); w.isTable(v) {
+		w.text("const ")
+		w.name(w.values[v].name)
+		w.text(" = ")
+		w.compositeParts(m.Arg(v, 0), m.Pointee(v))
+		w.text(";\n")
+		return
+	}
 	switch storage {
 	case spirv.StorageClassUniform, spirv.StorageClassStorageBuffer, spirv.StorageClassUniformConstant:
 		group, _ := decorations.Word(spirv.DecorationDescriptorSet)
@@ -79,9 +86,15 @@ func (w *Writer) global(v ir.Value) {
 	w.typeName(m.Pointee(v))
 	if initial := m.Arg(v, 0); storage == spirv.StorageClassPrivate && !w.isZero(initial) {
 		w.text(" = ")
-		w.value(initial, anything)
+		w.given(initial)
 	}
 	w.text(";\n")
+}
+
+// isTable reports whether a global is a constant that is indexed at run time.
+func (w *Writer) isTable(global ir.Value) bool {
+	m, initial := w.m, w.m.Arg(global, 0)
+	return m.Code(initial) == spirv.OpConstantComposite && m.Decorations(global).Has(spirv.DecorationNonWritable) && w.isConstExpression(initial)
 }
 
 // isZero reports whether a variable that WGSL sets to zero needs nothing more to start as v.
@@ -107,7 +120,7 @@ func (w *Writer) overrides() {
 			w.markOverrideExpression(expression)
 			w.value(expression, anything)
 		} else {
-			w.literal(m.Type(o.Value), m.Bits(o.Value), false, anything)
+			w.literal(m.Type(o.Value), m.Bits(o.Value), byDefault, anything)
 		}
 		w.text(";\n")
 	}
@@ -147,9 +160,10 @@ func (w *Writer) function(function ir.Op) {
 	w.name(w.values[function].name)
 	w.parameters(m.Params(function), entry != 0)
 	if result := m.ReturnType(function); result != ir.Void {
-		w.text(" -> ")
+		if w.text(" -> "); entry != 0 {
+			w.outputs(result)
+		}
 		w.typeName(result)
-		w.types[result].stageIO = w.types[result].stageIO || entry != 0
 	}
 	w.open(1)
 	w.tree(m.FirstBlock(function), region{})
@@ -157,6 +171,15 @@ func (w *Writer) function(function ir.Op) {
 	w.char('\n')
 	if w.variableBytes > webgpu.SureVariableBytes {
 		w.u.WarnOfCompilers(function, w.variableBytes, "bytes of variables", webgpu.SureVariableBytes, "keep large data in a buffer, or split the function")
+	}
+}
+
+// outputs prepares the struct that an entry function returns. A single output needs none, and has its attributes here.
+func (w *Writer) outputs(t ir.Type) {
+	info, members := &w.types[t], w.m.Members(t)
+	if info.stageIO, info.isUnwrapped = true, len(members) == 1; info.isUnwrapped {
+		w.stageAttributes(members[0].Decorations)
+		w.nameMembers(t) // for the layout file
 	}
 }
 
@@ -174,7 +197,6 @@ func (w *Writer) parameters(params []ir.Value, ofEntry bool) {
 		}
 		if ofEntry {
 			w.stageAttributes(w.m.Decorations(v))
-			w.types[w.m.Type(v)].stageIO = true
 		}
 		w.declareLocal(v)
 		w.text(": ")
@@ -197,7 +219,11 @@ func (w *Writer) entryAttributes(entry *unit.Entry) {
 		w.text("@fragment\n")
 	default:
 		w.text("@compute @workgroup_size(")
-		for i, size := range entry.WorkgroupSize {
+		sizes := entry.WorkgroupSize[:]
+		for len(sizes) > 1 && w.m.Code(sizes[len(sizes)-1]) == spirv.OpConstant && w.m.Bits(sizes[len(sizes)-1]) == 1 {
+			sizes = sizes[:len(sizes)-1]
+		}
+		for i, size := range sizes {
 			w.comma(i)
 			if bits, ok := w.m.ScalarBits(size); ok {
 				w.number(uint32(bits))

@@ -1,6 +1,9 @@
 package writer
 
 import (
+	"math"
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -38,7 +41,7 @@ func (w *Writer) otherValue(v ir.Value, context precedence) {
 	switch m := w.m; m.Code(v) {
 	case spirv.OpConstant:
 		bits, _ := m.ScalarBits(v)
-		w.literal(m.Type(v), bits, false, context)
+		w.literal(m.Type(v), bits, suffixed, context)
 	case spirv.OpConstantNull, spirv.OpUndef:
 		w.zero(m.Type(v))
 	case spirv.OpConstantComposite, spirv.OpConstantCompositeReplicateEXT,
@@ -62,8 +65,11 @@ func (w *Writer) variableOf(v ir.Value) ir.Value {
 }
 
 func (w *Writer) zero(t ir.Type) {
+	for w.types[t].isUnwrapped {
+		t = w.m.Part(t, 0)
+	}
 	if kind := w.m.Kind(t); kind == ir.KindBool || kind == ir.KindInt || kind == ir.KindFloat {
-		w.literal(t, 0, false, primary)
+		w.literal(t, 0, suffixed, primary)
 		return
 	}
 	if w.typeName(t); t > ir.F16 && t < ir.FirstDeclared {
@@ -82,7 +88,7 @@ func (w *Writer) valueAs(v ir.Value, t ir.Type, context precedence) {
 	}
 	switch isInline, o := w.values[v].form == inline, operatorOf(m.Code(v)); {
 	case m.Code(v) == spirv.OpConstant:
-		w.literal(t, m.Bits(v), false, context)
+		w.literal(t, m.Bits(v), suffixed, context)
 	case m.Code(v) == spirv.OpConstantComposite:
 		w.composite(v, t)
 	case isInline && m.Code(v) == spirv.OpBitcast && w.isInteger(m.Type(m.Arg(v, 0))):
@@ -111,6 +117,8 @@ func (w *Writer) expression(op ir.Op, context precedence) {
 		w.value(first, context)
 	case code == spirv.OpVectorShuffle:
 		w.shuffle(op, context)
+	case code == spirv.OpCompositeExtract && w.isSwizzle(first):
+		w.swizzle(swizzle{first, uint32(laneNames[m.Lit(op, 0)%4]), 1}, context)
 	case code == spirv.OpCompositeExtract:
 		w.value(first, primary)
 		w.path(m.Type(first), m.Lits(op))
@@ -124,26 +132,20 @@ func (w *Writer) specialExpression(op ir.Op, context precedence) {
 	switch code, args := m.Code(op), m.Args(op); code {
 	case spirv.OpFunctionCall:
 		w.name(w.values[args[0]].name)
-		w.arguments(args[1:], false)
+		w.arguments(args[1:], byContext)
 	case spirv.OpWGSLCall:
 		if w.text(w.u.CalleeName(op)); unit.Callee(m, op) == builtin.Phony {
 			w.value(args[0], anything)
 			return
 		}
-		w.arguments(args, len(args) > 0 && w.allFold(args) && !unit.Callee(m, op).IsHelper())
+		w.callArguments(unit.Callee(m, op), args)
 	case spirv.OpCompositeConstruct:
-		w.checkArguments(op, len(args))
-		w.typeName(m.Type(op))
-		if w.isSplatConstructor(op) {
-			args = args[:1]
-		}
-		w.arguments(args, false)
+		w.constructor(op, context)
 	case spirv.OpVectorExtractDynamic:
 		w.value(args[0], primary)
 		w.index(m.Type(args[0]), args[1])
 	case spirv.OpSelect:
-		w.text("select")
-		w.arguments([]ir.Value{args[2], args[1], args[0]}, false)
+		w.selection(args[0], args[1], args[2])
 	case spirv.OpBitcast:
 		w.bitcast(m.Type(op), args[0], context)
 	case spirv.OpArrayLength:
@@ -156,29 +158,105 @@ func (w *Writer) specialExpression(op ir.Op, context precedence) {
 	}
 }
 
-// arguments writes a list in parentheses. It can keep the first from being folded.
-func (w *Writer) arguments(args []ir.Value, atRuntime bool) {
+// arguments writes a list in parentheses.
+func (w *Writer) arguments(args []ir.Value, typed typing) {
 	w.char('(')
-	for i, v := range args {
+	w.argumentsFrom(0, args, typed)
+}
+
+func (w *Writer) argumentsFrom(start int, args []ir.Value, typed typing) {
+	for i := start; i < len(args); i++ {
 		w.comma(i)
-		switch t := w.m.Type(v); {
-		case t >= ir.FirstDeclared && w.m.Kind(t) == ir.KindPointer:
-			w.pointer(v)
-		case i == 0 && atRuntime:
-			w.operand(v, t, true, anything)
-		case i+1 < len(args) && t >= ir.Bool && t < ir.U32:
-			w.value(v, unary) // or "a < b, c > d" would read as a template list
-		default:
-			w.value(v, anything)
+		w.argument(args[i], typed, i+1 == len(args))
+	}
+	w.char(')')
+}
+
+func (w *Writer) argument(v ir.Value, typed typing, isLast bool) {
+	switch t := w.m.Type(v); {
+	case t >= ir.FirstDeclared && w.m.Kind(t) == ir.KindPointer:
+		w.pointer(v)
+	case !isLast && t >= ir.Bool && t < ir.U32:
+		w.value(v, unary) // or "a < b, c > d" would read as a template list
+	case typed == byContext:
+		w.given(v)
+	default:
+		w.value(v, anything)
+	}
+}
+
+// callArguments writes the arguments of a helper or a built-in function. One that WGSL could evaluate is kept from that.
+func (w *Writer) callArguments(function builtin.Function, args []ir.Value) {
+	switch {
+	case function.IsHelper():
+		w.arguments(args, byContext)
+	case len(args) > 0 && w.folds(args...):
+		w.char('(')
+		w.operand(args[0], w.m.Type(args[0]), true, anything)
+		w.argumentsFrom(1, args, suffixed)
+	case function.TakesTexture() && !slices.ContainsFunc(args, w.isBeyondS32): // a whole number may be of either sign there
+		w.arguments(args, byContext)
+	default:
+		w.arguments(args, suffixed)
+	}
+}
+
+func (w *Writer) isBeyondS32(v ir.Value) bool {
+	return w.m.Type(v) == ir.U32 && w.m.Code(v) == spirv.OpConstant && w.m.Bits(v) > math.MaxInt32
+}
+
+func (w *Writer) constructor(op ir.Op, context precedence) {
+	t, args := w.m.Type(op), w.m.Args(op)
+	if w.types[t].isUnwrapped {
+		w.value(args[0], context)
+		return
+	}
+	w.checkArguments(op, len(args))
+	if w.typeName(t); w.isSplatConstructor(op) {
+		args = args[:1]
+	}
+	if !w.types[t].stageIO || w.countComputed(args) < 2 {
+		w.arguments(args, byContext)
+		return
+	}
+	w.text("(\n")
+	for _, v := range args {
+		w.line("  ")
+		w.given(v)
+		w.text(",\n")
+	}
+	w.line(")")
+}
+
+// countComputed returns how many of some values are computed where they are used.
+func (w *Writer) countComputed(values []ir.Value) (count int) {
+	for _, v := range values {
+		if w.values[v].form == inline && w.m.Code(v) != spirv.OpLoad {
+			count++
 		}
 	}
+	return count
+}
+
+// selection writes an OpSelect.
+func (w *Writer) selection(condition, ifTrue, ifFalse ir.Value) {
+	typed := byContext
+	if w.m.Code(ifTrue) == spirv.OpConstant {
+		typed = suffixed
+	}
+	w.text("select(")
+	w.argument(ifFalse, typed, false)
+	w.text(", ")
+	w.argument(ifTrue, byContext, false)
+	w.text(", ")
+	w.scalarOr(condition, w.isSplat(condition), w.m.Type(condition), anything)
 	w.char(')')
 }
 
 // isSplatConstructor reports whether an OpCompositeConstruct has one value in every lane of a vector.
 func (w *Writer) isSplatConstructor(op ir.Op) bool {
 	args := w.m.Args(op)
-	return len(args) > 1 && len(args) == w.m.Lanes(w.m.Type(op)) && isSplat(args)
+	return len(args) > 1 && len(args) == w.m.Lanes(w.m.Type(op)) && allSame(args)
 }
 
 func (w *Writer) bitcast(t ir.Type, v ir.Value, context precedence) {

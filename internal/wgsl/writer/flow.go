@@ -23,9 +23,9 @@ type region struct {
 func (w *Writer) regionOf(op ir.Op) region {
 	m := w.m
 	if m.Code(op) == spirv.OpLoop {
-		return region{op, m.PrevBlock(m.LastBlock(op)), true}
+		return region{op: op, end: m.PrevBlock(m.LastBlock(op)), breakable: true}
 	}
-	return region{op, m.LastBlock(op), m.Code(m.LastOp(m.FirstBlock(op))) == spirv.OpSwitch}
+	return region{op: op, end: m.LastBlock(op), breakable: m.Code(m.LastOp(m.FirstBlock(op))) == spirv.OpSwitch}
 }
 
 func (w *Writer) isLoopHeader(b ir.Block) bool {
@@ -101,7 +101,9 @@ func (w *Writer) follow(edge ir.Successor, r region, last bool) {
 		w.subtree(edge.Block, r, last)
 		return
 	}
-	w.copies(edge)
+	if w.copies(edge); w.blocks[edge.Block].isInBody {
+		w.copies(w.m.Successors(w.statements(edge.Block))[0])
+	}
 	switch {
 	case edge.Block == r.end && last:
 	case w.isMerge(edge.Block):
@@ -117,7 +119,7 @@ func (w *Writer) leave(op ir.Op, endsFunction bool) {
 	switch result := m.ReturnType(ir.Op(w.clock.function)); {
 	case m.Code(op) == spirv.OpReturnValue:
 		w.line("return ")
-		w.value(m.Arg(op, 0), anything)
+		w.given(m.Arg(op, 0))
 		w.text(";\n")
 	case m.Code(op) == spirv.OpUnreachable && m.Code(m.Prev(op)) == spirv.OpSelection && w.blocks[m.LastBlock(m.Prev(op))].edges == 0:
 		// WGSL knows that it is not reached. After a loop, naga does not.
@@ -189,7 +191,7 @@ func (w *Writer) isEmpty(edge ir.Successor, r region) bool {
 	if w.isArm(edge.Block, r) {
 		return w.endsSilently(w.m.FirstOp(edge.Block), r)
 	}
-	return edge.Block == r.end && w.countCopies(edge) == 0
+	return edge.Block == r.end && w.countCopies(edge) == 0 && !w.blocks[edge.Block].isInBody
 }
 
 func (w *Writer) endsSilently(from ir.Op, r region) bool {
@@ -243,7 +245,7 @@ func (w *Writer) switchStatement(op ir.Op, r region) {
 			if edge := w.cases[i].edge; edge == 0 {
 				w.text("default")
 			} else {
-				w.literal(m.Type(selector), m.CaseValue(op, edge-1), false, anything)
+				w.literal(m.Type(selector), m.CaseValue(op, edge-1), byContext, anything)
 			}
 		}
 		w.open(2)

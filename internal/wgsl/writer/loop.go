@@ -15,6 +15,9 @@ func (w *Writer) loop(op, init ir.Op) {
 	test, exit := w.loopTest(loop)
 	steps := w.countSteps(loop)
 	isFor := test != 0 && steps == 1 && w.stepFitsHeader(loop)
+	if !isFor && steps > 0 && w.blocks[loop.Continue].edges == 1 && m.Code(m.LastOp(loop.Continue)) == spirv.OpBranch {
+		w.blocks[loop.Continue].isInBody, steps = true, 0
+	}
 	if init != 0 && (!isFor || len(counters) > 0) {
 		w.statement(init)
 		init = 0

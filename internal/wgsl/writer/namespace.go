@@ -125,7 +125,7 @@ func (t *nameTable) take(text, fallback string, space namespace, owner, current 
 		s = append(s, fallback...)
 	}
 	hash := hashSpelling(s)
-	word := t.words.Find(hash, func(word name) bool { return bytes.Equal(t.bytes(word), s) })
+	word := t.word(s, hash)
 	if word != 0 && (word < t.predeclared || space == ofDeclarations) {
 		s = append(s, "_1"...)
 		hash = hashSpelling(s)
@@ -136,6 +136,17 @@ func (t *nameTable) take(text, fallback string, space namespace, owner, current 
 	}
 	t.claims[id].owner = owner
 	return t.claims[id].name
+}
+
+// word returns the word of WGSL's own that was spelled in the room, or zero.
+func (t *nameTable) word(s []byte, hash uint32) name {
+	return t.words.Find(hash, func(word name) bool { return bytes.Equal(t.bytes(word), s) })
+}
+
+// isWord reports whether a short text is one of WGSL's own words.
+func (t *nameTable) isWord(text string) bool {
+	s := append(t.room()[:0], text...)
+	return t.word(s, hashSpelling(s)) != 0
 }
 
 func (c *claim) isTaken(current scope) bool { return c.owner == moduleScope || c.owner == current }

@@ -29,10 +29,7 @@ func (w *Writer) operation(op ir.Op, o *operator, t ir.Type, context precedence)
 		w.typeName(t)
 	}
 	opened := w.openIf(result != t || o.binds < context)
-	reading := reading{sign: sign, guarded: w.unfoldable(op, o, args), counts: math.MaxUint8}
-	if o.traits&counted != 0 {
-		reading.counts = uint8(max(len(args)-2, 1))
-	}
+	reading := w.readingOf(op, o, args, sign)
 	switch o.syntax {
 	case prefix:
 		w.char(o.text[0])
@@ -65,19 +62,78 @@ type reading struct {
 	sign    ir.Type // integers have its signedness
 	counts  uint8   // but from this one on they are unsigned
 	guarded uint8   // a bit for each that must be left to run time
+	splat   uint8   // a bit for the vector that is written as the scalar in all its lanes
+	typed   uint8   // a bit for each that needs a suffix if it is a literal
+}
+
+func (w *Writer) readingOf(op ir.Op, o *operator, args []ir.Value, sign ir.Type) reading {
+	m := w.m
+	r := reading{sign: sign, guarded: w.unfoldable(op, o, args), counts: math.MaxUint8}
+	last := len(args) - 1
+	switch {
+	case o.traits&counted != 0:
+		r.counts = uint8(max(len(args)-2, 1))
+	case o.traits&takesScalar == 0 || r.guarded != 0 || m.Type(op)&3 == 0:
+	case w.isSplat(args[last]):
+		r.splat = 1 << last
+	case last == 1 && w.isSplat(args[0]):
+		r.splat = 1
+	}
+	// Literals alone would be computed as abstract numbers, in another range and precision. So one operand must have a type.
+	if m.Code(op) == spirv.OpGLLdexp {
+		r.typed = 1<<len(args) - 1
+	} else if m.Code(args[0]) == spirv.OpConstant {
+		r.typed = 1
+		for _, v := range args[1:min(len(args), int(r.counts))] {
+			if m.Code(v) != spirv.OpConstant {
+				r.typed = 0
+			}
+		}
+	}
+	return r
 }
 
 // operandAt writes v as the operand at index i of an operation.
 func (w *Writer) operandAt(i uint8, v ir.Value, r reading, context precedence) {
-	t := w.m.Type(v)
-	if r.guarded == 0 && !w.isInteger(t) {
-		w.value(v, context)
-		return
-	}
 	if i >= r.counts {
 		r.sign = ir.U32
 	}
-	w.operand(v, w.withSign(t, r.sign), r.guarded>>i&1 != 0, context)
+	switch t := w.withSign(w.m.Type(v), r.sign); {
+	case r.guarded>>i&1 != 0:
+		w.operand(v, t, true, context)
+	case r.typed>>i&1 != 0:
+		w.valueAs(v, t, context)
+	default:
+		w.scalarOr(v, r.splat>>i&1 != 0, t, context)
+	}
+}
+
+// isSplat reports whether the text for a vector would do nothing but repeat one scalar.
+func (w *Writer) isSplat(v ir.Value) bool {
+	switch m := w.m; m.Code(v) {
+	case spirv.OpConstantComposite:
+		return allSame(m.Args(v))
+	case spirv.OpCompositeConstruct:
+		return w.values[v].form == inline && w.isSplatConstructor(v)
+	case spirv.OpVectorShuffle:
+		return w.values[v].form == inline && allSame(m.Lits(v))
+	}
+	return false
+}
+
+// scalarOr writes v as type t, or if it is a splat, its scalar.
+func (w *Writer) scalarOr(v ir.Value, isSplat bool, t ir.Type, context precedence) {
+	m := w.m
+	switch {
+	case !isSplat:
+		w.inContext(v, t, context)
+	case m.Code(v) != spirv.OpVectorShuffle:
+		w.inContext(m.Arg(v, 0), m.Elem(t), context)
+	case m.Type(v) == t:
+		w.swizzle(w.firstSwizzle(v, m.Lits(v)[:1]), context)
+	default:
+		w.valueAs(v, t, context)
+	}
 }
 
 // infixForm returns an operator's text, and the contexts of its operands.

@@ -45,6 +45,8 @@ const (
 	derivative
 	// counted takes shifts or bit positions as its last operands, which are always unsigned.
 	counted
+	// takesScalar takes a scalar beside a vector: on either side if it is infix, and else last.
+	takesScalar
 )
 
 // operator is an instruction that WGSL has too.
@@ -88,23 +90,23 @@ var operators = [...]operator{
 
 	spirv.OpSNegate:           {"-", prefix, unary, signed, 0},
 	spirv.OpFNegate:           {"-", prefix, unary, likeResult, total},
-	spirv.OpIAdd:              {"+", infix, additive, likeResult, 0},
-	spirv.OpFAdd:              {"+", infix, additive, likeResult, 0},
-	spirv.OpISub:              {"-", infix, additive, likeResult, 0},
-	spirv.OpFSub:              {"-", infix, additive, likeResult, 0},
-	spirv.OpIMul:              {"*", infix, multiplicative, likeResult, 0},
-	spirv.OpFMul:              {"*", infix, multiplicative, likeResult, 0},
+	spirv.OpIAdd:              {"+", infix, additive, likeResult, takesScalar},
+	spirv.OpFAdd:              {"+", infix, additive, likeResult, takesScalar},
+	spirv.OpISub:              {"-", infix, additive, likeResult, takesScalar},
+	spirv.OpFSub:              {"-", infix, additive, likeResult, takesScalar},
+	spirv.OpIMul:              {"*", infix, multiplicative, likeResult, takesScalar},
+	spirv.OpFMul:              {"*", infix, multiplicative, likeResult, takesScalar},
 	spirv.OpVectorTimesScalar: {"*", infix, multiplicative, likeResult, 0},
 	spirv.OpMatrixTimesScalar: {"*", infix, multiplicative, likeResult, 0},
 	spirv.OpVectorTimesMatrix: {"*", infix, multiplicative, likeResult, 0},
 	spirv.OpMatrixTimesVector: {"*", infix, multiplicative, likeResult, 0},
 	spirv.OpMatrixTimesMatrix: {"*", infix, multiplicative, likeResult, 0},
-	spirv.OpUDiv:              {"/", infix, multiplicative, unsigned, 0},
-	spirv.OpSDiv:              {"/", infix, multiplicative, signed, 0},
-	spirv.OpFDiv:              {"/", infix, multiplicative, likeResult, 0},
-	spirv.OpUMod:              {"%", infix, multiplicative, unsigned, 0},
-	spirv.OpSRem:              {"%", infix, multiplicative, signed, 0},
-	spirv.OpFRem:              {"%", infix, multiplicative, likeResult, 0},
+	spirv.OpUDiv:              {"/", infix, multiplicative, unsigned, takesScalar},
+	spirv.OpSDiv:              {"/", infix, multiplicative, signed, takesScalar},
+	spirv.OpFDiv:              {"/", infix, multiplicative, likeResult, takesScalar},
+	spirv.OpUMod:              {"%", infix, multiplicative, unsigned, takesScalar},
+	spirv.OpSRem:              {"%", infix, multiplicative, signed, takesScalar},
+	spirv.OpFRem:              {"%", infix, multiplicative, likeResult, takesScalar},
 	spirv.OpDot:               {"dot", call, primary, likeResult, 0},
 	spirv.OpTranspose:         {"transpose", call, primary, likeResult, 0},
 
@@ -188,7 +190,7 @@ var operators = [...]operator{
 	spirv.OpGLFMin:            {"min", call, primary, likeResult, 0},
 	spirv.OpGLFMax:            {"max", call, primary, likeResult, 0},
 	spirv.OpGLFClamp:          {"clamp", call, primary, likeResult, 0},
-	spirv.OpGLFMix:            {"mix", call, primary, likeResult, 0},
+	spirv.OpGLFMix:            {"mix", call, primary, likeResult, takesScalar},
 	spirv.OpGLStep:            {"step", call, primary, likeResult, 0},
 	spirv.OpGLSmoothStep:      {"smoothstep", call, primary, likeResult, 0},
 	spirv.OpGLFma:             {"fma", call, primary, likeResult, 0},

@@ -1,6 +1,9 @@
 package writer
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -44,10 +47,14 @@ func (w *Writer) shuffle(op ir.Op, context precedence) {
 		w.swizzle(s, context)
 		return
 	}
+	piece := anything
+	if w.m.Elem(w.m.Type(op)) == ir.Bool {
+		piece = unary // see Writer.argument
+	}
 	w.typeName(w.m.Type(op))
 	w.char('(')
 	for {
-		if w.swizzle(s, primary); s.count == len(picks) {
+		if w.swizzle(s, piece); s.count == len(picks) {
 			break
 		}
 		w.text(", ")
@@ -59,6 +66,13 @@ func (w *Writer) shuffle(op ir.Op, context precedence) {
 
 func (w *Writer) swizzle(s swizzle, context precedence) {
 	const inOrder = 'x' | 'y'<<8 | 'z'<<16 | 'w'<<24
+	for w.isSwizzle(s.vector) { // v.zyx.xy is v.zy
+		inner, outer := w.firstSwizzle(s.vector, w.m.Lits(s.vector)), s.lanes
+		s.vector, s.lanes = inner.vector, 0
+		for i := range s.count {
+			s.lanes |= inner.lanes >> (8 * strings.IndexByte(laneNames, byte(outer>>(8*i)))) & 0xff << (8 * i)
+		}
+	}
 	unused := len(laneNames) - s.count
 	if s.lanes == inOrder&(^uint32(0)>>(8*unused&31)) && s.count == w.m.Lanes(w.m.Type(s.vector)) {
 		w.value(s.vector, context)
@@ -67,6 +81,11 @@ func (w *Writer) swizzle(s swizzle, context precedence) {
 	w.value(s.vector, primary)
 	w.out = append(w.out, '.', byte(s.lanes), byte(s.lanes>>8), byte(s.lanes>>16), byte(s.lanes>>24))
 	w.out = w.out[:len(w.out)-unused]
+}
+
+// isSwizzle reports whether v is written as some lanes of one vector.
+func (w *Writer) isSwizzle(v ir.Value) bool {
+	return w.m.Code(v) == spirv.OpVectorShuffle && w.values[v].form == inline && w.m.Arg(v, 0) == w.m.Arg(v, 1)
 }
 
 // place writes the memory that a pointer points to.
@@ -84,6 +103,12 @@ func (w *Writer) place(pointer ir.Value, context precedence) {
 	default:
 		w.value(pointer, primary)
 	}
+}
+
+// isSamePlace reports whether two pointers are one, or the same access chain.
+func (w *Writer) isSamePlace(a, b ir.Value) bool {
+	m := w.m
+	return a == b || m.Arg(a, 0) == m.Arg(b, 0) && ir.IsAccessChain(m.Code(a)) && ir.IsAccessChain(m.Code(b)) && slices.Equal(m.Args(a), m.Args(b))
 }
 
 func (w *Writer) chain(op ir.Op) {
@@ -111,6 +136,9 @@ func (w *Writer) index(t ir.Type, index ir.Value) ir.Type {
 	if bits, ok := m.ScalarBits(index); ok && (bits == 0 || bits < uint64(m.NumParts(t)) || m.Kind(t) == ir.KindRuntimeArray && bits < maxRuntimeIndex) {
 		return w.step(t, uint32(bits))
 	}
+	if from := m.Arg(index, 0); m.Code(index) == spirv.OpBitcast && w.values[index].form == inline && w.isInteger(m.Type(from)) {
+		index = from // it may be of either sign
+	}
 	w.char('[')
 	w.operand(index, m.Type(index), w.folds(index), anything)
 	w.char(']')
@@ -127,8 +155,10 @@ func (w *Writer) step(t ir.Type, i uint32) ir.Type {
 	info := w.m.Info(t)
 	switch info.Kind {
 	case ir.KindStruct:
-		w.char('.')
-		w.member(t, i)
+		if !w.types[t].isUnwrapped {
+			w.char('.')
+			w.member(t, i)
+		}
 		return w.m.Members(t)[i].Type
 	case ir.KindVector:
 		w.out = append(w.out, '.', laneNames[i%4])
@@ -138,4 +168,11 @@ func (w *Writer) step(t ir.Type, i uint32) ir.Type {
 		w.char(']')
 	}
 	return info.Elem
+}
+
+// isLanesOfName reports whether op picks lanes from a vector that has a name. That is as short as a name of its own.
+func (w *Writer) isLanesOfName(op ir.Op) bool {
+	m, from := w.m, w.m.Arg(op, 0)
+	isPick := m.Code(op) == spirv.OpCompositeExtract || m.Code(op) == spirv.OpVectorShuffle && m.Arg(op, 1) == from
+	return isPick && m.Type(from) < ir.FirstDeclared && w.values[from].hasOwnName() && !w.keepsName(op)
 }

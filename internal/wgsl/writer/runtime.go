@@ -20,7 +20,7 @@ func (w *Writer) operand(v ir.Value, t ir.Type, atRuntime bool, context preceden
 		return
 	}
 	w.openRuntime(t)
-	w.valueAs(v, t, anything)
+	w.inContext(v, t, anything)
 	w.char(')')
 }
 
@@ -51,31 +51,60 @@ func (w *Writer) runtimeFunctions(types []ir.Type) {
 	}
 }
 
-// folds reports whether a compiler may know v before the shader runs.
-func (w *Writer) folds(v ir.Value) bool {
+// folding says whether a compiler may know v before the shader runs. The answer is maybe if
+// that is only because of a variable that is declared with let, and could as well be with var.
+func (w *Writer) folding(v ir.Value) answer {
 	info := &w.values[v]
 	if info.folds == unknown {
 		switch code := w.m.Code(v); {
 		case code == spirv.OpConstant:
 			info.folds = yes
-		case code == spirv.OpLoad || code == spirv.OpArgument:
-			info.folds = no
-		case w.isTotal(v, operatorOf(code)):
-			info.folds = answerOf(w.allFold(w.m.Args(v)))
+		case code == spirv.OpLoad || ir.IsAccessChain(code) || w.isTotal(v, operatorOf(code)):
+			info.folds = w.allFolding(w.m.Args(v))
 		default:
 			info.folds = answerOf(code == spirv.OpUndef || ir.TraitsOf(code).Has(ir.Constant|ir.SpecConstant))
 		}
 	}
-	return info.folds == yes
+	return info.folds
 }
 
-func (w *Writer) allFold(values []ir.Value) bool {
+func (w *Writer) allFolding(values []ir.Value) answer {
+	all := yes
 	for _, v := range values {
-		if !w.folds(v) {
-			return false
+		if all = min(all, w.folding(v)); all == no {
+			break
 		}
 	}
-	return true
+	return all
+}
+
+// folds reports whether a compiler may know all of some values before the shader runs. If a var in
+// the place of a let prevents that, it changes the declaration.
+func (w *Writer) folds(values ...ir.Value) bool {
+	all := w.allFolding(values)
+	if all == maybe {
+		w.unfold(values)
+	}
+	return all == yes
+}
+
+// unfold goes from one of some values, which may fold, to its variable, and declares that with var.
+func (w *Writer) unfold(values []ir.Value) {
+	for _, v := range values {
+		switch info := &w.values[v]; {
+		case info.folds == yes:
+			continue
+		case info.folds == no:
+		case info.isVariable():
+			info.folds = no
+			copy(w.out[info.stored:], "var")
+			w.countVariable(w.m.Pointee(v))
+		default:
+			info.folds = no
+			w.unfold(w.m.Args(v))
+		}
+		return
+	}
 }
 
 // isTotal reports whether op is written as it is when all its operands fold.
@@ -97,13 +126,13 @@ func (w *Writer) isTotal(op ir.Op, o *operator) bool {
 func (w *Writer) unfoldable(op ir.Op, o *operator, args []ir.Value) (operands uint8) {
 	last := len(args) - 1
 	switch {
-	case !w.folds(args[last]) && w.m.Code(op) != spirv.OpGLSmoothStep: // every other rule involves the last
+	case w.folding(args[last]) == no && w.m.Code(op) != spirv.OpGLSmoothStep: // every other rule involves the last
 	case w.isRisky(op, args):
 		if w.m.Code(op) == spirv.OpGLSmoothStep {
 			return 1
 		}
 		return 1 << last
-	case w.allFold(args) && !w.isTotal(op, o):
+	case !w.isTotal(op, o) && w.folds(args...):
 		return 1
 	}
 	return 0
@@ -137,7 +166,7 @@ func inOrder(low, high float64) bool { return low <= high }
 // holds reports whether a rule about two operands cannot fail before run time:
 // one does not fold, or both are constants that keep it in every lane. Integers are read as the given type.
 func (w *Writer) holds(a, b ir.Value, integer ir.Type, rule func(a, b float64) bool) bool {
-	if !w.folds(a) || !w.folds(b) {
+	if !w.folds(a, b) {
 		return true
 	}
 	for lane := range w.m.Lanes(w.m.Type(a)) {

@@ -9,6 +9,8 @@ type blockInfo struct {
 	edges uint32 // how many lead here
 	size  uint32 // how much time the schedule gives it and the blocks that only it leads to
 	ends  bool   // one of those has an edge to the end of its region
+	// isInBody says that a continue construct is written at the one edge that leads to it.
+	isInBody bool
 }
 
 // clock orders the places of a function while it is scheduled. It runs backwards

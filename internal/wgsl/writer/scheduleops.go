@@ -2,6 +2,7 @@ package writer
 
 import (
 	"math"
+	"slices"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -181,15 +182,23 @@ func (w *Writer) scheduleStore(op ir.Op, start uint32) {
 }
 
 func (w *Writer) scheduleLoad(op ir.Op) {
-	pointer, changed := w.m.Arg(op, 0), w.clock.effect
-	switch w.m.Storage(pointer) {
+	info, pointer, changed := &w.values[op], w.m.Arg(op, 0), w.clock.effect
+	storage := w.m.Storage(pointer)
+	switch storage {
 	case spirv.StorageClassUniformConstant:
-		w.values[op].form = inline // a handle cannot be given another name
+		info.form = inline // a handle cannot be given another name
 		return
 	case spirv.StorageClassUniform, spirv.StorageClassPushConstant:
 		changed = 0
 	default:
 		changed = max(changed, *w.lastStore(w.m.RootOf(pointer)))
+	}
+	// A variable that no other invocation can write is named at each use, as long as it stays the same.
+	isOwn := w.values[pointer].isVariable() || storage == spirv.StorageClassPrivate && w.m.Code(pointer) == spirv.OpGlobalVariable
+	if isOwn && info.uses == many && info.stamp >= max(w.clock.brace, changed) && !w.keepsName(op) {
+		info.form = inline
+		w.use(pointer, site{stamp: info.stamp})
+		return
 	}
 	w.schedulePlain(op, changed, []ir.Value{pointer})
 }
@@ -219,7 +228,11 @@ func (w *Writer) reachOf(effects builtin.Effects) reach {
 func (w *Writer) scheduleEffect(op ir.Op) {
 	m, info := w.m, &w.values[op]
 	info.form = statement
-	switch next := m.Next(op); m.Code(next) {
+	next := m.Next(op)
+	if ir.IsAccessChain(m.Code(next)) && !slices.Contains(m.Args(next), op) { // of the store, which WGSL evaluates first
+		next = m.Next(next)
+	}
+	switch m.Code(next) {
 	case spirv.OpStore, spirv.OpReturnValue, spirv.OpBranchConditional:
 		if args := m.Args(next); info.uses == 1 && args[len(args)-1] == op {
 			info.form = inline
@@ -235,13 +248,16 @@ func (w *Writer) scheduleEffect(op ir.Op) {
 func (w *Writer) scheduleValue(op ir.Op, r reach) site {
 	info := &w.values[op]
 	if info.uses == 1 && info.stamp >= max(w.clock.brace, r.changed) && info.depth < maxExpressionDepth &&
-		(!r.required || !info.optional) && !w.m.IsNamed(op) {
+		(!r.required || !info.optional) && !w.keepsName(op) {
 		info.form = inline
 		return site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}
 	}
 	info.form = statement
 	return site{stamp: w.clock.now}
 }
+
+// keepsName reports whether the author's name for a value is to be seen.
+func (w *Writer) keepsName(v ir.Value) bool { return w.m.IsNamed(v) && !w.u.Options.Minify }
 
 // site is the place at which an operand is written.
 type site struct {
@@ -258,12 +274,12 @@ func (w *Writer) useAll(op ir.Op, at site) {
 
 func (w *Writer) use(v ir.Value, at site) {
 	info := &w.values[v]
-	if !info.isVariable() {
-		info.stamp, info.depth, info.optional = at.stamp, at.depth, at.optional
-	} else if info.uses == 0 {
-		info.stamp = w.clock.now
-	} else if info.link != 0 {
+	if info.uses == 0 {
+		info.uses, info.stamp, info.depth, info.optional = 1, at.stamp, at.depth, at.optional
+		return
+	}
+	info.uses, info.stamp = many, min(info.stamp, at.stamp)
+	if info.link != 0 && info.isVariable() {
 		w.values[info.link].form, info.link = statement, 0
 	}
-	info.uses = min(info.uses+1, many)
 }

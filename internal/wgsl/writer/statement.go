@@ -25,6 +25,8 @@ func (w *Writer) statements(b ir.Block) ir.Op {
 			op = m.Next(op)
 		case code == spirv.OpCompositeInsert || code == spirv.OpVectorInsertDynamic:
 			w.insert(op)
+		case w.isLanesOfName(op):
+			w.values[op].form = inline
 		default:
 			w.statement(op)
 		}
@@ -46,7 +48,7 @@ func (w *Writer) simpleStatement(op ir.Op) {
 	case code == spirv.OpStore && info.form == statement:
 		w.place(m.Arg(op, 0), anything)
 		w.assign(m.Arg(op, 1), func(v ir.Value) bool {
-			return m.Code(v) == spirv.OpLoad && m.Arg(v, 0) == m.Arg(op, 0) && w.values[v].form == inline
+			return m.Code(v) == spirv.OpLoad && w.values[v].form == inline && w.isSamePlace(m.Arg(v, 0), m.Arg(op, 0))
 		})
 	case code == spirv.OpStore:
 		w.variable(m.Arg(op, 0), m.Pointee(m.Arg(op, 0)), m.Arg(op, 1))
@@ -74,12 +76,12 @@ func (w *Writer) let(v ir.Value) {
 // variable declares v. Its initial value may be none.
 func (w *Writer) variable(v ir.Value, t ir.Type, initial ir.Value) {
 	w.checkVariable(t)
-	// What folds stays a variable, since naga sees through a let.
-	if w.values[v].is&(localVariable|needsMemory) == localVariable && initial != 0 && !w.folds(initial) {
+	if info := &w.values[v]; info.is&(localVariable|needsMemory) == localVariable && initial != 0 && !w.isZero(initial) {
+		info.folds, info.stored = min(w.folding(initial), maybe), uint32(len(w.out))
 		w.text("let ")
 	} else {
 		w.text("var ")
-		w.variableBytes += min(w.footprints.Of(t).Size, 1<<32)
+		w.countVariable(t)
 	}
 	w.declareLocal(v)
 	if w.isZero(initial) {
@@ -88,8 +90,14 @@ func (w *Writer) variable(v ir.Value, t ir.Type, initial ir.Value) {
 		return
 	}
 	w.text(" = ")
-	w.value(initial, anything)
+	if w.m.Code(initial) == spirv.OpConstant {
+		w.literal(t, w.m.Bits(initial), byDefault, anything)
+	} else {
+		w.value(initial, anything)
+	}
 }
+
+func (w *Writer) countVariable(t ir.Type) { w.variableBytes += min(w.footprints.Of(t).Size, 1<<32) }
 
 // assign writes the rest of an assignment, as a compound one if v starts from the old value of the target.
 func (w *Writer) assign(v ir.Value, isTarget func(ir.Value) bool) {
@@ -97,15 +105,18 @@ func (w *Writer) assign(v ir.Value, isTarget func(ir.Value) bool) {
 	switch code := m.Code(v); code {
 	case spirv.OpIAdd, spirv.OpISub, spirv.OpIMul, spirv.OpFAdd, spirv.OpFSub, spirv.OpFMul, spirv.OpFDiv, spirv.OpVectorTimesScalar:
 		if old, change := m.Arg(v, 0), m.Arg(v, 1); w.values[v].form == inline && m.Type(old) == m.Type(v) && isTarget(old) {
-			w.char(' ')
-			w.text(operatorOf(code).text)
-			w.text("= ")
-			w.valueAs(change, w.withSign(m.Type(change), m.Type(v)), anything)
+			sign := operatorOf(code).text[0]
+			if (code == spirv.OpIAdd || code == spirv.OpISub) && m.Code(change) == spirv.OpConstant && m.Bits(change) == 1 {
+				w.out = append(w.out, sign, sign)
+				return
+			}
+			w.out = append(w.out, ' ', sign, '=', ' ')
+			w.scalarOr(change, w.isSplat(change), w.withSign(m.Type(change), m.Type(v)), anything)
 			return
 		}
 	}
 	w.text(" = ")
-	w.value(v, anything)
+	w.given(v)
 }
 
 // insert copies a composite to a variable and changes one part. A chain of inserts shares the variable.
@@ -130,7 +141,7 @@ func (w *Writer) insert(op ir.Op) {
 		w.path(m.Type(op), m.Lits(op))
 	}
 	w.text(" = ")
-	w.value(part, anything)
+	w.given(part)
 	w.text(";\n")
 }
 

@@ -15,9 +15,11 @@ type typeInfo struct {
 	name    name
 	members uint32 // where their names start in Writer.members
 	checked bool   // see checkVariable
-	stageIO bool   // its members have the attributes of stage inputs or outputs
+	stageIO bool   // its members have the attributes of stage outputs
 	depth   uint8  // see depthOf; zero until that is asked
 	runtime bool   // it is in Writer.runtimeTypes
+	// isUnwrapped says that a struct is written as its one member.
+	isUnwrapped bool
 }
 
 func (w *Writer) typeName(t ir.Type) {
@@ -33,6 +35,8 @@ func (w *Writer) typeName(t ir.Type) {
 
 func (w *Writer) otherTypeName(t ir.Type) {
 	switch info := w.m.Info(t); {
+	case w.types[t].isUnwrapped:
+		w.typeName(w.m.Part(t, 0))
 	case info.Kind == ir.KindStruct:
 		w.structName(t)
 	case info.Kind == ir.KindMatrix && info.Elem > ir.F32 && info.Elem < ir.FirstDeclared && info.Len <= 4:
@@ -76,6 +80,18 @@ func (w *Writer) arrayType(info *ir.TypeInfo) {
 		w.number(info.Len)
 	}
 	w.char('>')
+}
+
+// unwrapBlock leaves out the struct that SPIR-V wants around a buffer, if that loses neither a name nor a byte.
+func (w *Writer) unwrapBlock(global ir.Value) {
+	m, t := w.m, w.m.Pointee(global)
+	members := m.Members(t)
+	if len(members) != 1 || members[0].Offset != 0 || !members[0].HasOffset {
+		return
+	}
+	if name := members[0].Name; name == "" || name == m.Name(global) || name == string(w.names.bytes(w.values[global].name)) || w.u.Options.Minify {
+		w.types[t].isUnwrapped = w.footprints.Of(t) == w.footprints.Of(members[0].Type)
+	}
 }
 
 func (w *Writer) structName(t ir.Type) {

@@ -19,6 +19,7 @@ type answer uint8
 const (
 	unknown answer = iota
 	no
+	maybe // see Writer.folding
 	yes
 )
 
@@ -30,7 +31,7 @@ func answerOf(b bool) answer {
 }
 
 type valueInfo struct {
-	// The site of its use, if there is one. Of a variable, stamp is the time of its last use.
+	// The site of its use, if there is one. If there are several, stamp is the time of the last.
 	stamp    uint32
 	depth    uint8
 	optional bool
@@ -42,11 +43,12 @@ type valueInfo struct {
 	// of a variable that is being scheduled, the store that declares it.
 	link ir.Value
 	// stored is, of a function or private variable, when the schedule last passed a store to it.
+	// Once it is declared with let, it is where that keyword stands in the text.
 	stored uint32
 	// next is the first op, from this one on, that is written at its own place.
 	next ir.Op
 
-	folds      answer // see Writer.folds
+	folds      answer // see Writer.folding
 	declarable answer // see Writer.isConstExpression
 	is         marks
 }

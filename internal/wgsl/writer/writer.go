@@ -8,12 +8,14 @@
 package writer
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/wgsl/minify"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
@@ -22,10 +24,15 @@ import (
 func (w *Writer) Write(u *unit.Unit) (_ [][]byte, err error) {
 	defer diag.Catch(&err)
 	w.reset(u)
-	return w.module(), nil
+	sections := w.module()
+	if u.Options.Minify {
+		w.out = minify.Append(w.out[:0], string(bytes.Join(sections, nil)), w.names.isWord, u.M.Tick)
+		sections = append(sections[:0], w.out)
+	}
+	return sections, nil
 }
 
-// Name returns what the last text calls a function, a parameter, a global or an override.
+// Name returns what the last text calls a function, a parameter, a global or an override, before it is minified.
 func (w *Writer) Name(v ir.Value) string { return string(w.names.bytes(w.values[v].name)) }
 
 // MemberName returns what the last text calls a member of a struct that it declares.
@@ -90,6 +97,10 @@ func (w *Writer) reset(u *unit.Unit) {
 // above it must declare, and returns them in order.
 func (w *Writer) module() [][]byte {
 	w.nameModuleScope()
+	for _, v := range w.u.Globals {
+		w.unwrapBlock(v)
+		w.values[v].folds = answerOf(w.isTable(v))
+	}
 	sections := [...]func(*Writer){
 		(*Writer).functions, (*Writer).helpers, (*Writer).globals, (*Writer).overrides,
 		(*Writer).constantDeclarations, (*Writer).structDeclarations, (*Writer).directives,

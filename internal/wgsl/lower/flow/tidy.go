@@ -46,7 +46,7 @@ func (f *Lowering) tidy(region ir.Op, outer enclosing) {
 	case f.blocks.Get(fixed.Merge).nested:
 		f.makeBreakable(region)
 		f.farExits = true
-	case !unstructured && !f.flattenShortCircuit(region, fixed):
+	case !unstructured && !f.flatten(region, fixed):
 		f.measureTail(region, fixed, in.depth)
 	}
 	if unstructured {
@@ -196,43 +196,4 @@ func (f *Lowering) dropArguments(b ir.Block) {
 		m.RemoveBlockArg(b, i)
 	}
 	f.eachEdge(b, func(branch ir.Op, index int) { m.SetSuccessor(branch, index, b) })
-}
-
-// flattenShortCircuit turns the selection that compilers make of "a && b" or
-// "a || b" back into an operator, if b does no harm when it need not run.
-func (f *Lowering) flattenShortCircuit(selection ir.Op, fixed ir.Loop) bool {
-	m := f.m
-	branch, arm := m.FirstOp(fixed.Entry), m.NextBlock(fixed.Entry)
-	results := m.Results(selection)
-	if len(results) != 1 || m.Type(results[0]) != ir.Bool || m.Code(branch) != spirv.OpBranchConditional || m.NextBlock(arm) != fixed.Merge {
-		return false
-	}
-	skip, last := 1, m.LastOp(arm)
-	if m.Successors(branch)[1].Block == arm {
-		skip = 0
-	}
-	if m.Successors(branch)[skip].Block != fixed.Merge || m.Code(last) != spirv.OpBranch || m.Successors(last)[0].Block != fixed.Merge {
-		return false
-	}
-	for op := m.FirstOp(arm); op != last; op = m.Next(op) {
-		if !m.Traits(op).Has(ir.Pure) && m.Code(op) != spirv.OpLoad {
-			return false
-		}
-	}
-
-	left, skipped := m.Arg(branch, 0), f.passed(branch, skip)[0]
-	if m.Code(left) == spirv.OpLogicalNot && m.Arg(left, 0) == skipped {
-		left, skip = skipped, 1-skip
-	}
-	if bits, ok := m.ScalarBits(skipped); skipped != left && (!ok || int(bits) == skip) {
-		return false
-	}
-	b := m.Before(selection)
-	for m.FirstOp(arm) != last {
-		b.Insert(m.FirstOp(arm))
-	}
-	code := [...]spirv.Op{spirv.OpLogicalOr, spirv.OpLogicalAnd}[skip]
-	m.ReplaceUses(results[0], b.Op(code, ir.Bool, left, f.passed(last, 0)[0]))
-	m.Erase(selection)
-	return true
 }

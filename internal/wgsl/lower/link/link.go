@@ -190,13 +190,18 @@ func (s *slot) gather(b lanes.Builder, find func(lane) ir.Value) ir.Value {
 // send has the vertex shader return the slots, and its built-ins.
 func send(vertex stage, slots []slot) {
 	m, function := vertex.M, vertex.Entry.Function
-	var exit ir.Op
+	old, t := *m.Struct(m.ReturnType(function)), m.NewStruct()
 	for op := range m.Walk(function) {
 		if m.Code(op) == spirv.OpReturnValue {
-			exit = op
+			sendAt(m, op, slots, old, t)
 		}
 	}
-	b, old := lanes.Builder{Builder: m.Before(exit)}, *m.Struct(m.ReturnType(function))
+	m.RetypeFunction(function, t)
+}
+
+// sendAt has one return give the struct t in the place of the old one.
+func sendAt(m *ir.Module, exit ir.Op, slots []slot, old ir.Struct, t ir.Type) {
+	b := lanes.Builder{Builder: m.Before(exit)}
 	type output struct {
 		name  string
 		value ir.Value
@@ -226,8 +231,6 @@ func send(vertex stage, slots []slot) {
 		}
 		members = append(members, ir.Member{Name: s.name, Type: t, Decorations: s.decorations})
 	}
-	t := m.NewStruct()
 	m.SetStruct(t, ir.Struct{Name: old.Name, Members: append(members, builtIns...)})
 	m.SetArg(exit, 0, b.Construct(t, append(values, builtInValues...)...))
-	m.RetypeFunction(function, t)
 }

@@ -33,7 +33,7 @@ func LowerArithmetic(u *unit.Unit) {
 var isAlwaysLegal = ir.CodeSet{
 	spirv.OpArgument: true, spirv.OpResult: true, spirv.OpGlobalVariable: true, spirv.OpVariable: true, spirv.OpTypeDeclaration: true,
 	spirv.OpConstant: true, spirv.OpConstantComposite: true, spirv.OpLoad: true, spirv.OpStore: true,
-	spirv.OpCompositeExtract: true, spirv.OpCompositeConstruct: true, spirv.OpVectorShuffle: true,
+	spirv.OpCompositeExtract: true, spirv.OpCompositeConstruct: true, spirv.OpVectorShuffle: true, spirv.OpCopyObject: true,
 	spirv.OpFAdd: true, spirv.OpFSub: true, spirv.OpFMul: true, spirv.OpFDiv: true, spirv.OpFNegate: true, spirv.OpDot: true,
 	spirv.OpVectorTimesScalar: true, spirv.OpMatrixTimesVector: true, spirv.OpVectorTimesMatrix: true, spirv.OpMatrixTimesMatrix: true,
 	spirv.OpFOrdLessThan: true, spirv.OpFOrdGreaterThan: true,

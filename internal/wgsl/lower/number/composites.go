@@ -10,11 +10,6 @@ import (
 func (a *arithmetic) lowerOther(code spirv.Op, t ir.Type, args []ir.Value) ir.Value {
 	m := a.m
 	switch code {
-	case spirv.OpCopyObject:
-		// Copies of stage inputs are common, and the writer skips them at less cost.
-		if m.Code(args[0]) != spirv.OpArgument || m.IsReference(t) {
-			return args[0]
-		}
 	case spirv.OpExpectKHR:
 		return args[0]
 	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain:

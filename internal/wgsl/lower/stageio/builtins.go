@@ -148,8 +148,8 @@ func isAllZero(m *ir.Module, constant ir.Value) bool {
 	return !slices.ContainsFunc(m.Args(constant), func(part ir.Value) bool { return !lanes.IsZero(m, part) })
 }
 
-// builtInOutput adds the slot of a built-in that the shader writes.
-func (io *Lowering) builtInOutput(b ir.Builder, leaf *ioLeaf) {
+// builtInOutput adds the slot of a built-in that the shader writes. It is called for each return.
+func (io *Lowering) builtInOutput(b ir.Builder, leaf *ioLeaf, isFirst bool) {
 	m, u, v := io.m, io.u, leaf.variable
 	row := builtin.ValueOf(leaf.builtIn)
 	initial := m.Arg(v.global, 0)
@@ -185,7 +185,7 @@ func (io *Lowering) builtInOutput(b ir.Builder, leaf *ioLeaf) {
 	}
 	switch leaf.builtIn {
 	case spirv.BuiltInPosition:
-		if (initial == 0 || lanes.IsZero(m, initial)) && v.alwaysWritten&leaf.member == 0 {
+		if isFirst && (initial == 0 || lanes.IsZero(m, initial)) && v.alwaysWritten&leaf.member == 0 {
 			start := m.AtStart(m.FirstBlock(io.entry.Function), v.global)
 			start.Store(start.Access(v.global, leaf.path...), nowhere(m))
 		}

@@ -66,7 +66,7 @@ func (io *Lowering) collect(output bool) {
 	io.slots, io.leaves, io.paths = io.slots[:0], io.leaves[:0], io.paths[:0]
 	for _, global := range io.entry.Interface {
 		v := io.variable(global)
-		if v == nil || v.output != output || !output && !io.mayRead(v) || io.refused || v.listedBy == io.entry {
+		if v == nil || v.output != output || !output && !io.mayRead(v, io.body) || io.refused || v.listedBy == io.entry {
 			continue
 		}
 		io.path, v.listedBy = io.path[:0], io.entry
@@ -75,10 +75,10 @@ func (io *Lowering) collect(output bool) {
 	}
 }
 
-// mayRead reports whether the entry point in hand may read an input. One that it
+// mayRead reports whether the function of an entry point may read an input. One that it
 // does not would only make WebGPU ask the host or the stage before for it.
-func (io *Lowering) mayRead(v *ioVariable) bool {
-	return v.used != 0 && (v.reader == 0 || v.reader == io.body || io.function(v.reader).entries == 0)
+func (io *Lowering) mayRead(v *ioVariable, body ir.Op) bool {
+	return v.used != 0 && (v.reader == 0 || v.reader == body || io.function(v.reader).entries == 0)
 }
 
 // read returns place as a list of decorations changes it.
@@ -269,16 +269,19 @@ func (io *Lowering) receive(b ir.Builder) {
 	}
 }
 
-// send returns the struct of all outputs, or zero if there are none.
-func (io *Lowering) send(b ir.Builder) ir.Value {
+// send returns the struct of all outputs, or zero if there are none. t is its type, if an earlier return has made that.
+func (io *Lowering) send(b ir.Builder, t ir.Type) ir.Value {
 	m := io.m
+	for i := range io.slots {
+		io.slots[i].value = 0
+	}
 	for i := range io.leaves {
 		leaf := &io.leaves[i]
 		if leaf.qualifiers&invariantQualifier != 0 && leaf.variable.used&leaf.member != 0 && (!leaf.isBuiltIn || leaf.builtIn != spirv.BuiltInPosition) {
 			io.entry.InvariantOutputs = true
 		}
 		if leaf.isBuiltIn {
-			io.builtInOutput(b, leaf)
+			io.builtInOutput(b, leaf, t == 0)
 		} else {
 			io.fill(b, &io.slots[leaf.slot], leaf)
 		}
@@ -302,11 +305,13 @@ func (io *Lowering) send(b ir.Builder) ir.Value {
 		io.members = append(io.members, ir.Member{Name: slot.name, Type: slot.typ, Decorations: io.attributes(slot)})
 		io.values = append(io.values, slot.value)
 	}
-	t, name := m.NewStruct(), "VertexOutput"
-	if io.entry.Stage == webgpu.Fragment {
-		name = "FragmentOutput"
+	if t == 0 {
+		name := "VertexOutput"
+		if t = m.NewStruct(); io.entry.Stage == webgpu.Fragment {
+			name = "FragmentOutput"
+		}
+		m.SetStruct(t, ir.Struct{Name: name, Members: io.members})
 	}
-	m.SetStruct(t, ir.Struct{Name: name, Members: io.members})
 	return b.Construct(t, io.values...)
 }
 

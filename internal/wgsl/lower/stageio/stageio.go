@@ -13,26 +13,25 @@ import (
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
 
-// Lowering is the pass lower-stage-io. The variables become Private, and an input that
-// only that function loads needs none.
+// Lowering is the pass lower-stage-io. A variable that one entry function has to itself becomes
+// a local one, and any other Private. An input that only that function loads needs none.
 //
-//	in uv; out color                    private color
-//	main() { color = f(uv) }            main(uv) -> Output { color = f(uv); return Output(color) }
+//	in uv; out color
+//	main() { color = f(uv) }            main(uv) -> Output { var color; color = f(uv); return Output(color) }
 //
-// A function that returns in several places, or serves several entry points, is called from a new one.
+// A function that returns in many places, or serves several entry points, is called from a new one.
 type Lowering struct {
 	u *unit.Unit
 	m *ir.Module
 
-	// By pointer type: the Private one that replaces it.
-	private   ir.Table[ir.Type, ir.Type]
-	isIO      []bool                  // likewise: it has one
+	isIO      []bool                  // by pointer type
 	index     ir.Table[ir.Op, uint32] // of a global in variables, or of a function in functions, plus one
 	variables []ioVariable
 	functions []ioFunction
 	chains    []ir.Op
 	loads     []ir.Op
-	users     []ir.Op  // scratch
+	users     []ir.Op // scratch
+	returns   []ioReturn
 	viewIndex ir.Value // the override
 
 	// Of the entry point in hand.
@@ -56,7 +55,7 @@ type Lowering struct {
 func (io *Lowering) Run(u *unit.Unit) unit.Preserved {
 	io.u, io.m = u, u.M
 	io.scan()
-	io.makePrivate()
+	io.retype()
 	io.viewIndex = 0
 	for i := range u.Entries {
 		io.lowerEntry(&u.Entries[i])
@@ -77,6 +76,9 @@ type ioVariable struct {
 	alwaysWritten memberSet
 	// reader is the one function that uses it, if all it does is to load it or a lane of it.
 	reader ir.Op
+	// user is the one function that uses it, or whose entry point lists it, unless isShared.
+	user     ir.Op
+	isShared bool
 	// value stands for it once the variable is gone.
 	value    ir.Value
 	listedBy *unit.Entry
@@ -88,9 +90,28 @@ const allMembers = ^memberSet(0)
 
 func memberBit(i uint64) memberSet { return 1 << min(i, 63) }
 
+func (v *ioVariable) useIn(function ir.Op) {
+	v.user, v.isShared = function, v.isShared || v.user != 0 && v.user != function
+}
+
 type ioFunction struct {
 	entries, returns int
-	lastReturn       ir.Op
+	lastReturn       int // its place in Lowering.returns
+}
+
+// An ioReturn is an OpReturn, in the list of those of one function.
+type ioReturn struct {
+	op       ir.Op
+	previous int
+}
+
+// maxReturns is how often an entry function may spell out its result.
+const maxReturns = 4
+
+// needsWrapper reports whether the function of an entry point cannot become the entry function itself.
+func (io *Lowering) needsWrapper(entry *unit.Entry) bool {
+	facts := io.function(entry.Function)
+	return facts.entries > 1 || entry.Stage != webgpu.Compute && (facts.returns == 0 || facts.returns > maxReturns)
 }
 
 func (io *Lowering) variable(global ir.Value) *ioVariable {
@@ -106,12 +127,10 @@ func (io *Lowering) scan() {
 	u, m := io.u, io.m
 	io.index.Reset(0)
 	io.index.Reserve(m.NumOps())
-	io.private.Reset(m.NumTypes())
-	io.isIO = ir.Zeroed(io.isIO, 2*m.NumTypes()) // each may add a private one
+	io.isIO = ir.Zeroed(io.isIO, m.NumTypes())
 	io.variables, io.chains, io.loads = io.variables[:0], io.chains[:0], io.loads[:0]
 	for t := range m.DeclaredTypes() {
 		if info := m.Info(t); info.Kind == ir.KindPointer && (info.Storage == spirv.StorageClassInput || info.Storage == spirv.StorageClassOutput) {
-			io.private.Set(t, m.Pointer(info.Elem, spirv.StorageClassPrivate))
 			io.isIO[t] = true
 		}
 	}
@@ -125,9 +144,11 @@ func (io *Lowering) scan() {
 	for i, function := range u.Functions {
 		io.index.Set(function, uint32(i+1))
 	}
+	io.returns = append(io.returns[:0], ioReturn{})
 	for op := range m.Each(spirv.OpReturn) {
 		facts := io.function(m.Function(op))
-		facts.returns, facts.lastReturn = facts.returns+1, op
+		io.returns = append(io.returns, ioReturn{op, facts.lastReturn})
+		facts.returns, facts.lastReturn = facts.returns+1, len(io.returns)-1
 	}
 	for i := range u.Entries {
 		io.function(u.Entries[i].Function).entries++
@@ -199,7 +220,8 @@ func (io *Lowering) noteUse(op ir.Op, pointer ir.Value) {
 	}
 
 	isLane := pointer == root || m.Arg(pointer, 0) == root && indexes == 1 && constant && index < uint64(m.Lanes(t))
-	switch function := m.Function(op); {
+	function := m.Function(op)
+	switch v.useIn(function); {
 	case code != spirv.OpLoad || v.output || !isLane || v.used != 0 && v.reader != function:
 		v.reader = 0
 	default:
@@ -207,8 +229,8 @@ func (io *Lowering) noteUse(op ir.Op, pointer ir.Value) {
 		io.loads = append(io.loads, op)
 	}
 	v.used |= members
-	if facts := io.function(m.Function(op)); code == spirv.OpStore && facts.entries > 0 && len(io.u.Entries) == 1 && m.Lanes(m.Pointee(pointer)) == 4 {
-		if block := m.BlockOf(op); facts.returns == 1 && block == m.BlockOf(facts.lastReturn) {
+	if facts := io.function(function); code == spirv.OpStore && facts.entries > 0 && len(io.u.Entries) == 1 && m.Lanes(m.Pointee(pointer)) == 4 {
+		if block := m.BlockOf(op); facts.returns == 1 && block == m.BlockOf(io.returns[facts.lastReturn].op) {
 			v.alwaysWritten |= members
 		}
 	}
@@ -217,23 +239,40 @@ func (io *Lowering) noteUse(op ir.Op, pointer ir.Value) {
 	}
 }
 
-func (io *Lowering) makePrivate() {
+// retype decides which variables become local, and changes the types of all and of their access chains.
+func (io *Lowering) retype() {
 	m := io.m
-	for _, op := range io.chains {
-		m.SetType(op, io.private.Get(m.Type(op)))
+	for i := range io.u.Entries {
+		entry := &io.u.Entries[i]
+		isWrapped := io.needsWrapper(entry)
+		for _, global := range entry.Interface {
+			if v := io.variable(global); v != nil && (v.output || io.mayRead(v, entry.Function)) {
+				v.useIn(entry.Function)
+				v.isShared = v.isShared || isWrapped
+			}
+		}
 	}
-	for _, v := range io.variables {
-		m.SetType(v.global, io.private.Get(m.Type(v.global)))
-		m.SetLit(v.global, 0, uint32(spirv.StorageClassPrivate))
+	for i := range io.variables {
+		v, storage := &io.variables[i], spirv.StorageClassFunction
+		if v.isShared = v.isShared || v.user == 0 || io.function(v.user).entries == 0; v.isShared {
+			storage = spirv.StorageClassPrivate
+		}
+		if v.output || v.used != 0 {
+			m.SetType(v.global, m.Pointer(m.Pointee(v.global), storage))
+			m.SetLit(v.global, 0, uint32(storage))
+		}
+	}
+	for _, op := range io.chains {
+		m.SetType(op, m.Pointer(m.Pointee(op), m.Storage(m.RootOf(op))))
 	}
 }
 
 func (io *Lowering) lowerEntry(entry *unit.Entry) {
 	m := io.m
-	facts, body := *io.function(entry.Function), entry.Function
-	exit := facts.lastReturn
-	if facts.entries > 1 || facts.returns != 1 && entry.Stage != webgpu.Compute {
-		entry.Function, exit = io.wrap(body)
+	exit, body := io.returns[io.function(entry.Function).lastReturn], entry.Function
+	if io.needsWrapper(entry) {
+		exit.previous = 0
+		entry.Function, exit.op = io.wrap(body)
 		io.u.Functions = append(io.u.Functions, entry.Function)
 		io.u.SetStages(entry.Function, entry.Stage)
 	}
@@ -247,9 +286,15 @@ func (io *Lowering) lowerEntry(entry *unit.Entry) {
 	io.collect(true)
 	io.noteVaryings()
 	var results []ir.Type
-	if result := io.send(m.Before(exit)); result != 0 {
-		m.Rewrite(exit, spirv.OpReturnValue, 0, []ir.Value{result}, nil)
-		results = []ir.Type{m.Type(result)}
+	for t := ir.Type(0); ; exit = io.returns[exit.previous] {
+		result := io.send(m.Before(exit.op), t)
+		if result == 0 {
+			break
+		}
+		m.Rewrite(exit.op, spirv.OpReturnValue, 0, []ir.Value{result}, nil)
+		if t, results = m.Type(result), []ir.Type{m.Type(result)}; exit.previous == 0 {
+			break
+		}
 	}
 	io.types = io.types[:0]
 	for _, v := range m.Params(entry.Function) {
@@ -286,7 +331,7 @@ func (io *Lowering) wrap(body ir.Op) (function, exit ir.Op) {
 	return function, b.Op(spirv.OpReturn, 0)
 }
 
-// finish takes the loads of inputs that have no variable from their values, and drops those variables.
+// finish takes the loads of inputs that have no variable from their values, drops those variables, and moves the local ones.
 func (io *Lowering) finish() {
 	u, m := io.u, io.m
 	for _, load := range io.loads {
@@ -298,9 +343,12 @@ func (io *Lowering) finish() {
 			m.Rewrite(load, spirv.OpCompositeExtract, m.Type(load), []ir.Value{v.value}, []uint32{uint32(lane)})
 		}
 	}
-	for _, v := range io.variables {
+	for _, v := range slices.Backward(io.variables) {
 		if !v.output && (v.value != 0 || v.used == 0) {
 			m.Erase(v.global)
+		} else if !v.isShared {
+			m.SetCode(v.global, spirv.OpVariable)
+			m.AtStart(m.FirstBlock(v.user), v.global).Insert(v.global)
 		}
 	}
 	for _, chain := range io.chains {
@@ -308,5 +356,5 @@ func (io *Lowering) finish() {
 			m.Erase(chain)
 		}
 	}
-	u.Globals = slices.DeleteFunc(u.Globals, func(v ir.Value) bool { return m.Code(v) == spirv.OpNone })
+	u.Globals = slices.DeleteFunc(u.Globals, func(v ir.Value) bool { return m.Code(v) != spirv.OpGlobalVariable })
 }

@@ -17,7 +17,7 @@ import (
 
 // FilterDerivatives turns WGSL's check of derivatives off, if one may be in non-uniform control flow.
 func (g *Screen) FilterDerivatives(u *unit.Unit) {
-	u.FilterDerivatives = g.doubts(u)&derivativeNeed != 0
+	u.FilterDerivatives = g.doubts(u)&derivativeNeed != 0 && !branchesAlike(u.M)
 }
 
 // RepairBarriers rewrites what decides whether a barrier is reached until WGSL can prove it uniform.
