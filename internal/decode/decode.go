@@ -41,6 +41,8 @@ type Decoder struct {
 	body        body
 	imports     ir.Table[ir.Op, importedSet]
 
+	batch   batchRoom
+	shapes  [regularCodes]shape // by the opcode of the binary
 	layouts [spirv.NumOps]opLayout
 	cursor  spirv.Cursor
 }

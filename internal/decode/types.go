@@ -71,7 +71,7 @@ func (d *Decoder) declareType(code spirv.Op, operands []uint32) {
 	case code == spirv.OpTypeFunction:
 		t = d.functionType(operands)
 	default:
-		t = d.m.Intern(d.shape(code, e, operands))
+		t = d.m.Intern(d.typeShape(code, e, operands))
 		d.checkUnique(t)
 	}
 
@@ -103,7 +103,7 @@ func (d *Decoder) checkUnique(t ir.Type) {
 	d.types.declared.Set(t, true)
 }
 
-func (d *Decoder) shape(code spirv.Op, e *idEntry, operands []uint32) ir.TypeInfo {
+func (d *Decoder) typeShape(code spirv.Op, e *idEntry, operands []uint32) ir.TypeInfo {
 	switch code {
 	case spirv.OpTypeVoid:
 		d.need(operands, 0, 0)

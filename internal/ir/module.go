@@ -25,7 +25,7 @@ type Module struct {
 
 	nodes      []node
 	details    []detail // parallel to nodes
-	roomUntil  int      // the length of nodes at which Make next calls makeRoom
+	roomUntil  int      // the length of nodes at which Make next calls growAndMake
 	extras     []extra
 	structures []structure
 	blocks     []block
@@ -77,8 +77,9 @@ func store[T any](pool *[]T, items []T) span {
 func storeFew[T any](pool *[]T, items []T) span {
 	start := len(*pool)
 	*pool = (*pool)[:start+len(items)]
-	for i, room := 0, *pool; i < len(items); i++ {
-		room[start+i] = items[i]
+	room := *pool
+	for i, item := range items {
+		room[start+i] = item
 	}
 	return span{uint32(start), uint32(len(items))}
 }

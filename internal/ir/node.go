@@ -62,17 +62,3 @@ func (m *Module) readStructure(op Op) *structure {
 	}
 	return &m.structures[m.details[op].structure]
 }
-
-// lacksRoom reports whether one more op would outgrow a pool, or is due to tick the poller.
-func (m *Module) lacksRoom(args, lits int) bool {
-	return len(m.nodes) >= m.roomUntil || cap(m.operands)-len(m.operands) < args || cap(m.literals)-len(m.literals) < lits
-}
-
-func (m *Module) makeRoom(args, lits int) {
-	m.nodes, m.details = Grow(m.nodes, 1), Grow(m.details, 1)
-	m.operands, m.literals = Grow(m.operands, args), Grow(m.literals, lits)
-	// Ticking for a batch of ops here costs Make nothing.
-	const batch = 256
-	m.roomUntil = min(cap(m.nodes), cap(m.details), len(m.nodes)+batch)
-	m.Ticks(batch)
-}

@@ -10,20 +10,21 @@ import (
 // opcodeIndex lists the ops with each opcode, so that a pass visits only those that concern it. An entry
 // goes stale when its op is erased or changes its opcode, and readers skip it.
 type opcodeIndex struct {
-	codes []spirv.Op // in the order first made
+	codes [spirv.NumOps]spirv.Op // the first count are those in use, in the order first made
+	count int
 	lists [spirv.NumOps][]Op
 }
 
 func (c *opcodeIndex) reset() {
-	for _, code := range c.codes {
+	for _, code := range c.codes[:c.count] {
 		c.lists[code] = c.lists[code][:0]
 	}
-	c.codes = c.codes[:0]
+	c.count = 0
 }
 
 func (c *opcodeIndex) copyFrom(other *opcodeIndex) {
-	c.codes = slices.Clone(other.codes)
-	for _, code := range c.codes {
+	c.codes, c.count = other.codes, other.count
+	for _, code := range c.codes[:c.count] {
 		c.lists[code] = slices.Clone(other.lists[code])
 	}
 }
@@ -31,16 +32,36 @@ func (c *opcodeIndex) copyFrom(other *opcodeIndex) {
 // add appends op to the list for an opcode, and returns its position there.
 func (c *opcodeIndex) add(code spirv.Op, op Op) uint32 {
 	list := &c.lists[code]
+	*list = Grow(*list, 1)
+	return c.addInRoom(list, code, op)
+}
+
+// addInRoom is add for a caller that has the list, and knows that it is not full.
+func (c *opcodeIndex) addInRoom(list *[]Op, code spirv.Op, op Op) uint32 {
 	n := len(*list)
 	if n == 0 {
-		c.codes = append(c.codes, code)
+		c.codes[c.count] = code
+		c.count++
 	}
-	*list = append(*list, op)
+	*list = (*list)[:n+1]
+	(*list)[n] = op
 	return uint32(n)
 }
 
+// addAll adds consecutive ops, from the given one on.
+func (c *opcodeIndex) addAll(first Op, nodes []node) {
+	for i := range nodes {
+		n := &nodes[i]
+		list := &c.lists[n.code]
+		if len(*list) == cap(*list) {
+			*list = Grow(*list, 1)
+		}
+		n.opcodeSlot = c.addInRoom(list, n.code, first+Op(i))
+	}
+}
+
 // Codes returns each opcode that any op of m has ever had.
-func (m *Module) Codes() []spirv.Op { return m.opcodes.codes }
+func (m *Module) Codes() []spirv.Op { return m.opcodes.codes[:m.opcodes.count:m.opcodes.count] }
 
 // MayHave reports whether an op with one of the codes was ever made in m, so
 // that a pass with nothing to do can return at once.

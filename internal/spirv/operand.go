@@ -1,5 +1,7 @@
 package spirv
 
+import "math/bits"
+
 // Quantifier says how often an operand occurs.
 type Quantifier uint8
 
@@ -80,8 +82,9 @@ func (c *Cursor) Literal(kind Kind, value uint32) bool {
 	case category == CategoryValueEnum:
 		return c.add(kind.Enumerant(value))
 	case category == CategoryBitEnum:
-		for bit := uint32(1) << 31; value != 0; bit >>= 1 {
-			if value&bit != 0 && !c.add(kind.Enumerant(bit)) {
+		for value != 0 {
+			bit := uint32(1) << (bits.Len32(value) - 1)
+			if !c.add(kind.Enumerant(bit)) {
 				return false
 			}
 			value &^= bit

@@ -9,11 +9,11 @@ import (
 
 // The rules of instructions that go through pointers.
 var (
-	load           = rule{result: data, operands: []want{pointer}, more: (*Verifier).load}
-	store          = rule{operands: []want{pointer}, more: (*Verifier).store}
+	load           = rule{result: data, more: (*Verifier).load}
+	store          = rule{more: (*Verifier).store}
 	copyMemory     = rule{operands: []want{pointer, pointer}, more: (*Verifier).copyMemory}
 	copyBytes      = rule{operands: []want{pointer, pointer, intScalar}, more: (*Verifier).writeFirst}
-	accessChain    = rule{result: pointer, operands: []want{pointer}, more: (*Verifier).accessChain}
+	accessChain    = rule{result: pointer, more: func(v *Verifier) { v.chain(1) }}
 	pointerChain   = rule{result: pointer, operands: []want{pointer, intScalar}, more: (*Verifier).pointerChain}
 	arrayLength    = rule{result: intScalar | unsigned, operands: []want{pointer}, more: (*Verifier).arrayLength}
 	pointerEqual   = rule{result: boolScalar, operands: []want{pointer, pointer}, more: (*Verifier).comparePointers}
@@ -24,24 +24,39 @@ var (
 // pointee returns what the operand at index i points to, or zero if it is untyped.
 func (v *Verifier) pointee(i int) ir.Type { return v.m.Pointee(v.args[i]) }
 
+// base returns the type of the first operand. The most frequent instructions check here that it is a pointer, and not by a want.
+func (v *Verifier) base() *ir.TypeInfo { return v.m.Info(v.operand(0)) }
+
 func (v *Verifier) load() {
-	if t := v.pointee(0); t != 0 {
-		v.expectResultType(t)
+	base := v.base()
+	if base.Kind != ir.KindPointer || base.Elem != v.result {
+		if v.expectOperand(0, pointer); base.Elem != 0 {
+			v.expectResultType(base.Elem)
+		}
 	}
 	if f := &v.types[v.result]; f.holds&(holdsRuntimeArray|holdsLogicalPointer) != 0 {
 		if v.sized(v.result); f.is&pointer != 0 {
 			v.variablePointer(v.result)
 		}
 	}
-	v.memoryOperands(spirv.MemoryAccessMakePointerAvailable)
+	if v.concernsMemoryOperands(base) {
+		v.memoryOperands(spirv.MemoryAccessMakePointerAvailable)
+	}
 }
 
 func (v *Verifier) store() {
-	if t := v.pointee(0); t != 0 {
-		v.expectType(1, t)
+	base := v.base()
+	if base.Kind != ir.KindPointer || base.Elem != v.operand(1) {
+		if v.expectOperand(0, pointer); base.Elem != 0 {
+			v.expectType(1, base.Elem)
+		}
 	}
-	v.writeFirst()
-	v.memoryOperands(spirv.MemoryAccessMakePointerVisible)
+	if !isOwn(base.Storage) {
+		v.writeFirst()
+	}
+	if v.concernsMemoryOperands(base) {
+		v.memoryOperands(spirv.MemoryAccessMakePointerVisible)
+	}
 }
 
 func (v *Verifier) copyMemory() {
@@ -66,6 +81,11 @@ func (v *Verifier) write(to ir.Value) {
 			v.fail("it writes to a uniform block, which is read-only")
 		}
 	}
+}
+
+// concernsMemoryOperands reports whether an access through a pointer of some type has memory operands, or needs them.
+func (v *Verifier) concernsMemoryOperands(pointer *ir.TypeInfo) bool {
+	return pointer.Storage == spirv.StorageClassPhysicalStorageBuffer || v.m.HasLits(v.op)
 }
 
 // memoryOperands checks the first mask of memory operands, which must lack the given bit.
@@ -96,8 +116,6 @@ func (v *Verifier) memoryMask(forbidden spirv.MemoryAccess) {
 // derivePointer notes that the result points into the same memory as the first operand.
 func (v *Verifier) derivePointer() { v.values[v.op].readOnly = v.values[v.args[0]].readOnly }
 
-func (v *Verifier) accessChain() { v.chain(1) }
-
 func (v *Verifier) pointerChain() {
 	v.variablePointer(v.result)
 	v.chain(2)
@@ -105,8 +123,9 @@ func (v *Verifier) pointerChain() {
 
 // chain checks an access chain whose indexes start at the given operand.
 func (v *Verifier) chain(first int) {
-	m, base, result := v.m, v.m.Info(v.operand(0)), v.m.Info(v.result)
-	if base.Storage != result.Storage {
+	m, base, result := v.m, v.base(), v.m.Info(v.result)
+	if base.Kind != ir.KindPointer || base.Storage != result.Storage {
+		v.expectOperand(0, pointer)
 		v.fail("the result must point into %s as the base does, but points into %s", base.Storage, result.Storage)
 	}
 	if len(v.args)-first > maxIndexes {

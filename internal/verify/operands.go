@@ -57,6 +57,24 @@ func (v *Verifier) useValue(arg ir.Value) {
 	}
 }
 
+// areAvailable reports whether each operand of the op in focus is defined above it in an enclosing block.
+func (v *Verifier) areAvailable() bool {
+	for _, arg := range v.args {
+		if !v.open[v.values[arg].home] {
+			return false
+		}
+	}
+	return true
+}
+
+func (v *Verifier) useOperands(r *rule) {
+	for i, arg := range v.args {
+		if !v.open[v.values[arg].home] {
+			v.useOperand(r, i)
+		}
+	}
+}
+
 // useOperand checks an operand that is not defined above it in an enclosing block.
 func (v *Verifier) useOperand(r *rule, i int) {
 	switch arg := v.args[i]; {

@@ -64,7 +64,7 @@ const (
 	component     = scalars | sameComponent
 )
 
-func (w want) admits(is want) bool { return w == anything || w.fits(is) }
+func (w want) admits(is want) bool { return w.fits(is) || w == anything }
 
 // fits is admits for a want that has classes. No want fits a type that is yet to be checked.
 func (w want) fits(is want) bool { return w&is&(classes|noType) != 0 && w&details&^is == 0 }
@@ -95,19 +95,18 @@ type rule struct {
 // operand returns the type of the id operand at index i.
 func (v *Verifier) operand(i int) ir.Type { return v.m.Type(v.args[i]) }
 
+// meets reports whether a type is as wanted, with its relations to a reference.
 func (v *Verifier) meets(t ir.Type, w want, reference ir.Type) bool {
 	f := &v.types[t]
-	if !w.admits(f.is) {
-		return false
-	}
-	if w&relations == 0 || t == reference {
-		return true
-	}
-	r := &v.types[reference]
+	return w.admits(f.is) && (t == reference || f.relates(w, &v.types[reference]))
+}
+
+// relates reports whether a type has the wanted relations to another.
+func (f *typeFacts) relates(w want, r *typeFacts) bool {
 	return w&identical == 0 &&
+		(w&sameComponent == 0 || f.scalar == r.scalar) &&
 		(w&sameLanes == 0 || f.lanes == r.lanes) &&
-		(w&sameWidth == 0 || f.width == r.width) &&
-		(w&sameComponent == 0 || f.scalar == r.scalar)
+		(w&sameWidth == 0 || f.width == r.width)
 }
 
 func (v *Verifier) expectResult(w want) {
@@ -116,13 +115,32 @@ func (v *Verifier) expectResult(w want) {
 	}
 }
 
-func (v *Verifier) expectOperand(i int, w want) {
-	reference := v.result
+// reference returns the type that the relations of a want are to.
+func (v *Verifier) reference(w want) ir.Type {
 	if w&ofFirst != 0 {
-		reference = v.operand(0)
+		return v.operand(0)
 	}
-	if !v.meets(v.operand(i), w, reference) {
+	return v.result
+}
+
+func (v *Verifier) expectOperand(i int, w want) {
+	if reference := v.reference(w); !v.meets(v.operand(i), w, reference) {
 		v.failOperand(i, v.describe(w, reference))
+	}
+}
+
+// expectOperands is expectOperand for the first operands, one for each want. Its loop has no call that returns.
+func (v *Verifier) expectOperands(wants []want) {
+	for i, arg := range v.args {
+		if i >= len(wants) {
+			return
+		}
+		w, t := wants[i], v.m.Type(arg)
+		f, reference := &v.types[t], v.reference(w)
+		if !w.admits(f.is) || t != reference && !f.relates(w, &v.types[reference]) {
+			v.expectOperand(i, w)
+			return
+		}
 	}
 }
 

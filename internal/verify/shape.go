@@ -19,9 +19,16 @@ type digest struct {
 	ids, moreIDs uint32
 	// freeLits says that its rule checks its literals.
 	freeLits bool
-	// inBlock says that it may be in a block, other than at the end.
-	inBlock bool
+	places   places
 }
+
+// places is a set of where an instruction may stand.
+type places uint8
+
+const (
+	inBlock   places = 1 << iota // but not at its end
+	elsewhere                    // for which the caller answers
+)
 
 // always is the digest.allowedIn of an instruction that needs nothing.
 const always = math.MaxUint64
@@ -31,9 +38,11 @@ const irregular = math.MaxInt32
 
 func digestOf(code spirv.Op) digest {
 	info := code.Info()
-	f := digest{rule: ruleOf(code), result: noType}
-	f.inBlock = !ir.IsTerminator(code) && code != spirv.OpGlobalVariable && code != spirv.OpExtInstImport &&
-		info.Class != spirv.ClassConstantCreation && info.Class != spirv.ClassModeSetting && info.Class != spirv.ClassDebug
+	f := digest{rule: ruleOf(code), result: noType, places: elsewhere}
+	if !ir.IsTerminator(code) && code != spirv.OpGlobalVariable && code != spirv.OpExtInstImport &&
+		info.Class != spirv.ClassConstantCreation && info.Class != spirv.ClassModeSetting && info.Class != spirv.ClassDebug {
+		f.places |= inBlock
+	}
 	switch {
 	case code == spirv.OpSpecConstantOp:
 		f.result = 0
@@ -64,9 +73,9 @@ func digestOf(code spirv.Op) digest {
 	return f
 }
 
-// hasShape reports whether the op in focus is sure to pass shape.
-func (v *Verifier) hasShape(f *digest) bool {
-	return f.allowedIn >= v.modules && uint32(len(v.args))-f.ids <= f.moreIDs && (f.freeLits || !v.m.HasLits(v.op))
+// hasShape reports whether an op with so many id operands is sure to pass shape in the module with the given number.
+func (f *digest) hasShape(module uint64, args int, hasLits bool) bool {
+	return f.allowedIn >= module && uint32(args)-f.ids <= f.moreIDs && (!hasLits || f.freeLits)
 }
 
 // shape checks that the op in focus is available, and has the operands that the grammar gives it.
@@ -86,7 +95,7 @@ func (v *Verifier) shape() {
 		}
 	}
 	switch {
-	case v.hasShape(f):
+	case f.hasShape(v.modules, len(v.args), v.m.HasLits(v.op)):
 	case f.freeLits:
 		v.fail("it has the wrong number of operands")
 	case v.code == spirv.OpExtInst || v.code == spirv.OpExtInstWithForwardRefsKHR:

@@ -48,7 +48,7 @@ func (v *Verifier) initializer(t ir.Type, storage spirv.StorageClass) {
 // variableContent checks that a storage class can hold all that is in a type.
 func (v *Verifier) variableContent(t ir.Type, storage spirv.StorageClass) {
 	holds := v.types[t].holds
-	own := storage == spirv.StorageClassFunction || storage == spirv.StorageClassPrivate
+	own := isOwn(storage)
 	io := isStageIO(storage)
 	external := storage == spirv.StorageClassUniformConstant && v.strict() || isBuffer(storage) ||
 		io && holds&holdsBuiltIn == 0 && !v.m.Decorations(v.op).Has(spirv.DecorationBuiltIn)
@@ -68,6 +68,11 @@ func (v *Verifier) variableContent(t ir.Type, storage spirv.StorageClass) {
 	if v.shader && holds&holdsStored8 != 0 {
 		v.narrowStorage(t, storage, &storage8)
 	}
+}
+
+// isOwn reports whether only one invocation sees a storage class.
+func isOwn(storage spirv.StorageClass) bool {
+	return storage == spirv.StorageClassFunction || storage == spirv.StorageClassPrivate
 }
 
 func isBuffer(storage spirv.StorageClass) bool {

@@ -160,9 +160,9 @@ func (v *Verifier) global(op ir.Op) {
 	facts.progress = started
 	switch code := v.m.Code(op); {
 	case code == spirv.OpGlobalVariable:
-		v.ordinary(op, 0)
+		v.ordinary(op, 0, elsewhere)
 	case code == spirv.OpConstant || mayBeGlobal(code):
-		v.ordinary(op, v.body)
+		v.ordinary(op, v.body, elsewhere)
 	default:
 		v.declaration(op)
 	}
@@ -206,25 +206,26 @@ func (v *Verifier) focus(op ir.Op) {
 	v.op, v.code, v.result, v.args = op, m.Code(op), m.Type(op), m.Args(op)
 }
 
-// ordinary checks an op that has no region and no successors, and leaves it in focus.
-// Its result, if it gives one, is then available wherever home is open.
-func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
-	v.focus(op)
-	f := &v.digests[v.code]
-	if !v.hasShape(f) {
-		v.shape()
-	}
+// ordinary checks an op that has no successors, and returns the next one. An instruction is left in focus, and its
+// result, if it gives one, is then available wherever home is open.
+func (v *Verifier) ordinary(op ir.Op, home ir.Block, at places) ir.Op {
+	m := v.m
+	code, result, args, hasLits, next := m.Code(op), m.Type(op), m.Args(op), m.HasLits(op), m.Next(op)
+	v.op, v.code, v.result, v.args = op, code, result, args
+	f := &v.digests[code]
 	r := f.rule
-	if !f.result.fits(v.types[v.result].is) {
-		r = v.resultAndRule(f)
+	if !f.hasShape(v.modules, len(args), hasLits) || f.places&at == 0 || !f.result.fits(v.types[result].is) {
+		if ir.IsConstruct(code) {
+			v.nested(home)
+			return next
+		}
+		r = v.shapeAndResult(at)
 	}
-	for i, arg := range v.args {
-		if !v.open[v.values[arg].home] {
-			v.useOperand(r, i)
-		}
-		if i < len(r.operands) {
-			v.expectOperand(i, r.operands[i])
-		}
+	if !v.areAvailable() {
+		v.useOperands(r)
+	}
+	if len(r.operands) > 0 {
+		v.expectOperands(r.operands)
 	}
 	if r.stages != 0 {
 		v.limitStages(r.stages)
@@ -235,9 +236,21 @@ func (v *Verifier) ordinary(op ir.Op, home ir.Block) {
 	if v.m.IsDecorated(op) {
 		v.decorationList(v.m.Decorations(op), target{kind: v.kindOfTarget(op)})
 	}
-	if v.result > ir.Void {
+	if result > ir.Void {
 		v.values[op].home = home
 	}
+	return next
+}
+
+// shapeAndResult checks the shape, the place and the result of the op in focus, and returns the rule for its operands.
+func (v *Verifier) shapeAndResult(at places) *rule {
+	if v.shape(); v.digests[v.code].places&at == 0 {
+		v.fail("it cannot be in the middle of a block")
+	}
+	if f := &v.digests[v.code]; f.result.fits(v.types[v.result].is) {
+		return f.rule
+	}
+	return v.resultAndRule(&v.digests[v.code])
 }
 
 // resultAndRule checks the result of the op in focus, and returns the rule for its operands.
