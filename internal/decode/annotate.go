@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -94,7 +95,7 @@ func (d *Decoder) annotateStruct(s *ir.Struct, e *idEntry) {
 		}
 	}
 	if !sorted { // each member's decorations must end up side by side
-		slices.SortStableFunc(decorations, func(a, b annotationIndex) int {
+		sorting.Stable(decorations, func(a, b annotationIndex) int {
 			return cmp.Compare(d.annotations.list[a].member, d.annotations.list[b].member)
 		})
 	}

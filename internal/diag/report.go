@@ -5,11 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/spvkit/spvkit/internal/sorting"
 )
 
 // Source is the input that positions refer to.
@@ -53,7 +54,7 @@ func (s Source) locate(reports []Report) {
 			sorted = append(sorted, &reports[i])
 		}
 	}
-	slices.SortFunc(sorted, func(a, b *Report) int { return cmp.Compare(a.Offset, b.Offset) })
+	sorting.Stable(sorted, func(a, b *Report) int { return cmp.Compare(a.Offset, b.Offset) })
 	line, start, end, text := 1, 0, -1, ""
 	for _, r := range sorted {
 		offset := min(r.Offset, len(s.Text))

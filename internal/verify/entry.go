@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -27,8 +28,8 @@ func (v *Verifier) entryPoints() {
 		v.graph.Ignores = concernsOnlyStage
 	}
 	// Sorted by their literals, which are the model and the name, twins are neighbours.
-	slices.SortStableFunc(v.entries, func(a, b ir.Op) int { return slices.Compare(m.Lits(a), m.Lits(b)) })
-	slices.SortStableFunc(v.modes, func(a, b ir.Op) int { return cmp.Compare(m.Arg(a, 0), m.Arg(b, 0)) })
+	sorting.Stable(v.entries, func(a, b ir.Op) int { return slices.Compare(m.Lits(a), m.Lits(b)) })
+	sorting.Stable(v.modes, func(a, b ir.Op) int { return cmp.Compare(m.Arg(a, 0), m.Arg(b, 0)) })
 	for i, op := range v.entries {
 		if v.focus(op); i > 0 && slices.Equal(v.lits(), m.Lits(v.entries[i-1])) {
 			v.fail("there are two %s entry points named %q", spirv.ExecutionModel(v.lits()[0]), m.EntryPoint(op).Name)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -198,7 +199,7 @@ func (v *Verifier) switchCases(count int) {
 	for i := range count {
 		v.cases = append(v.cases, v.m.CaseValue(v.op, i)&(1<<width-1))
 	}
-	slices.Sort(v.cases)
+	sorting.Ascending(v.cases)
 	for i := 1; i < count; i++ {
 		if v.cases[i] == v.cases[i-1] && v.strict() {
 			v.fail("it has two cases for the value %d", v.cases[i])

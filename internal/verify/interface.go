@@ -3,9 +3,9 @@ package verify
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -181,7 +181,7 @@ func (v *Verifier) collisions(e *entry) {
 	if v.slotsAreApart() {
 		return
 	}
-	slices.SortFunc(v.slots, func(a, b slot) int {
+	sorting.Stable(v.slots, func(a, b slot) int {
 		if a.space != b.space {
 			return int(a.space) - int(b.space)
 		}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -75,7 +75,7 @@ func (v *Verifier) overlaps(t ir.Type) {
 		start := uint64(member.Offset)
 		ranges = append(ranges, memberRange{start, start + roomOf(v.extents.Of(analysis.MemberLayout(v.m, &member))), i})
 	}
-	slices.SortStableFunc(ranges, func(a, b memberRange) int { return cmp.Compare(a.start, b.start) })
+	sorting.Stable(ranges, func(a, b memberRange) int { return cmp.Compare(a.start, b.start) })
 	for i := 1; i < len(ranges); i++ {
 		if before, r := ranges[i-1], ranges[i]; r.start < before.end {
 			v.fail("%s is at offset %d, inside %s", v.memberName(t, r.member), r.start, v.memberName(t, before.member))

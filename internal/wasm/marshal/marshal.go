@@ -5,9 +5,10 @@ package marshal
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/spvkit/spvkit/internal/sorting"
 )
 
 // JSON returns the text of a value.
@@ -34,7 +35,7 @@ func appendValue(text []byte, v reflect.Value) []byte {
 		for _, key := range v.MapKeys() {
 			keys = append(keys, key.String())
 		}
-		slices.Sort(keys)
+		sorting.Ascending(keys)
 		text = append(text, '{')
 		for _, key := range keys {
 			text = appendMember(text, key, v.MapIndex(reflect.ValueOf(key)))

@@ -2,10 +2,10 @@ package hostlayout
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
 	"github.com/spvkit/spvkit/internal/wgsl/plan"
@@ -39,7 +39,7 @@ func entryPoints(u *unit.Unit, usage *plan.Usage, names Names) []layout.EntryPoi
 			e.Outputs = appendVariable(e.Outputs, names.MemberName(result, j), member.Type, member.Decorations)
 		}
 		for _, list := range [...][]layout.Variable{e.Inputs, e.Outputs} {
-			slices.SortFunc(list, func(a, b layout.Variable) int {
+			sorting.Stable(list, func(a, b layout.Variable) int {
 				return cmp.Or(cmp.Compare(a.Location, b.Location), cmp.Compare(a.BlendSource, b.BlendSource))
 			})
 		}
@@ -51,7 +51,7 @@ func entryPoints(u *unit.Unit, usage *plan.Usage, names Names) []layout.EntryPoi
 		used := u.Globals
 		if len(u.Entries) > 1 {
 			used, _ = graph.AppendVariables(nil, entry.Function)
-			slices.SortFunc(used, func(a, b ir.Value) int { return slots[a].Compare(slots[b]) })
+			sorting.Stable(used, func(a, b ir.Value) int { return slots[a].Compare(slots[b]) })
 		}
 		for _, global := range used {
 			if slot, bound := slots[global]; bound {

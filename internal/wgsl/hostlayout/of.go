@@ -3,10 +3,10 @@ package hostlayout
 
 import (
 	"math"
-	"slices"
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
 	"github.com/spvkit/spvkit/internal/wgsl/plan"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
@@ -45,7 +45,7 @@ func Of(u *unit.Unit, usage *plan.Usage, names Names) layout.File {
 			f.RequiredFeatures = append(f.RequiredFeatures, feature.Name)
 		}
 	}
-	slices.Sort(f.RequiredFeatures)
+	sorting.Ascending(f.RequiredFeatures)
 	for _, o := range u.Overrides {
 		if m.NumArgs(o.Value) > 0 {
 			continue // computed from others

@@ -3,6 +3,8 @@ package minify
 import (
 	"slices"
 	"strings"
+
+	"github.com/spvkit/spvkit/internal/sorting"
 )
 
 type symbolID uint32
@@ -108,7 +110,7 @@ func (p *program) rename(isTaken func(string) bool) {
 		for _, id := range s {
 			ids = append(ids, id)
 		}
-		slices.Sort(ids)
+		sorting.Ascending(ids)
 		p.assign(ids, &names, func(name string) bool { return p.symbols[s[name]].isKept })
 	}
 	for _, f := range p.functions {
@@ -130,7 +132,7 @@ func (p *program) assign(ids []symbolID, names *nameSource, isInUse func(string)
 		for i, id := range ids {
 			byUses[i] = uint64(^uint32(p.symbols[id].uses))<<32 | uint64(id)
 		}
-		slices.Sort(byUses)
+		sorting.Ascending(byUses)
 		for i, key := range byUses {
 			ids[i] = symbolID(key)
 		}

@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"slices"
-
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
@@ -26,7 +25,7 @@ func (g *Usage) findImageAccesses() {
 			}
 		}
 	}
-	slices.SortFunc(g.Accesses, func(a, b ImageAccess) int { return int(a.Op) - int(b.Op) })
+	sorting.Stable(g.Accesses, func(a, b ImageAccess) int { return int(a.Op) - int(b.Op) })
 }
 
 func (g *Usage) noteAccess(op ir.Op) {

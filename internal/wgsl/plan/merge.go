@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
@@ -60,7 +61,7 @@ func (p *Plan) Merge(options *unit.Options, usages ...*Usage) {
 			}
 		}
 	}
-	slices.SortFunc(p.resources, func(a, b *Resource) int {
+	sorting.Stable(p.resources, func(a, b *Resource) int {
 		return cmp.Or(compareSources(a, b), slices.Index(usages, a.usage)-slices.Index(usages, b.usage), cmp.Compare(a.Global, b.Global))
 	})
 	if len(usages) > 1 {
@@ -75,7 +76,7 @@ func (p *Plan) Merge(options *unit.Options, usages ...*Usage) {
 		b.Unfiltered = b.Unfiltered || b.IsFilterable() && !b.isFiltered && b.use.Traits.Has(ir.ImageAccess)
 	}
 	p.eachSource(true, p.mergeSamplers)
-	slices.SortStableFunc(p.bindings, func(a, b *Binding) int { return compareSources(&a.use, &b.use) })
+	sorting.Stable(p.bindings, func(a, b *Binding) int { return compareSources(&a.use, &b.use) })
 }
 
 // eachSource visits the resources that have the same source together: the samplers, or all others.

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
@@ -130,7 +131,7 @@ func (g *Usage) NoteDeclarations(u *unit.Unit) {
 			g.notSamplers = append(g.notSamplers, slot)
 		}
 	}
-	slices.SortFunc(g.notSamplers, unit.Slot.Compare)
+	sorting.Stable(g.notSamplers, unit.Slot.Compare)
 }
 
 func missingResources(u *unit.Unit) []unit.Source {
@@ -205,7 +206,7 @@ func (g *Usage) findBuffers() {
 		y, _ := bufferKind(m, b)
 		return cmp.Or(cmp.Compare(x, y), unit.SourceOf(m, a).Compare(unit.SourceOf(m, b)))
 	}
-	slices.SortFunc(g.buffers, func(a, b ir.Value) int { return cmp.Or(compare(a, b), cmp.Compare(a, b)) })
+	sorting.Stable(g.buffers, func(a, b ir.Value) int { return cmp.Or(compare(a, b), cmp.Compare(a, b)) })
 	u.Aliases(g.buffers, func(a, b ir.Value) bool { return compare(a, b) == 0 }, func(views []ir.Value) {
 		kind, _ := bufferKind(m, views[0])
 		id := g.add(Resource{Kind: kind, Global: views[0], Views: len(views)})

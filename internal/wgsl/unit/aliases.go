@@ -2,10 +2,10 @@ package unit
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 )
 
 // Aliases splits variables into the groups that must be held as one: those that name the
@@ -61,7 +61,7 @@ func splitByUsers(variables []ir.Value, users map[ir.Value][]int, visit func([]i
 			}
 		}
 	}
-	slices.SortStableFunc(variables, func(a, b ir.Value) int { return cmp.Compare(find(a), find(b)) })
+	sorting.Stable(variables, func(a, b ir.Value) int { return cmp.Compare(find(a), find(b)) })
 	for len(variables) > 0 {
 		n := 1
 		for n < len(variables) && find(variables[n]) == find(variables[0]) {

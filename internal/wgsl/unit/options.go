@@ -3,6 +3,7 @@ package unit
 import (
 	"slices"
 
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -53,7 +54,7 @@ func (o *Options) Named() (sources []Source) {
 	for source := range o.DynamicOffsets {
 		sources = append(sources, source)
 	}
-	slices.SortFunc(sources, Source.Compare)
+	sorting.Stable(sources, Source.Compare)
 	return slices.Compact(sources)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/webgpu"
 )
@@ -269,11 +270,11 @@ func (w *Writer) groupCases(edges []ir.Successor) {
 		x, y := edges[a.edge], edges[b.edge]
 		return cmp.Or(cmp.Compare(x.Block, y.Block), slices.Compare(w.m.Passed(x), w.m.Passed(y)))
 	}
-	slices.SortStableFunc(cases, compare)
+	sorting.Stable(cases, compare)
 	for i := 1; i < len(cases); i++ {
 		if compare(cases[i-1], cases[i]) == 0 {
 			cases[i].group = cases[i-1].group
 		}
 	}
-	slices.SortStableFunc(cases, func(a, b switchCase) int { return a.group - b.group })
+	sorting.Stable(cases, func(a, b switchCase) int { return a.group - b.group })
 }

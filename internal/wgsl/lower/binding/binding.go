@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/plan"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
@@ -33,7 +34,7 @@ func (b *Binder) Run(u *unit.Unit) unit.Preserved {
 	usage.Bound = slices.DeleteFunc(usage.Bound, func(bound plan.BoundGlobal) bool {
 		return m.Code(bound.Global) == spirv.OpNone || !takesBinding(bound.Global)
 	})
-	slices.SortFunc(usage.Bound, func(x, y plan.BoundGlobal) int {
+	sorting.Stable(usage.Bound, func(x, y plan.BoundGlobal) int {
 		if x.Binding == y.Binding {
 			return int(x.Global) - int(y.Global)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -80,7 +81,7 @@ func (f *Lowering) startExit(branch ir.Op, index int, in enclosing) {
 // to one of the targets. It returns those that are still not reached.
 func (f *Lowering) resumeExits(construct ir.Op, targets []ir.Block, in enclosing) (pending []ir.Block) {
 	m := f.m
-	slices.Sort(targets)
+	sorting.Ascending(targets)
 	next := m.Next(construct)
 	for i, target := range slices.Backward(slices.Compact(targets)) {
 		b, exit := m.Before(next), f.exitTo(target)

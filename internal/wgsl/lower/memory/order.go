@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/plan"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
@@ -184,7 +185,9 @@ func (o *Ordering) signalFollows(fence ir.Op) bool {
 // fenceAtomics puts a fence before each atomic of a compute shader that releases, and after each that acquires.
 func (o *Ordering) fenceAtomics() {
 	m := o.m
-	for _, op := range slices.Sorted(maps.Keys(o.flags)) {
+	flagged := slices.Collect(maps.Keys(o.flags))
+	sorting.Ascending(flagged)
+	for _, op := range flagged {
 		if _, semantics := orderOf(m, op); o.u.Stages(m.Function(op)) == webgpu.Compute {
 			if semantics&releases != 0 {
 				m.Before(op).Op(spirv.OpMemoryBarrier, 0, m.Arg(op, 1), m.Arg(op, 2))

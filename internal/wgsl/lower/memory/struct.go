@@ -2,11 +2,11 @@ package memory
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 )
 
 // A field says where a member of a logical struct is in the physical one.
@@ -48,7 +48,7 @@ func (s *shaper) fitMembers(t ir.Type, mark markID, align uint64) {
 	for i := range members {
 		s.pending = append(s.pending, field{member: uint32(i), offset: members[i].Offset, start: uint64(members[i].Offset)})
 	}
-	slices.SortStableFunc(s.pending[base:], func(a, b field) int { return cmp.Compare(a.offset, b.offset) })
+	sorting.Stable(s.pending[base:], func(a, b field) int { return cmp.Compare(a.offset, b.offset) })
 	for i, end := base, len(s.pending); i < end; i++ {
 		f := s.pending[i]
 		l, room := analysis.MemberLayout(s.m, &members[f.member]), uint64(unlimited)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/plan"
 )
@@ -65,7 +66,7 @@ func (l *Lowering) collect() {
 			add(global, spirv.StorageClassWorkgroup, memoryIdentity{first: views[0]})
 		}
 	})
-	slices.SortFunc(l.variables, func(a, b variable) int {
+	sorting.Stable(l.variables, func(a, b variable) int {
 		return cmp.Or(cmp.Compare(a.memory.first, b.memory.first), cmp.Compare(a.memory.buffer, b.memory.buffer), cmp.Compare(a.global, b.global))
 	})
 	l.indexOf.Reset(0)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/support"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
@@ -70,7 +71,7 @@ func (s *EntrySelector) Run(u *unit.Unit) unit.Preserved {
 	s.modes = slices.AppendSeq(slices.AppendSeq(s.modes[:0], m.Each(spirv.OpExecutionMode)), m.Each(spirv.OpExecutionModeId))
 	modes := s.modes
 	byFunction := func(op, function ir.Op) int { return int(m.Arg(op, 0)) - int(function) }
-	slices.SortStableFunc(modes, func(a, b ir.Op) int { return byFunction(a, m.Arg(b, 0)) })
+	sorting.Stable(modes, func(a, b ir.Op) int { return byFunction(a, m.Arg(b, 0)) })
 	for i := range u.Entries {
 		entry := &u.Entries[i]
 		first, _ := slices.BinarySearchFunc(modes, entry.Function, byFunction)

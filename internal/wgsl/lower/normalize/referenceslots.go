@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -147,7 +148,7 @@ func (s *specializer) exposeVariable(variable ir.Value) {
 			return
 		}
 	}
-	slices.Sort(stores)
+	sorting.Ascending(stores)
 	slot := s.fillSlot(variable, m.Storage(variable), stores)
 	if slot == nil {
 		return

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/lower/lanes"
 )
@@ -43,7 +44,7 @@ func instructionsOn(m *ir.Module, global ir.Value) (instructions, carriers []ir.
 			}
 		}
 	}
-	slices.Sort(instructions)
+	sorting.Ascending(instructions)
 	return instructions, carriers[1:]
 }
 
