@@ -11,6 +11,7 @@ import (
 
 type (
 	passList  []struct{}
+	targetEnv struct{}
 	mlirSteps struct {
 		Passes passList
 		Module string
@@ -20,6 +21,11 @@ type (
 const onlyWGSL = "spvkit/wgsl only turns binaries into WGSL; import spvkit for the rest"
 
 func parsePasses(string) (passList, error) { return nil, errors.New(onlyWGSL) }
+
+func parseTarget(string) (targetEnv, error) { return targetEnv{}, errors.New(onlyWGSL) }
+
+// checkTargetEnv is never reached, since no target is parsed.
+func checkTargetEnv(*driver.Job, targetEnv) error { return nil }
 
 // Transform has no passes to run.
 func (mlirSteps) Transform(*driver.Job) error { return nil }

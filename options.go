@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spvkit/spvkit/internal/target"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
@@ -83,7 +82,7 @@ func (o Options) Validate() error {
 // settings is Options with their text parsed.
 type settings struct {
 	passes passList
-	target target.Env
+	target targetEnv
 	wgsl   unit.Options
 }
 
@@ -101,10 +100,9 @@ func (o *Options) parse() (s settings, err error) {
 			return s, fmt.Errorf("passes: %s", err.Error())
 		}
 	}
-	if o.TargetEnv != "" {
-		var known bool
-		if s.target, known = target.Parse(o.TargetEnv); !known {
-			return s, fmt.Errorf("unknown target %q; the targets are vulkan1.0 to vulkan1.4, spv1.0 to spv1.6 and webgpu", o.TargetEnv)
+	if o.TargetEnv != "" && o.TargetEnv != webGPU {
+		if s.target, err = parseTarget(o.TargetEnv); err != nil {
+			return s, err
 		}
 	}
 	s.wgsl, err = o.WGSL.parse()

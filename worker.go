@@ -10,7 +10,6 @@ import (
 	"github.com/spvkit/spvkit/internal/driver"
 	"github.com/spvkit/spvkit/internal/driver/binary"
 	"github.com/spvkit/spvkit/internal/driver/towgsl"
-	"github.com/spvkit/spvkit/internal/target"
 	"github.com/spvkit/spvkit/internal/verify"
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
@@ -76,7 +75,7 @@ func (w *worker) read(options *Options, parsed *settings) error {
 		case webGPU:
 			return w.wgsl.Check(j)
 		}
-		return target.Check(&j.Module, parsed.target).Err()
+		return checkTargetEnv(j, parsed.target)
 	}
 	return w.Run(checkSize, w.readers.Read, w.mlir.Transform, checkTarget)
 }

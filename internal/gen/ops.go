@@ -13,7 +13,7 @@ type namedOp struct {
 }
 
 func writeOps(f *file) {
-	var constants, infos, setRows file
+	var constants, infos, setRows, nameRows file
 	op := 1
 	for i := range sets {
 		s := &sets[i]
@@ -31,11 +31,12 @@ func writeOps(f *file) {
 			op++
 		}
 		slices.SortFunc(names, func(a, b namedOp) int { return strings.Compare(a.name, b.name) })
-		setRows.linef("Set%s: {importName: %q, first: %d, end: %d, byName: []namedOp{", s.name, s.importName, first, op)
+		setRows.linef("Set%s: {importName: %q, first: %d, end: %d},", s.name, s.importName, first, op)
+		nameRows.linef("Set%s: {", s.name)
 		for row := range slices.Chunk(names, 4) {
-			setRows.linef("%s,", join(row, func(n namedOp) string { return fmt.Sprintf("{%q, %d}", n.name, n.op) }))
+			nameRows.linef("%s,", join(row, func(n namedOp) string { return fmt.Sprintf("{%q, %d}", n.name, n.op) }))
 		}
-		setRows.linef("}},")
+		nameRows.linef("},")
 	}
 
 	f.linef("// The instruction sets.\nconst (\nSetUnknown Set = iota")
@@ -45,6 +46,7 @@ func writeOps(f *file) {
 	f.linef(")\n\n// The instructions of the core set, GLSL.std.450 and OpenCL.std.\nconst (\n%s\nendOfGrammar Op = %d\n)", &constants, op)
 	f.linef("\nvar opInfos = [endOfGrammar]OpInfo{\n%s}", &infos)
 	f.linef("\nvar setInfos = [...]setInfo{\n%s}", &setRows)
+	f.linef("\n// opsByName is apart from setInfos, so that only a program that reads text links it.\nvar opsByName = [...][]namedOp{\n%s}", &nameRows)
 
 	f.linef("\nvar coreOps = [...]Op{")
 	for row := range slices.Chunk(sets[0].Instructions, 4) {

@@ -94,7 +94,6 @@ type Set uint8
 type setInfo struct {
 	importName string // ends in a dot if a version number follows
 	first, end Op     // its ops, sorted by Code
-	byName     []namedOp
 }
 
 type namedOp struct {
@@ -141,7 +140,7 @@ func (s Set) Op(code uint32) Op {
 
 // OpNamed returns the instruction of s with the given name or alias, or OpNone.
 func (s Set) OpNamed(name string) Op {
-	names := setInfos[s].byName
+	names := opsByName[s]
 	if i, ok := slices.BinarySearchFunc(names, name, func(n namedOp, name string) int { return strings.Compare(n.name, name) }); ok {
 		return names[i].op
 	}

@@ -2518,7 +2518,28 @@ var opInfos = [endOfGrammar]OpInfo{
 }
 
 var setInfos = [...]setInfo{
-	SetCore: {importName: "", first: 1, end: 872, byName: []namedOp{
+	SetCore:              {importName: "", first: 1, end: 872},
+	SetGLSL:              {importName: "GLSL.std.450", first: 872, end: 953},
+	SetOpenCL:            {importName: "OpenCL.std", first: 953, end: 1115},
+	SetDebugInfo:         {importName: "DebugInfo", first: 1115, end: 1149},
+	SetOpenCLDebugInfo:   {importName: "OpenCL.DebugInfo.100", first: 1149, end: 1186},
+	SetShaderDebugInfo:   {importName: "NonSemantic.Shader.DebugInfo.", first: 1186, end: 1232},
+	SetDebugPrintf:       {importName: "NonSemantic.DebugPrintf", first: 1232, end: 1233},
+	SetDebugBreak:        {importName: "NonSemantic.DebugBreak", first: 1233, end: 1234},
+	SetClspvReflection:   {importName: "NonSemantic.ClspvReflection.", first: 1234, end: 1276},
+	SetVkspReflection:    {importName: "NonSemantic.VkspReflection.", first: 1276, end: 1284},
+	SetAMDGCNShader:      {importName: "SPV_AMD_gcn_shader", first: 1284, end: 1287},
+	SetAMDShaderBallot:   {importName: "SPV_AMD_shader_ballot", first: 1287, end: 1291},
+	SetAMDExplicitVertex: {importName: "SPV_AMD_shader_explicit_vertex_parameter", first: 1291, end: 1292},
+	SetAMDTrinaryMinMax:  {importName: "SPV_AMD_shader_trinary_minmax", first: 1292, end: 1301},
+	SetTOSA:              {importName: "TOSA.001000.1", first: 1301, end: 1367},
+	SetMotionEngine:      {importName: "Arm.MotionEngine.100", first: 1367, end: 1370},
+	SetExperimentalML:    {importName: "Arm.ExperimentalMLOperations.1", first: 1370, end: 1371},
+}
+
+// opsByName is apart from setInfos, so that only a program that reads text links it.
+var opsByName = [...][]namedOp{
+	SetCore: {
 		{"OpAbortKHR", 439}, {"OpAbsISubINTEL", 601}, {"OpAbsUSubINTEL", 602}, {"OpAccessChain", 59},
 		{"OpAliasDomainDeclINTEL", 787}, {"OpAliasScopeDeclINTEL", 788}, {"OpAliasScopeListDeclINTEL", 789}, {"OpAll", 144},
 		{"OpAllocateNodePayloadsAMDX", 427}, {"OpAny", 143}, {"OpArbitraryFloatACosINTEL", 778}, {"OpArbitraryFloatACosPiINTEL", 779},
@@ -2750,8 +2771,8 @@ var setInfos = [...]setInfo{
 		{"OpVariable", 53}, {"OpVariableLengthArrayINTEL", 742}, {"OpVectorExtractDynamic", 70}, {"OpVectorInsertDynamic", 71},
 		{"OpVectorShuffle", 72}, {"OpVectorTimesMatrix", 134}, {"OpVectorTimesScalar", 132}, {"OpVmeImageINTEL", 624},
 		{"OpWritePackedPrimitiveIndices4x8NV", 490}, {"OpWritePipe", 251}, {"OpWritePipeBlockingALTERA", 804}, {"OpWritePipeBlockingINTEL", 804},
-	}},
-	SetGLSL: {importName: "GLSL.std.450", first: 872, end: 953, byName: []namedOp{
+	},
+	SetGLSL: {
 		{"Acos", 888}, {"Acosh", 894}, {"Asin", 887}, {"Asinh", 893},
 		{"Atan", 889}, {"Atan2", 896}, {"Atanh", 895}, {"Ceil", 880},
 		{"Cos", 885}, {"Cosh", 891}, {"Cross", 939}, {"Degrees", 883},
@@ -2773,8 +2794,8 @@ var setInfos = [...]setInfo{
 		{"UClamp", 915}, {"UMax", 912}, {"UMin", 909}, {"UnpackDouble2x32", 936},
 		{"UnpackHalf2x16", 933}, {"UnpackSnorm2x16", 931}, {"UnpackSnorm4x8", 934}, {"UnpackUnorm2x16", 932},
 		{"UnpackUnorm4x8", 935},
-	}},
-	SetOpenCL: {importName: "OpenCL.std", first: 953, end: 1115, byName: []namedOp{
+	},
+	SetOpenCL: {
 		{"acos", 953}, {"acosh", 954}, {"acospi", 955}, {"asin", 956},
 		{"asinh", 957}, {"asinpi", 958}, {"atan", 959}, {"atan2", 960},
 		{"atan2pi", 963}, {"atanh", 961}, {"atanpi", 962}, {"bitselect", 1109},
@@ -2816,8 +2837,8 @@ var setInfos = [...]setInfo{
 		{"vload_halfn", 1097}, {"vloada_halfn", 1102}, {"vloadn", 1094}, {"vstore_half", 1098},
 		{"vstore_half_r", 1099}, {"vstore_halfn", 1100}, {"vstore_halfn_r", 1101}, {"vstorea_halfn", 1103},
 		{"vstorea_halfn_r", 1104}, {"vstoren", 1095},
-	}},
-	SetDebugInfo: {importName: "DebugInfo", first: 1115, end: 1149, byName: []namedOp{
+	},
+	SetDebugInfo: {
 		{"DebugCompilationUnit", 1116}, {"DebugDeclare", 1143}, {"DebugExpression", 1146}, {"DebugFunction", 1135},
 		{"DebugFunctionDeclaration", 1134}, {"DebugGlobalVariable", 1133}, {"DebugInfoNone", 1115}, {"DebugInlinedAt", 1140},
 		{"DebugInlinedVariable", 1142}, {"DebugLexicalBlock", 1136}, {"DebugLexicalBlockDiscriminator", 1137}, {"DebugLocalVariable", 1141},
@@ -2827,8 +2848,8 @@ var setInfos = [...]setInfo{
 		{"DebugTypePointer", 1118}, {"DebugTypePtrToMember", 1128}, {"DebugTypeQualifier", 1119}, {"DebugTypeTemplate", 1129},
 		{"DebugTypeTemplateParameter", 1130}, {"DebugTypeTemplateParameterPack", 1132}, {"DebugTypeTemplateTemplateParameter", 1131}, {"DebugTypeVector", 1121},
 		{"DebugTypedef", 1122}, {"DebugValue", 1144},
-	}},
-	SetOpenCLDebugInfo: {importName: "OpenCL.DebugInfo.100", first: 1149, end: 1186, byName: []namedOp{
+	},
+	SetOpenCLDebugInfo: {
 		{"DebugCompilationUnit", 1150}, {"DebugDeclare", 1177}, {"DebugExpression", 1180}, {"DebugFunction", 1169},
 		{"DebugFunctionDeclaration", 1168}, {"DebugGlobalVariable", 1167}, {"DebugImportedEntity", 1183}, {"DebugInfoNone", 1149},
 		{"DebugInlinedAt", 1174}, {"DebugInlinedVariable", 1176}, {"DebugLexicalBlock", 1170}, {"DebugLexicalBlockDiscriminator", 1171},
@@ -2839,8 +2860,8 @@ var setInfos = [...]setInfo{
 		{"DebugTypePtrToMember", 1162}, {"DebugTypeQualifier", 1153}, {"DebugTypeTemplate", 1163}, {"DebugTypeTemplateParameter", 1164},
 		{"DebugTypeTemplateParameterPack", 1166}, {"DebugTypeTemplateTemplateParameter", 1165}, {"DebugTypeVector", 1155}, {"DebugTypedef", 1156},
 		{"DebugValue", 1178},
-	}},
-	SetShaderDebugInfo: {importName: "NonSemantic.Shader.DebugInfo.", first: 1186, end: 1232, byName: []namedOp{
+	},
+	SetShaderDebugInfo: {
 		{"DebugBuildIdentifier", 1226}, {"DebugCompilationUnit", 1187}, {"DebugDeclare", 1214}, {"DebugEntryPoint", 1228},
 		{"DebugExpression", 1217}, {"DebugFunction", 1206}, {"DebugFunctionDeclaration", 1205}, {"DebugFunctionDefinition", 1222},
 		{"DebugGlobalVariable", 1204}, {"DebugImportedEntity", 1220}, {"DebugInfoNone", 1186}, {"DebugInlinedAt", 1211},
@@ -2853,14 +2874,14 @@ var setInfos = [...]setInfo{
 		{"DebugTypePtrToMember", 1199}, {"DebugTypeQualifier", 1190}, {"DebugTypeTemplate", 1200}, {"DebugTypeTemplateParameter", 1201},
 		{"DebugTypeTemplateParameterPack", 1203}, {"DebugTypeTemplateTemplateParameter", 1202}, {"DebugTypeVector", 1192}, {"DebugTypeVectorIdEXT", 1230},
 		{"DebugTypedef", 1193}, {"DebugValue", 1215},
-	}},
-	SetDebugPrintf: {importName: "NonSemantic.DebugPrintf", first: 1232, end: 1233, byName: []namedOp{
+	},
+	SetDebugPrintf: {
 		{"DebugPrintf", 1232},
-	}},
-	SetDebugBreak: {importName: "NonSemantic.DebugBreak", first: 1233, end: 1234, byName: []namedOp{
+	},
+	SetDebugBreak: {
 		{"DebugBreak", 1233},
-	}},
-	SetClspvReflection: {importName: "NonSemantic.ClspvReflection.", first: 1234, end: 1276, byName: []namedOp{
+	},
+	SetClspvReflection: {
 		{"ArgumentInfo", 1235}, {"ArgumentPodPushConstant", 1240}, {"ArgumentPodStorageBuffer", 1238}, {"ArgumentPodUniform", 1239},
 		{"ArgumentPointerPushConstant", 1259}, {"ArgumentPointerUniform", 1260}, {"ArgumentSampledImage", 1241}, {"ArgumentSampler", 1243},
 		{"ArgumentStorageBuffer", 1236}, {"ArgumentStorageImage", 1242}, {"ArgumentStorageTexelBuffer", 1267}, {"ArgumentUniform", 1237},
@@ -2872,26 +2893,26 @@ var setInfos = [...]setInfo{
 		{"PushConstantGlobalOffset", 1248}, {"PushConstantGlobalSize", 1250}, {"PushConstantNumWorkgroups", 1252}, {"PushConstantRegionGroupOffset", 1253},
 		{"PushConstantRegionOffset", 1251}, {"SpecConstantGlobalOffset", 1246}, {"SpecConstantSubgroupMaxSize", 1258}, {"SpecConstantWorkDim", 1247},
 		{"SpecConstantWorkgroupSize", 1245}, {"WorkgroupVariableSize", 1275},
-	}},
-	SetVkspReflection: {importName: "NonSemantic.VkspReflection.", first: 1276, end: 1284, byName: []namedOp{
+	},
+	SetVkspReflection: {
 		{"Configuration", 1276}, {"DescriptorSetBuffer", 1281}, {"DescriptorSetImage", 1282}, {"DescriptorSetSampler", 1283},
 		{"PushConstants", 1279}, {"SpecializationMapEntry", 1280}, {"StartCounter", 1277}, {"StopCounter", 1278},
-	}},
-	SetAMDGCNShader: {importName: "SPV_AMD_gcn_shader", first: 1284, end: 1287, byName: []namedOp{
+	},
+	SetAMDGCNShader: {
 		{"CubeFaceCoordAMD", 1285}, {"CubeFaceIndexAMD", 1284}, {"TimeAMD", 1286},
-	}},
-	SetAMDShaderBallot: {importName: "SPV_AMD_shader_ballot", first: 1287, end: 1291, byName: []namedOp{
+	},
+	SetAMDShaderBallot: {
 		{"MbcntAMD", 1290}, {"SwizzleInvocationsAMD", 1287}, {"SwizzleInvocationsMaskedAMD", 1288}, {"WriteInvocationAMD", 1289},
-	}},
-	SetAMDExplicitVertex: {importName: "SPV_AMD_shader_explicit_vertex_parameter", first: 1291, end: 1292, byName: []namedOp{
+	},
+	SetAMDExplicitVertex: {
 		{"InterpolateAtVertexAMD", 1291},
-	}},
-	SetAMDTrinaryMinMax: {importName: "SPV_AMD_shader_trinary_minmax", first: 1292, end: 1301, byName: []namedOp{
+	},
+	SetAMDTrinaryMinMax: {
 		{"FMax3AMD", 1295}, {"FMid3AMD", 1298}, {"FMin3AMD", 1292}, {"SMax3AMD", 1297},
 		{"SMid3AMD", 1300}, {"SMin3AMD", 1294}, {"UMax3AMD", 1296}, {"UMid3AMD", 1299},
 		{"UMin3AMD", 1293},
-	}},
-	SetTOSA: {importName: "TOSA.001000.1", first: 1301, end: 1367, byName: []namedOp{
+	},
+	SetTOSA: {
 		{"ABS", 1332}, {"ADD", 1315}, {"ARGMAX", 1301}, {"ARITHMETIC_RIGHT_SHIFT", 1316},
 		{"AVG_POOL2D", 1302}, {"BITWISE_AND", 1317}, {"BITWISE_NOT", 1333}, {"BITWISE_OR", 1318},
 		{"BITWISE_XOR", 1319}, {"CAST", 1365}, {"CEIL", 1334}, {"CLAMP", 1311},
@@ -2909,13 +2930,13 @@ var setInfos = [...]setInfo{
 		{"SELECT", 1345}, {"SIGMOID", 1313}, {"SIN", 1344}, {"SLICE", 1359},
 		{"SUB", 1330}, {"TABLE", 1331}, {"TANH", 1314}, {"TILE", 1360},
 		{"TRANSPOSE", 1361}, {"TRANSPOSE_CONV2D", 1310},
-	}},
-	SetMotionEngine: {importName: "Arm.MotionEngine.100", first: 1367, end: 1370, byName: []namedOp{
+	},
+	SetMotionEngine: {
 		{"MIN_SAD", 1367}, {"MIN_SAD_COST", 1368}, {"RAW_SAD", 1369},
-	}},
-	SetExperimentalML: {importName: "Arm.ExperimentalMLOperations.1", first: 1370, end: 1371, byName: []namedOp{
+	},
+	SetExperimentalML: {
 		{"CALL", 1370},
-	}},
+	},
 }
 
 var coreOps = [...]Op{
