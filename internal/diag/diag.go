@@ -49,6 +49,21 @@ type Diagnostic struct {
 	Pos      Pos
 	Message  string
 	Notes    []Diagnostic
+	// Detail is what the validator adds, or nil.
+	Detail *Detail
+}
+
+// Detail is the rule that a module breaks, and the place in the shader's source where it does.
+type Detail struct {
+	VUID string
+	Origin
+}
+
+// Origin is a place in the source that a module was compiled from. Its Line is zero if there is none.
+type Origin struct {
+	File         string
+	Line, Column int
+	Text         string // of that line, if the module holds it
 }
 
 // List is diagnostics in the order found. It is the type of every error that

@@ -1,0 +1,201 @@
+package listing
+
+import (
+	"fmt"
+
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/validate/is"
+	"github.com/spvkit/spvkit/internal/words"
+)
+
+type parser struct {
+	*Module
+	cursor spirv.Cursor
+	shapes []Shape // room for those to come
+	faults diag.List
+}
+
+// Parse lists the instructions of words that [words.Read] has returned. It returns a fault for
+// each one that does not follow the grammar. The listing is fit for use only if there is none.
+func Parse(code []uint32, poller *diag.Poller) (*Module, diag.List) {
+	count := 0
+	for at := words.HeaderSize; at < len(code); at += words.Size(code[at]) {
+		count++
+	}
+	p := parser{Module: &Module{
+		Words: code, Version: spirv.Version(code[words.Version]), Poller: poller,
+		Insts: make([]Inst, count), kinds: make([]spirv.Kind, len(code)),
+		dense:  make([]*Inst, min(int64(code[words.Bound]), int64(len(code)))),
+		sparse: map[uint32]*Inst{}, extensions: map[string]bool{},
+	}}
+	at := words.HeaderSize
+	for in := range p.All() {
+		end := at + words.Size(code[at])
+		*in = Inst{Op: words.Op(code[at]), At: uint32(at), Type: None, Args: code[at+1 : end], Root: in, Shape: None.Shape}
+		if p.result(in) && p.operands(in) {
+			p.note(in)
+		}
+		at = end
+	}
+	if p.faults == nil {
+		p.annotate()
+	}
+	return p.Module, p.faults
+}
+
+// fail records a fault, and returns false.
+func (p *parser) fail(in *Inst, format string, args ...any) bool {
+	message := fmt.Sprintf(format, args...)
+	if in.Op != spirv.OpNone {
+		message = in.Op.String() + ": " + message
+	}
+	p.faults = append(p.faults, diag.Diagnostic{Pos: in.Pos(), Message: message})
+	return false
+}
+
+// result takes the result and its type off in.Args, and defines the id.
+func (p *parser) result(in *Inst) bool {
+	info := in.Op.Info()
+	if in.Op == spirv.OpNone {
+		return p.fail(in, "there is no instruction with the opcode %d", p.Words[in.At]&0xffff)
+	}
+	if info.HasType && len(in.Args) > 0 {
+		in.Type, in.Args = p.Def(in.Args[0]), in.Args[1:]
+	}
+	if !info.HasResult {
+		return true
+	}
+	if len(in.Args) == 0 {
+		return p.fail(in, "it ends before its result")
+	}
+	in.ID, in.Args = in.Args[0], in.Args[1:]
+	switch bound := p.Words[words.Bound]; {
+	case in.ID == 0 || in.ID >= bound:
+		return p.fail(in, "its result %%%d must be above 0 and below the bound of the header, %d", in.ID, bound)
+	case p.Def(in.ID) != None:
+		return p.fail(in, "%%%d is defined a second time", in.ID)
+	case int64(in.ID) < int64(len(p.dense)):
+		p.dense[in.ID] = in
+	default:
+		p.sparse[in.ID] = in
+	}
+	return true
+}
+
+// operands finds the kind of each operand.
+func (p *parser) operands(in *Inst) bool {
+	kinds, info := p.Kinds(in), in.Op.Info()
+	i := min(int(info.LeadingIDs), len(in.Args))
+	for j := range i {
+		kinds[j] = info.Operands[j].Kind
+	}
+	p.cursor.Start(info.Operands[i:])
+	for i < len(in.Args) {
+		kind, size := p.cursor.Next(), 1
+		if kind == spirv.KindNone && p.IsNonSemantic(in) {
+			kind = spirv.KindIdRef // a later version of the set may have added it
+		}
+		switch word := in.Args[i]; {
+		case kind == spirv.KindNone:
+			return p.fail(in, "it has %d word(s) more than its operands take", len(in.Args)-i)
+		case IsID(kind):
+		case kind == spirv.KindLiteralString:
+			if size = spirv.StringWords(in.Args[i:]); size == 0 {
+				return p.fail(in, "its string has no end")
+			}
+		case kind == spirv.KindLiteralContextDependentNumber, kind == spirv.KindLiteralInteger && in.Op == spirv.OpSwitch:
+			t, want := in.Type, is.Number
+			if in.Op == spirv.OpSwitch {
+				t, want = p.Ref(in, 0).Type, is.Int
+			}
+			if !t.Is(want) {
+				return p.fail(in, "the type of its literal must be %v that is declared before it", want)
+			}
+			size = int(max(1, (uint64(t.Width)+31)/32))
+		case kind == spirv.KindLiteralExtInstInteger:
+			if !p.extended(in) {
+				return false
+			}
+		case !p.cursor.Literal(kind, word):
+			return p.fail(in, "%d is no known %v", word, kind)
+		case kind == spirv.KindLiteralSpecConstantOpInteger:
+			in.Sub = spirv.CoreOp(word)
+		}
+		kinds[i] = kind
+		i += size
+	}
+	if i > len(in.Args) || !p.cursor.Complete() {
+		return p.fail(in, "it ends before its operands do")
+	}
+	return true
+}
+
+var anyIDs = []spirv.Operand{{Kind: spirv.KindIdRef, Quantifier: spirv.Variadic}}
+
+// extended goes on with the operands that an instruction of an imported set has.
+func (p *parser) extended(in *Inst) bool {
+	imported := p.Ref(in, 0)
+	if imported.Op != spirv.OpExtInstImport {
+		return p.fail(in, "its set %%%d must be an OpExtInstImport before it", in.Arg(0))
+	}
+	if set := imported.notes.set; set != spirv.SetUnknown {
+		in.Sub = set.Op(in.Arg(1))
+	}
+	switch {
+	case in.Sub != spirv.OpNone:
+		p.cursor.Start(in.Sub.Info().Operands)
+	case spirv.IsNonSemantic(imported.Name()):
+		p.cursor.Start(anyIDs)
+	default:
+		return p.fail(in, "the set %s has no instruction %d", Quote(imported.Name()), in.Arg(1))
+	}
+	return true
+}
+
+// note records what later instructions, and the rules, ask about in.
+func (p *parser) note(in *Inst) {
+	switch in.Op {
+	case spirv.OpCapability:
+		p.declare(spirv.Capability(in.Arg(0)))
+	case spirv.OpConditionalCapabilityINTEL:
+		p.declare(spirv.Capability(in.Arg(1)))
+	case spirv.OpExtension:
+		p.extensions[in.Text(0)] = true
+	case spirv.OpConditionalExtensionINTEL:
+		p.extensions[in.Text(1)] = true
+	case spirv.OpExtInstImport:
+		notes := in.note()
+		notes.name = in.Text(0)
+		if notes.set = spirv.ImportedSet(notes.name); notes.set == spirv.SetUnknown && !spirv.IsNonSemantic(notes.name) {
+			p.fail(in, "%s is no known instruction set", Quote(notes.name))
+		}
+	case spirv.OpMemoryModel:
+		p.Addressing, p.MemoryModel = spirv.AddressingModel(in.Arg(0)), spirv.MemoryModel(in.Arg(1))
+	case spirv.OpCopyObject:
+		in.Root = p.earlier(in, 0).Root
+	default:
+		if base := in.BaseIndex(); base >= 0 {
+			in.Root = p.earlier(in, base).Root
+		} else if in.ID != 0 && DeclaresType(in.Op) {
+			p.shape(in)
+		}
+	}
+}
+
+// earlier returns the definition of an operand if it precedes in, and otherwise None.
+func (p *parser) earlier(in *Inst, i int) *Inst {
+	if def := p.Ref(in, i); def != in {
+		return def
+	}
+	return None
+}
+
+func (p *parser) declare(c spirv.Capability) {
+	if !p.Has(c) {
+		p.capabilities[c/64%128] |= 1 << (c % 64)
+		for _, implied := range spirv.KindCapability.Enumerant(uint32(c)).Capabilities {
+			p.declare(implied)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package rule
+
+import (
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/spirv"
+)
+
+// API is a client API, whose rules come on top of those of SPIR-V.
+type API uint8
+
+// The APIs.
+const (
+	Universal API = iota
+	Vulkan
+	OpenCL
+	OpenGL
+)
+
+// Env is an environment that a module is validated for.
+type Env struct {
+	Name string
+	API  API
+	// Release is the API's version: 12 for 1.2.
+	Release  int
+	Embedded bool
+	// Version is the newest SPIR-V that it reads.
+	Version spirv.Version
+}
+
+// Envs has all environments. The first is the default.
+var Envs = []Env{
+	{"spv1.6", Universal, 0, false, spirv.Version1_6},
+	{"spv1.0", Universal, 0, false, spirv.Version1_0},
+	{"spv1.1", Universal, 0, false, spirv.Version1_1},
+	{"spv1.2", Universal, 0, false, spirv.Version1_2},
+	{"spv1.3", Universal, 0, false, spirv.Version1_3},
+	{"spv1.4", Universal, 0, false, spirv.Version1_4},
+	{"spv1.5", Universal, 0, false, spirv.Version1_5},
+	{"vulkan1.0", Vulkan, 10, false, spirv.Version1_0},
+	{"vulkan1.1", Vulkan, 11, false, spirv.Version1_3},
+	{"vulkan1.1spv1.4", Vulkan, 11, false, spirv.Version1_4},
+	{"vulkan1.2", Vulkan, 12, false, spirv.Version1_5},
+	{"vulkan1.3", Vulkan, 13, false, spirv.Version1_6},
+	{"vulkan1.4", Vulkan, 14, false, spirv.Version1_6},
+	{"opencl1.2", OpenCL, 12, false, spirv.Version1_0},
+	{"opencl1.2embedded", OpenCL, 12, true, spirv.Version1_0},
+	{"opencl2.0", OpenCL, 20, false, spirv.Version1_0},
+	{"opencl2.0embedded", OpenCL, 20, true, spirv.Version1_0},
+	{"opencl2.1", OpenCL, 21, false, spirv.Version1_0},
+	{"opencl2.1embedded", OpenCL, 21, true, spirv.Version1_0},
+	{"opencl2.2", OpenCL, 22, false, spirv.Version1_2},
+	{"opencl2.2embedded", OpenCL, 22, true, spirv.Version1_2},
+	{"opengl4.0", OpenGL, 40, false, spirv.Version1_0},
+	{"opengl4.1", OpenGL, 41, false, spirv.Version1_0},
+	{"opengl4.2", OpenGL, 42, false, spirv.Version1_0},
+	{"opengl4.3", OpenGL, 43, false, spirv.Version1_0},
+	{"opengl4.5", OpenGL, 45, false, spirv.Version1_0},
+}
+
+// EnvNamed returns the environment with the given name, or the default for "".
+func EnvNamed(name string) (Env, bool) {
+	if i := slices.IndexFunc(Envs, func(env Env) bool { return env.Name == name || name == "" }); i >= 0 {
+		return Envs[i], true
+	}
+	return Env{}, false
+}
+
+// Options says which rules hold. The public ValidateOptions explains each.
+type Options struct {
+	Env Env
+	Relaxations
+	Limits Limits
+}
+
+// Relaxations are the features of a device, or of a stage of a compiler, that lift a rule.
+type Relaxations struct {
+	RelaxLogicalPointer         bool
+	RelaxStructStore            bool
+	BeforeHLSLLegalization      bool
+	RelaxBlockLayout            bool
+	UniformBufferStandardLayout bool
+	ScalarBlockLayout           bool
+	WorkgroupScalarBlockLayout  bool
+	SkipBlockLayout             bool
+	AllowLocalSizeID            bool
+	AllowOffsetTextureOperand   bool
+	AllowVulkan32BitBitwise     bool
+}
+
+// Limits are the universal limits of section 2.17 of the specification.
+type Limits struct {
+	StructMembers           uint32
+	StructDepth             uint32
+	LocalVariables          uint32
+	GlobalVariables         uint32
+	SwitchBranches          uint32
+	FunctionArgs            uint32
+	ControlFlowNestingDepth uint32
+	AccessChainIndexes      uint32
+	IDBound                 uint32
+}
+
+// UniversalLimits has the values that the specification gives.
+var UniversalLimits = Limits{16383, 255, 524287, 65535, 16383, 255, 1023, 255, 4194303}
