@@ -77,11 +77,18 @@ func (c checker) operands(in *inst) iter.Seq2[string, *inst] {
 
 // operand returns the operand of an extended instruction that has a name in the grammar, or None.
 func operand(m *listing.Module, in *inst, name string) *inst {
-	i := slices.IndexFunc(in.Sub.Info().Operands, func(o spirv.Operand) bool { return o.Name == name })
-	if i < 0 || i+2 >= len(in.Args) || !listing.IsID(m.Kinds(in)[i+2]) {
-		return listing.None
+	if i := operandIndex(in, name); i >= 0 && listing.IsID(m.Kinds(in)[i]) {
+		return m.Ref(in, i)
 	}
-	return m.Ref(in, i+2)
+	return listing.None
+}
+
+// operandIndex returns where an extended instruction has the operand with a name in the grammar, or -1.
+func operandIndex(in *inst, name string) int {
+	if i := slices.IndexFunc(in.Sub.Info().Operands, func(o spirv.Operand) bool { return o.Name == name }); i >= 0 && i+2 < len(in.Args) {
+		return i + 2
+	}
+	return -1
 }
 
 func isWord(in *inst) bool { return in.Op == spirv.OpConstant && in.Type.Is(is.Uint32) }

@@ -84,9 +84,7 @@ func (c checker) debugInfo(in *inst) {
 		}
 	}
 	c.further(in)
-	if in.Sub.Info().Set == spirv.SetShaderDebugInfo {
-		c.place(in)
-	}
+	c.place(in)
 }
 
 func (c checker) plays(in, def *inst, role string) bool {
@@ -156,8 +154,10 @@ func (c checker) isCount(in, count *inst) bool {
 // place checks that a line and a column are in the text of their source.
 func (c checker) place(in *inst) {
 	value := func(name string) uint64 {
-		n, _ := operand(c.Module, in, name).Value()
-		return n
+		if i := operandIndex(in, name); i >= 0 {
+			return numberOf(c.Module, in, i)
+		}
+		return 0
 	}
 	first, last, start, end := value("Line"), value("Line"), value("Column"), value("Column")
 	if in.Sub.String() == "DebugLine" {

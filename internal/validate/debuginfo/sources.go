@@ -2,7 +2,6 @@ package debuginfo
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/diag"
@@ -102,9 +101,8 @@ func (s *Sources) origin(line *inst) diag.Origin {
 	if line.Op != spirv.OpLine {
 		file = operand(m, line, "Source")
 		name = m.Ref(file, 2)
-		numberAt := slices.IndexFunc(line.Sub.Info().Operands, func(o spirv.Operand) bool { return strings.HasPrefix(o.Name, "Line") })
-		columnAt := slices.IndexFunc(line.Sub.Info().Operands, func(o spirv.Operand) bool { return strings.HasPrefix(o.Name, "Column") })
-		number, column = numberOf(m, line, numberAt+2), numberOf(m, line, columnAt+2)
+		number = numberOf(m, line, max(operandIndex(line, "Line"), operandIndex(line, "Line Start")))
+		column = numberOf(m, line, max(operandIndex(line, "Column"), operandIndex(line, "Column Start")))
 	}
 	origin := diag.Origin{File: clip(name.Text(0)), Line: int(number & 0x7fffffff), Column: int(column & 0x7fffffff)}
 	if text, found := s.numbered(file)[origin.Line]; found {

@@ -100,10 +100,11 @@ func (c *checker) ordering(scopeAt, semanticsAt int) {
 	}
 	ordered := s&orders != 0
 	c.Cite("MemorySemantics-10865", bits.OnesCount32(uint32(s&orders)) <= 1, "the memory semantics %v have more than one order", s)
-	c.Vulkan("MemorySemantics-10866", s&spirv.MemorySemanticsSequentiallyConsistent == 0, "Vulkan has no order SequentiallyConsistent; use AcquireRelease")
+	vulkanModel := c.IsVulkan() || c.MemoryModel == spirv.MemoryModelVulkan
+	c.Cite("MemorySemantics-10866", !vulkanModel || s&spirv.MemorySemanticsSequentiallyConsistent == 0, "Vulkan has no order SequentiallyConsistent; use AcquireRelease")
 	c.Cite("MemorySemantics-10867", s&acquires == 0 || c.op != spirv.OpAtomicStore && c.op != spirv.OpAtomicFlagClear, "a store cannot acquire")
 	c.Cite("MemorySemantics-10868", s&releases == 0 || c.op != spirv.OpAtomicLoad, "a load cannot release")
-	c.Vulkan("MemorySemantics-10869", ordered || c.op != spirv.OpMemoryBarrier, "a memory barrier must acquire or release")
+	c.Cite("MemorySemantics-10869", !vulkanModel || ordered || c.op != spirv.OpMemoryBarrier, "a memory barrier must acquire or release")
 	c.Vulkan("MemorySemantics-10870", !ordered || s&vulkanMemories != 0, "memory semantics with an order must name UniformMemory, WorkgroupMemory, ImageMemory or OutputMemory")
 	c.Vulkan("MemorySemantics-10871", ordered || s&vulkanMemories == 0, "memory semantics that name memory must acquire or release")
 	c.Cite("MemorySemantics-10872", s&spirv.MemorySemanticsMakeAvailable == 0 || s&releases != 0, "MakeAvailable needs Release or AcquireRelease")

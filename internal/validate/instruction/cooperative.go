@@ -25,12 +25,14 @@ var cooperativeRows = []row{
 	{"CooperativeMatrixLoadNV", wants{is.Any, is.Pointer, is.Int, is.Bool | is.Constant}, func(c *checker) { c.matrixMemory(c.result, 1) }},
 	{"CooperativeMatrixStoreNV", wants{is.Any, is.Pointer, is.Any, is.Int, is.Bool | is.Constant}, func(c *checker) { c.matrixMemory(c.typ(1), 2) }},
 	{"CooperativeMatrixMulAddKHR CooperativeMatrixMulAddNV", nil, multiplyMatrices},
-	{"CooperativeMatrixConvertNV CooperativeMatrixTransposeNV", wants{is.Cooperative, is.Cooperative | is.SameComponent}, func(c *checker) {
+	{"CooperativeMatrixConvertNV CooperativeMatrixTransposeNV", wants{is.Cooperative, is.Cooperative}, func(c *checker) {
 		transposed := c.op == spirv.OpCooperativeMatrixTransposeNV
 		c.sameSize(c.result, c.typ(0), transposed)
 		c.use(c.typ(0), spirv.CooperativeMatrixUseMatrixAccumulatorKHR)
 		if transposed {
 			c.use(c.result, spirv.CooperativeMatrixUseMatrixBKHR)
+		} else {
+			c.operand(0, is.Cooperative|is.SameComponent)
 		}
 	}},
 	{"CooperativeMatrixReduceNV", wants{is.Cooperative, is.Cooperative | is.SameComponent}, reduceMatrix},
@@ -65,7 +67,7 @@ func matrixType(c *checker) {
 	if !known || c.op == spirv.OpTypeCooperativeMatrixNV || spirv.Scope(scope) == spirv.ScopeSubgroup {
 		return
 	}
-	c.Vulkan("Scope-12243", spirv.Scope(scope) == spirv.ScopeWorkgroup, "its scope must be Subgroup or Workgroup")
+	c.Cite("Scope-12243", spirv.Scope(scope) == spirv.ScopeWorkgroup, "its scope must be Subgroup or Workgroup")
 	for i := 0; i < len(c.Entries) && spirv.Scope(scope) == spirv.ScopeWorkgroup; i++ {
 		e := c.Entries[i]
 		c.Spend(1)
@@ -136,6 +138,7 @@ func (c *checker) matrixMemory(t *inst, i int) {
 	layout := spirv.CooperativeMatrixLayout(value)
 	c.Need(c.has(i+1) || spirv.KindCooperativeMatrixLayout.Enumerant(uint32(value)) == nil, "the layout %v needs a stride", layout)
 	if layout == spirv.CooperativeMatrixLayoutRowBlockedInterleavedARM || layout == spirv.CooperativeMatrixLayoutColumnBlockedInterleavedARM {
+		c.NeedCapability("an interleaved layout", spirv.CapabilityCooperativeMatrixLayoutsARM)
 		c.operand(i+1, is.Constant)
 		stride, known := c.arg(i + 1).Value()
 		c.Need(!known || stride == 1 || stride == 2 || stride == 4, "the stride of an interleaved layout must be 1, 2 or 4")

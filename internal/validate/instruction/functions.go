@@ -42,7 +42,7 @@ func function(c *checker) {
 	signature, params := c.arg(1), c.In.Function().Params
 	c.isType(1, is.Signature)
 	c.resultLike(is.Same, signature.Elem)
-	c.Need(len(params) == len(signature.Members) || params == nil, "it has %d parameters, but its type has %d", len(params), len(signature.Members))
+	c.Need(len(params) == len(signature.Members), "it has %d parameters, but its type has %d", len(params), len(signature.Members))
 	for i, param := range params {
 		c.Need(param.Type == signature.Member(i), "its parameter %s is %s, but its type says %s", param, param.Type, signature.Member(i))
 	}

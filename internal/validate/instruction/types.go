@@ -14,7 +14,7 @@ var typeRows = []row{
 	{`TypeVoid TypeBool TypeInt TypeFloat TypeVector TypeMatrix TypeImage TypeSampler TypeSampledImage TypeOpaque TypeFunction TypeEvent
 		TypeDeviceEvent TypeReserveId TypeQueue TypePipe TypePipeStorage TypeNamedBarrier TypeTensorARM TypeGraphARM TypeCooperativeMatrixKHR
 		TypeCooperativeMatrixNV TypeRayQueryKHR TypeBufferEXT TypeHitObjectNV TypeHitObjectEXT TypeVectorIdEXT TypeAccelerationStructureKHR
-		TypeTensorLayoutNV TypeTensorViewNV`, nil, unique},
+		TypeTensorLayoutNV TypeTensorViewNV TypeForwardPointer`, nil, unique},
 	{"TypeInt", nil, intType},
 	{"TypeFloat", nil, floatType},
 	{"TypeVector", nil, vectorType},
@@ -57,7 +57,7 @@ func (c *checker) atMost(count int, limit uint32, what string) {
 
 func unique(c *checker) {
 	key := c.op.String() + string(words.Bytes(c.args))
-	c.Need(!c.declared[key] || c.HasExtension("SPV_VALIDATOR_ignore_type_decl_unique"), "the type %s is declared a second time", c.In)
+	c.Need(!c.declared[key] || c.HasExtension("SPV_VALIDATOR_ignore_type_decl_unique"), "the same type is declared before it")
 	c.declared[key] = true
 }
 

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -38,7 +39,7 @@ var decorationTargets = [...]struct {
 	{onStrided, "an array or pointer type", "ArrayStride"},
 	{onVariable | onMember | onConstant | onScalarSpecConstant, "a variable, a member or a constant", "BuiltIn"},
 	{onMemoryObject | onMember, "a variable, a pointer parameter or a member",
-		"NoPerspective Flat Patch Centroid Sample Restrict Volatile Coherent NonWritable NonReadable XfbBuffer XfbStride Component Stream"},
+		"NoPerspective Flat Patch Centroid Sample Restrict Volatile Coherent NonWritable NonReadable XfbBuffer XfbStride Component Stream PerPrimitiveEXT"},
 	{onMemoryObject, "a variable or a pointer parameter", "Aliased RestrictPointer AliasedPointer"},
 	{onVariable | onMember, "a variable or a member", "Invariant Location"},
 	{onVariable, "a variable", "Constant Index Binding DescriptorSet InputAttachmentIndex"},
@@ -144,9 +145,12 @@ func (c checker) annotation(in, on *inst, d listing.Decoration) {
 		c.Need(takesIDs(spirv.KindDecoration, uint32(d.Kind)) == byID, "OpDecorateId is for the decorations that take ids, and OpDecorate for the rest; %v has the wrong one", d.Kind)
 		c.Need(in.Op != spirv.OpMemberDecorateIdEXT || d.Kind == spirv.DecorationOffsetIdEXT, "it can only give OffsetIdEXT")
 		c.Need(!byID || on.Op != spirv.OpDecorationGroup, "a decoration that takes ids cannot be on a group")
-		for _, operand := range c.Refs(in) {
-			c.Need(operand.At <= on.At, "its operand %s must be defined before %s", operand, on)
+		for i, operand := range c.Refs(in) {
+			c.Need(i == 0 || operand.At < on.At, "its operand %s must be defined before %s", operand, on)
 		}
+	}
+	if in.Op == spirv.OpDecorateString || in.Op == spirv.OpMemberDecorateString {
+		c.Need(slices.Contains(c.Kinds(in), spirv.KindLiteralString), "%v takes no string", d.Kind)
 	}
 	c.Vulkan("GLSLShared-04669", d.Kind != spirv.DecorationGLSLShared && d.Kind != spirv.DecorationGLSLPacked, "%v cannot be used; give offsets and strides", d.Kind)
 	if on.Op == spirv.OpDecorationGroup {

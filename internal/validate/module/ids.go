@@ -43,7 +43,7 @@ func (c checker) ids() {
 	for in := range c.All() {
 		c.Check(in)
 		if in.Op.Info().HasType {
-			c.Need(in.Type.IsType(), "its result type %%%d must be a type that is declared before it", c.Words[in.At+1])
+			c.Need(in.Type.Is(is.Type&^is.Signature), "its result type %%%d must be a type of values that is declared before it", c.Words[in.At+1])
 		}
 		describes, ahead := c.describes(in), false
 		for i, def := range c.Refs(in) {

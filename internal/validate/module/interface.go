@@ -184,5 +184,6 @@ func (c checker) stageIO(e *listing.Entry, variable *inst) {
 	if variable.Decorated(spirv.DecorationPerPrimitiveEXT) && e.In(listing.Fragment|listing.Mesh) {
 		c.Need(input == e.In(listing.Fragment), "PerPrimitiveEXT is for a mesh shader's outputs and a fragment shader's inputs")
 	}
+	c.Vulkan("Location-04919", !t.IsBuiltInBlock() || t.Decorated(spirv.DecorationBlock), "a struct of built-ins must be decorated Block")
 	c.Vulkan("Input-09557", !t.Holds(listing.PhysicalPointer), "an input or output cannot hold a physical pointer; pass it as two 32-bit integers")
 }

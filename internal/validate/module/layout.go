@@ -167,7 +167,7 @@ func (l *layouts) isComplete(t *inst) bool {
 
 // check applies Vulkan's rules of alignment to a type at the start of some memory.
 func (l *layouts) check(t *inst, class spirv.StorageClass, block bool) {
-	if !l.IsVulkan() || l.SkipBlockLayout {
+	if l.SkipBlockLayout || !l.IsVulkan() && (class != spirv.StorageClassPhysicalStorageBuffer || block) {
 		return
 	}
 	switch workgroup := class == spirv.StorageClassWorkgroup; {

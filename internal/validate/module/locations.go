@@ -52,7 +52,6 @@ func (l *locations) variable(e *listing.Entry, variable *inst) {
 	}
 	l.Check(variable)
 	if t.IsBuiltInBlock() {
-		l.Vulkan("Location-04919", t.Decorated(spirv.DecorationBlock), "a struct of built-ins must be decorated Block")
 		return
 	}
 	index, hasIndex := variable.Find(listing.Whole, spirv.DecorationIndex)

@@ -46,7 +46,8 @@ func (c checker) resource(in *inst) {
 		}
 	}
 	isBuffer := class == spirv.StorageClassUniform || class == spirv.StorageClassStorageBuffer
-	if c.Check(in); in.UsedIn() != 0 && (isBuffer || class == spirv.StorageClassUniformConstant) && !in.Decorated(spirv.DecorationBuiltIn) {
+	isMeant := in.UsedIn() != 0 || c.IsVulkan() && in.Decorated(spirv.DecorationBinding, spirv.DecorationDescriptorSet)
+	if c.Check(in); isMeant && (isBuffer || class == spirv.StorageClassUniformConstant) && !in.Decorated(spirv.DecorationBuiltIn) {
 		bound := in.Decorated(spirv.DecorationBinding)
 		c.Vulkan("UniformConstant-06677", bound && in.Decorated(spirv.DecorationDescriptorSet), "a resource must have a DescriptorSet and a Binding")
 		c.Need(bound || c.Env.API != rule.OpenGL || !isBuffer || !t.IsBlock(), "a uniform or storage block must have a Binding")

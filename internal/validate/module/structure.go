@@ -53,6 +53,7 @@ type structuredBlock struct {
 	backEdges                   int
 	caseConstruct               *construct
 	fallenInto                  bool
+	visited, onPath             bool // see deadCycles
 }
 
 func (s *structure) at(b *block) *structuredBlock { return &s.blocks[b.Index] }
@@ -78,6 +79,7 @@ func (s *structure) check(f *listing.Function) {
 		}
 	}
 	s.choices()
+	s.deadCycles()
 }
 
 // declare adds the edges of a block, and notes what it makes of others.
@@ -245,5 +247,33 @@ func (s *structure) choices() {
 		}
 		s.Check(b.Terminator)
 		s.Need(b.Merge.Op == spirv.OpSelectionMerge || b.Terminator.Op != spirv.OpSwitch && fresh < 2, "it makes a choice, so an OpSelectionMerge must come before it")
+	}
+}
+
+// deadCycles checks that even a cycle that nothing leads to goes back to a loop header.
+func (s *structure) deadCycles() {
+	var visit func(b *block)
+	visit = func(b *block) {
+		at := s.at(b)
+		if at.visited || s.tree.Reaches(b.Index) {
+			return
+		}
+		at.visited, at.onPath = true, true
+		for _, label := range s.Refs(b.Merge) {
+			visit(label.Block)
+		}
+		for _, to := range b.Successors {
+			s.Check(b.Terminator)
+			s.Need(!s.at(to).onPath || to.Merge.Op == spirv.OpLoopMerge, "it closes a cycle at %s, which is no loop header", to.Label)
+			visit(to)
+		}
+		at.onPath = false
+	}
+	for _, isStart := range [...]bool{true, false} {
+		for _, b := range s.f.Blocks {
+			if !isStart || b.Predecessors == nil && s.at(b).mergeOf == nil {
+				visit(b)
+			}
+		}
 	}
 }
