@@ -60,10 +60,24 @@ type Diagnostic struct {
 	Message      string
 	// SourceLine is the text of that line.
 	SourceLine string
+	// VUID names the rule of Vulkan's that is broken, if it has such a name.
+	VUID string
+	// Origin is where in its source the shader breaks a rule of the validator, if the module says so.
+	Origin Origin
+}
+
+// Origin is a place in the source that a module was compiled from.
+type Origin struct {
+	File string
+	// Line and Column count from 1, and are zero if they are not known.
+	Line, Column int
+	// Text is that line, if the module holds its source.
+	Text string
 }
 
 // String returns one line that is safe to print: "sky.mlir:3:8: error: ...".
 func (d Diagnostic) String() string {
 	report := diag.Report{Severity: diag.Severity(d.Severity), File: d.File, Offset: d.Offset, Line: d.Line, Column: d.Column, Message: d.Message}
+	report.Detail.VUID = d.VUID
 	return strings.TrimSuffix(string(report.Append(nil, false)), "\n")
 }

@@ -9,8 +9,12 @@ import (
 	"github.com/spvkit/spvkit/internal/driver/assembly"
 	"github.com/spvkit/spvkit/internal/driver/binary"
 	"github.com/spvkit/spvkit/internal/driver/mlirtext"
+	"github.com/spvkit/spvkit/internal/driver/validation"
+	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/pass"
 	"github.com/spvkit/spvkit/internal/target"
+	"github.com/spvkit/spvkit/internal/validate/rule"
+	"github.com/spvkit/spvkit/internal/words"
 )
 
 // This file has all that the library does beyond turning binaries into WGSL. The small
@@ -35,9 +39,41 @@ func parseTarget(name string) (targetEnv, error) {
 
 func checkTargetEnv(j *driver.Job, env targetEnv) error { return target.Check(&j.Module, env).Err() }
 
+// formats has the memory of the steps that write binaries, and of those that check them.
+type formats struct {
+	encoder    encode.Encoder
+	validation validation.Steps
+}
+
+// aimAt sets the target for which what is written must be valid.
+func (f *formats) aimAt(targetEnv string) {
+	env, known := rule.EnvNamed(targetEnv)
+	if !known {
+		env = rule.Envs[0]
+	}
+	f.validation = validation.Steps{Options: rule.AnyDevice(env), Encoder: &f.encoder}
+}
+
 func (w *worker) addFormats() {
-	writer := new(binary.Writer)
 	w.readers.Assembly, w.readers.MLIR = assembly.Reader(&w.binary), w.mlir.Read
-	w.writers = [...]driver.Step{WGSL: w.wgsl.Write, Binary: writer.Write, Assembly: assembly.Writer(writer), MLIR: mlirtext.Write}
+	valid := w.formats.validation.Encode
+	writeMLIR := func(j *driver.Job) error { return j.Run(w.validateModule, mlirtext.Write) }
+	w.writers = [...]driver.Step{WGSL: w.wgsl.Write, Binary: binary.Writer(valid), Assembly: assembly.Writer(valid), MLIR: writeMLIR}
 	w.wgsl.Dump = mlirtext.Dump
+}
+
+// validate checks the input of a worker that has read it. If that is not the module as it stands, it checks the module.
+func (w *worker) validate(options *Options) error {
+	if words.IsBinary(w.Input) && !options.Lenient && options.Passes == "" {
+		return w.formats.validation.Input(&w.Job)
+	}
+	return w.validateModule(&w.Job)
+}
+
+// validateModule passes MLIR that does not say what it requires, since that has no binary yet.
+func (w *worker) validateModule(j *driver.Job) error {
+	if j.Module.Header(j.Module.Root).Version == 0 {
+		return nil
+	}
+	return w.formats.validation.Module(j)
 }

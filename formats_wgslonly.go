@@ -18,6 +18,13 @@ type (
 	}
 )
 
+// formats has no validator.
+type formats struct{}
+
+func (formats) aimAt(string) {}
+
+func (w *worker) validate(*Options) error { return nil }
+
 const onlyWGSL = "spvkit/wgsl only turns binaries into WGSL; import spvkit for the rest"
 
 func parsePasses(string) (passList, error) { return nil, errors.New(onlyWGSL) }

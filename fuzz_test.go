@@ -171,8 +171,8 @@ func checkOpt(text []byte) error {
 // which holds a module to the dialect's rules only.
 func checkSerialize(text []byte) error {
 	j, steps := driver.Job{Request: driver.Request{Input: text}}, mlirtext.Steps{Parsing: syntax.ParseOptions{NoImplicitModule: true}}
-	writer := binary.Writer{Encoder: encode.Encoder{AsMLIR: true}}
-	if err := j.Run(steps.Parse, mlirtext.ToSerialize, writer.Write); err != nil {
+	writer := binary.Writer(binary.Unchecked(&encode.Encoder{AsMLIR: true}))
+	if err := j.Run(steps.Parse, mlirtext.ToSerialize, writer); err != nil {
 		return internalOnly(err)
 	}
 	return checkDeserialize(j.Output.Kept)

@@ -37,7 +37,7 @@ func Parse(ctx context.Context, input []byte, options Options) (*ir.Module, erro
 
 // Emit verifies a module, and writes it as [Convert] would. It leaves the module as it is.
 func Emit(ctx context.Context, m *ir.Module, options Options) (Result, error) {
-	code, err := encode(ctx, m)
+	code, err := binaryOf(ctx, m)
 	if err != nil {
 		return Result{}, err
 	}
@@ -57,8 +57,8 @@ func Emit(ctx context.Context, m *ir.Module, options Options) (Result, error) {
 	return result, err
 }
 
-// encode returns the binary of a module, or its first misuse or fault.
-func encode(ctx context.Context, m *ir.Module) ([]byte, error) {
+// binaryOf returns the binary of a module, or its first misuse or fault.
+func binaryOf(ctx context.Context, m *ir.Module) ([]byte, error) {
 	if m == nil || (*facade.Holder)(m).Content() == nil {
 		return nil, errors.New("the module is zero; make one with ir.NewModule or Parse")
 	}
@@ -70,7 +70,7 @@ func encode(ctx context.Context, m *ir.Module) ([]byte, error) {
 		facade.CompleteInterfaces(&j.Module)
 		return c.Fault.Err()
 	}
-	err := conclude(ctx, new(Options), []*worker{w}, []error{w.Run(prepare, driver.Verify, new(binary.Writer).Write)})
+	err := conclude(ctx, new(Options), []*worker{w}, []error{w.Run(prepare, driver.Verify, binary.Writer(binary.Unchecked(&w.formats.encoder)))})
 	return w.Output.Kept, err
 }
 
@@ -82,7 +82,7 @@ func RunPasses(ctx context.Context, m *ir.Module, passes ...ir.Pass) error {
 	for _, pass := range passes {
 		err := pass.Run(ctx, m)
 		if err == nil {
-			_, err = encode(ctx, m)
+			_, err = binaryOf(ctx, m)
 		}
 		if err != nil {
 			return fmt.Errorf("the pass %s: %w", pass.Name, err)

@@ -70,7 +70,8 @@ func convert(ctx context.Context, out io.Writer, input []byte, options *Options)
 	return result, nil
 }
 
-// Verify checks a module against the specification, and against options.TargetEnv if that is set.
+// Verify checks that spvkit can take a module, and that it is valid: by the rules of SPIR-V and those that all graphics
+// APIs share, and on some device of options.TargetEnv if that is set. [Validate] gives spirv-val's verdict instead.
 func Verify(input []byte, options Options) error {
 	return VerifyContext(context.Background(), input, options)
 }
@@ -78,5 +79,5 @@ func Verify(input []byte, options Options) error {
 // VerifyContext is [Verify] that stops when ctx ends.
 func VerifyContext(ctx context.Context, input []byte, options Options) error {
 	options.To = WGSL // which has the strictest rules
-	return run(ctx, input, &options, func(*worker) error { return nil })
+	return run(ctx, input, &options, func(w *worker) error { return w.validate(&options) })
 }

@@ -22,6 +22,7 @@ type worker struct {
 	binary    binary.Reader
 	mlir      mlirSteps
 	wgsl      towgsl.Writer
+	formats   formats
 	retention retention
 }
 
@@ -53,6 +54,7 @@ func takeWorker(ctx context.Context, input []byte, name string, options *Options
 	w.Request = driver.Request{Input: input, Source: diag.Source{Name: name}, Lenient: options.Lenient, VerifyEach: options.VerifyEach, AfterPass: options.AfterPass}
 	w.Module.Poller = diag.NewPoller(ctx)
 	w.mlir.Passes, w.mlir.Module, w.wgsl.Options = parsed.passes, options.Module, parsed.wgsl
+	w.formats.aimAt(options.TargetEnv)
 	if options.To != WGSL && options.TargetEnv != webGPU {
 		w.Rules = verify.Universal
 	}
@@ -60,14 +62,15 @@ func takeWorker(ctx context.Context, input []byte, name string, options *Options
 	return w
 }
 
+func (o *Options) checkSize(j *driver.Job) error {
+	if limit := cmp.Or(o.MaxInputSize, DefaultMaxInputSize); len(j.Input) > limit {
+		return diag.Errorf(diag.Limit, 0, "the input has %d bytes, above the limit of %d; raise Options.MaxInputSize", len(j.Input), limit)
+	}
+	return nil
+}
+
 // read leaves the module in the direct form: verified, transformed and fit for the target.
 func (w *worker) read(options *Options, parsed *settings) error {
-	checkSize := func(j *driver.Job) error {
-		if limit := cmp.Or(options.MaxInputSize, DefaultMaxInputSize); len(j.Input) > limit {
-			return diag.Errorf(diag.Limit, 0, "the input has %d bytes, above the limit of %d; raise Options.MaxInputSize", len(j.Input), limit)
-		}
-		return nil
-	}
 	checkTarget := func(j *driver.Job) error {
 		switch options.TargetEnv {
 		case "":
@@ -77,7 +80,7 @@ func (w *worker) read(options *Options, parsed *settings) error {
 		}
 		return checkTargetEnv(j, parsed.target)
 	}
-	return w.Run(checkSize, w.readers.Read, w.mlir.Transform, checkTarget)
+	return w.Run(options.checkSize, w.readers.Read, w.mlir.Transform, checkTarget)
 }
 
 // conclude returns the error of a call, given the fault of each of its workers. If there is none it hands on the warnings.
@@ -141,7 +144,7 @@ func (w *worker) footprint() int { return w.Module.Footprint() + w.wgsl.Footprin
 
 func (w *worker) diagnostics(list diag.List) (all []Diagnostic) {
 	for _, r := range w.Reports(list) {
-		all = append(all, Diagnostic{Severity(r.Severity), r.File, r.Offset, r.Line, r.Column, r.Message, r.SourceLine})
+		all = append(all, Diagnostic{Severity(r.Severity), r.File, r.Offset, r.Line, r.Column, r.Message, r.SourceLine, r.Detail.VUID, Origin(r.Detail.Origin)})
 	}
 	return all
 }

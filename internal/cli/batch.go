@@ -13,10 +13,9 @@ import (
 // doJob does one job, given the content of its input. It returns text for standard error, and why the job failed.
 type doJob func(j *job, content []byte) (report []byte, err error)
 
-// runJobs reads and does each job, on all cores, and prints what they report in their order.
-func runJobs(jobs []job, limit int, do doJob) error {
-	var next, failed atomic.Int64
-	progress := newProgress(len(jobs))
+// eachJob reads and does each job, on all cores, and gives its outcome to done.
+func eachJob(jobs []job, limit int, do doJob, done func(i int, report []byte, err error)) {
+	var next atomic.Int64
 	work := func() {
 		var content []byte
 		for i := int(next.Add(1) - 1); i < len(jobs); i = int(next.Add(1) - 1) {
@@ -28,11 +27,7 @@ func runJobs(jobs []job, limit int, do doJob) error {
 			if err == nil {
 				report, err = do(j, content)
 			}
-			if err != nil {
-				failed.Add(1)
-				report = appendError(report, diag.Source{Name: displayName(j.path)}, err)
-			}
-			progress.finish(i, report)
+			done(i, report, err)
 		}
 	}
 	var group sync.WaitGroup
@@ -41,6 +36,19 @@ func runJobs(jobs []job, limit int, do doJob) error {
 	}
 	work()
 	group.Wait()
+}
+
+// runJobs is eachJob that prints what the jobs report, in their order.
+func runJobs(jobs []job, limit int, do doJob) error {
+	var failed atomic.Int64
+	progress := newProgress(len(jobs))
+	eachJob(jobs, limit, do, func(i int, report []byte, err error) {
+		if err != nil {
+			failed.Add(1)
+			report = appendError(report, diag.Source{Name: displayName(jobs[i].path)}, err)
+		}
+		progress.finish(i, report)
+	})
 	progress.clear()
 
 	if failed.Load() == 0 {

@@ -22,6 +22,7 @@ var builders = [...]struct {
 }{
 	{"convert", convertCommand},
 	{"verify", verifyCommand},
+	{"val", valCommand},
 	{"reflect", reflectCommand},
 	{"as", asCommand},
 	{"dis", disCommand},

@@ -181,8 +181,9 @@ func (t *mlirTool) eachChunk(content []byte, route []driver.Step) (result []byte
 		if i > 0 {
 			result = append(append(result, t.outputMarker...), '\n')
 		}
-		t.job.Input, t.job.Output = chunk, driver.Sink{}
-		switch err := t.job.Run(route...); {
+		t.job.Input, t.job.Output, t.job.Warnings = chunk, driver.Sink{}, nil
+		err := t.job.Run(route...)
+		switch faults = append(faults, t.job.Warnings...); {
 		case err != nil:
 			faults = append(faults, diag.ListOf(err)...)
 		case result == nil:

@@ -14,7 +14,6 @@ import (
 	"github.com/spvkit/spvkit"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/option"
-	"github.com/spvkit/spvkit/reflection"
 )
 
 func reflectCommand() *cli.Command {
@@ -56,12 +55,12 @@ func runReflect(_ context.Context, command *cli.Command) error {
 
 // printableJSON leaves the angle brackets of type names as they are, and
 // escapes the control characters that JSON itself allows in a string.
-func printableJSON(module *reflection.Module) ([]byte, error) {
+func printableJSON(value any) ([]byte, error) {
 	var plain, safe bytes.Buffer
 	encoder := json.NewEncoder(&plain)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(module); err != nil {
+	if err := encoder.Encode(value); err != nil {
 		return nil, err
 	}
 	for _, c := range plain.String() {

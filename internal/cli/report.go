@@ -52,6 +52,7 @@ func appendDiagnostics(text []byte, diagnostics []spvkit.Diagnostic) []byte {
 	for _, d := range diagnostics {
 		text = diag.Report{
 			Severity: diag.Severity(d.Severity), File: d.File, Offset: d.Offset, Line: d.Line, Column: d.Column, Message: d.Message, SourceLine: d.SourceLine,
+			Detail: diag.Detail{VUID: d.VUID, Origin: diag.Origin(d.Origin)},
 		}.Append(text, useColour())
 	}
 	return text

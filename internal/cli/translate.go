@@ -13,12 +13,15 @@ import (
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/encode"
+	"github.com/spvkit/spvkit/internal/validate"
+	"github.com/spvkit/spvkit/internal/validate/rule"
+	"github.com/spvkit/spvkit/internal/words"
 )
 
 type translateTool struct {
 	mlirTool
-	reader binary.Reader
-	writer binary.Writer
+	reader  binary.Reader
+	encoder encode.Encoder
 	// chain has the translations of the command line, in its order.
 	chain     []translation
 	emitLines bool
@@ -97,14 +100,27 @@ func (t *translateTool) steps(one translation) []driver.Step {
 	withLines := one.withLines || one.writesBinary && t.emitLines
 	t.mlir.Parsing.Locations = t.mlir.Parsing.Locations || withLines
 	write := func(j *driver.Job) error {
-		t.writer.Encoder = encode.Encoder{AsMLIR: true, NoLines: !withLines}
-		return t.writer.Write(j)
+		t.encoder.AsMLIR, t.encoder.NoLines = true, !withLines
+		return binary.Writer(binary.Unchecked(&t.encoder))(j)
 	}
 	serialize := []driver.Step{t.mlir.Parse, mlirtext.ToSerialize, write, t.save}
 	if one.writesBinary {
-		return serialize
+		return append(serialize, t.warnIfInvalid)
 	}
 	return append(serialize, onOutput("the serialized module cannot be read back", t.reader.Decode, mlirtext.AsDeserialized), t.mlir.Print)
+}
+
+// warnIfInvalid says so if the binary that has just been written is invalid. It is still written, as mlir-translate would write it.
+func (t *translateTool) warnIfInvalid(j *driver.Job) error {
+	code, err := words.Read(j.Output.Kept)
+	if err != nil || t.expected.value != "" {
+		return err
+	}
+	if faults := validate.Module(code, rule.AnyDevice(rule.Envs[0]), &j.Module.Poller); faults != nil {
+		j.Warnings = diag.List{{Severity: diag.Warning, Pos: j.Module.Pos(j.Module.Root),
+			Message: "the binary is not valid SPIR-V, and spvkit val lists why; the first fault is: " + faults[0].Message}}
+	}
+	return nil
 }
 
 // save keeps the binary that has just been written, if the command line asks for that.

@@ -27,6 +27,7 @@ type Report struct {
 	Line, Column int // from 1; zero in a binary
 	Message      string
 	SourceLine   string
+	Detail       Detail
 }
 
 // Reports places each diagnostic in s, and puts its notes after it.
@@ -41,6 +42,9 @@ func (s Source) Reports(list List) []Report {
 func (s Source) appendReports(reports []Report, list List) []Report {
 	for _, d := range list {
 		reports = append(reports, Report{Severity: d.Severity, File: s.Name, Offset: d.Pos.Offset(), Message: d.Message})
+		if d.Detail != nil {
+			reports[len(reports)-1].Detail = *d.Detail
+		}
 		reports = s.appendReports(reports, d.Notes)
 	}
 	return reports
@@ -89,9 +93,21 @@ func (r Report) Place() string {
 	return strings.TrimPrefix(place, ":")
 }
 
-// Append appends the report as a compiler prints it: the place and the message,
-// then the source line and a caret.
+// Append appends the report as a compiler prints it: the place and the message, then the
+// source line and a caret. A note in the same form gives the place in the shader's own source.
 func (r Report) Append(dst []byte, colour bool) []byte {
+	if r.Detail.VUID != "" {
+		r.Message += " [" + r.Detail.VUID + "]"
+	}
+	dst = r.appendOne(dst, colour)
+	if o := r.Detail.Origin; o.Line > 0 {
+		column := cmp.Or(o.Column, len(o.Text)-len(strings.TrimLeft(o.Text, " \t"))+1)
+		dst = Report{Severity: Note, File: o.File, Line: o.Line, Column: column, Message: "compiled from here", SourceLine: o.Text}.appendOne(dst, colour)
+	}
+	return dst
+}
+
+func (r Report) appendOne(dst []byte, colour bool) []byte {
 	paint := func(code, text string) string {
 		if colour {
 			return "\x1b[" + code + "m" + text + "\x1b[0m"

@@ -69,16 +69,17 @@ type Encoder struct {
 	setIDs            ir.Table[uint32, uint32] // by spirv.Set
 	types             typeState
 	function          functionState
+	origins           map[kindInSection][]diag.Pos // nil unless Places is at work
 }
 
 // Encode returns the binary of an OpModule. It does not change m.
 func (e *Encoder) Encode(m *ir.Module, module ir.Op) ([]uint32, error) {
-	sections, err := e.Sections(m, module)
+	sections, err := e.encodeSections(m, module)
 	return slices.Concat(sections...), err
 }
 
-// Sections is Encode without a copy: it returns the binary in parts, which hold until e is used again.
-func (e *Encoder) Sections(m *ir.Module, module ir.Op) (_ [][]uint32, err error) {
+// encodeSections returns the binary in parts, which hold until e is used again.
+func (e *Encoder) encodeSections(m *ir.Module, module ir.Op) (_ [][]uint32, err error) {
 	defer diag.Catch(&err)
 	if err := m.Require(ir.DirectForm); err != nil {
 		return nil, err
@@ -264,6 +265,9 @@ func (e *Encoder) write(s section, code spirv.Op, operands ...uint32) {
 func (e *Encoder) begin(s section, code spirv.Op, operands int) []uint32 {
 	if operands >= words.MaxSize {
 		e.fail(diag.Unsupported, "its %s needs %d words, and an instruction can have %d", code, operands+1, words.MaxSize)
+	}
+	if e.origins != nil {
+		e.noteOrigin(s, code)
 	}
 	return append(ir.Grow(e.sections[s], operands+1), words.First(code, operands+1))
 }

@@ -46,6 +46,7 @@ func Module(code []uint32, options rule.Options, poller *diag.Poller) (list diag
 
 // check applies the rules. Its error says that they have been cut short.
 func check(m *listing.Module, sources *debuginfo.Sources, options rule.Options) (faults []rule.Fault, err error) {
+	options.Limits = options.Limits.OrUniversal()
 	options.RelaxLogicalPointer = options.RelaxLogicalPointer || options.BeforeHLSLLegalization
 	c := &rule.Checker{Module: m, Options: options}
 	defer func() { faults = c.Faults }()

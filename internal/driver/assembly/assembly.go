@@ -52,9 +52,9 @@ func likelyVersions(text []byte) []spirv.Version {
 }
 
 // Writer returns a step that writes the module as assembly.
-func Writer(first *binary.Writer) driver.Step {
+func Writer(encode binary.Encode) driver.Step {
 	return func(j *driver.Job) error {
-		code, err := first.Encoder.Encode(&j.Module, j.Module.Root)
+		code, err := encode(j)
 		if err != nil {
 			return err
 		}

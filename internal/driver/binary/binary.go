@@ -28,21 +28,21 @@ func (r *Reader) Decode(j *driver.Job) error {
 	return r.Decoder.Decode(&j.Module, code)
 }
 
-// A Writer keeps the encoder's memory between modules.
-type Writer struct{ Encoder encode.Encoder }
+// An Encode returns the binary of a job's module, in memory that nothing else will use.
+type Encode func(*driver.Job) ([]uint32, error)
 
-// Write writes the module as a binary.
-func (w *Writer) Write(j *driver.Job) error {
-	sections, err := w.Encoder.Sections(&j.Module, j.Module.Root)
-	if err != nil {
+// Unchecked returns an Encode that does not validate.
+func Unchecked(encoder *encode.Encoder) Encode {
+	return func(j *driver.Job) ([]uint32, error) { return encoder.Encode(&j.Module, j.Module.Root) }
+}
+
+// Writer returns a step that writes the module as a binary.
+func Writer(binaryOf Encode) driver.Step {
+	return func(j *driver.Job) error {
+		code, err := binaryOf(j)
+		if err == nil {
+			j.Output.Take(words.Bytes(code))
+		}
 		return err
 	}
-	parts := make([][]byte, 0, len(sections))
-	for _, section := range sections {
-		if len(section) > 0 {
-			parts = append(parts, words.Bytes(section))
-		}
-	}
-	j.Output.Copy(parts...)
-	return nil
 }

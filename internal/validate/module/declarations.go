@@ -28,7 +28,6 @@ var apiCapabilities = [...]struct {
 		SampledImageArrayNonUniformIndexing StorageBufferArrayNonUniformIndexing StorageImageArrayNonUniformIndexing
 		InputAttachmentArrayNonUniformIndexing UniformTexelBufferArrayNonUniformIndexing StorageTexelBufferArrayNonUniformIndexing`},
 	{rule.Vulkan, 13, "DotProduct DotProductInputAll DotProductInput4x8Bit DotProductInput4x8BitPacked DemoteToHelperInvocation"},
-	{rule.Vulkan, 14, "UniformDecoration"},
 	{rule.OpenCL, 12, "Addresses Float16Buffer Int16 Int8 Kernel Linkage Vector16 Int64 Float16 Float64 ImageBasic"},
 	{rule.OpenCL, 20, "DeviceEnqueue GenericPointer Groups Pipes"},
 	{rule.OpenCL, 22, "SubgroupDispatch PipeStorage"},

@@ -203,7 +203,6 @@ func (s *structure) leadsTo(b *block, from *construct, to *block) bool {
 		from.fallsTo, target.fallenInto = to, true
 		return true
 	}
-	// A merge block is in the outer construct, but a branch from there that skips the header would have come before it.
 	return target.outer == from && target.continueOf == nil
 }
 
@@ -235,13 +234,19 @@ func (s *structure) header(b *block) {
 	}
 }
 
+// isMerge reports whether a block is the merge block of a header that is reached.
+func (s *structure) isMerge(b *block) bool {
+	header := s.at(b).mergeOf
+	return header != nil && s.tree.Reaches(header.Index)
+}
+
 // choices checks that a branch which has a real choice declares where its paths meet again.
 func (s *structure) choices() {
 	for index := range s.tree.Order() {
 		b := s.f.Blocks[index]
 		from, fresh := s.at(b).inner, 0
 		for i, to := range b.Successors {
-			if target := s.at(to); target.outer == from && target.continueOf == nil && target.mergeOf == nil && !s.tree.Dominates(to.Index, index) && (i == 0 || to != b.Successors[0]) {
+			if target := s.at(to); target.outer == from && target.continueOf == nil && !s.isMerge(to) && !s.tree.Dominates(to.Index, index) && (i == 0 || to != b.Successors[0]) {
 				fresh++
 			}
 		}

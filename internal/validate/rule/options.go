@@ -1,8 +1,10 @@
 package rule
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -101,5 +103,18 @@ type Limits struct {
 	IDBound                 uint32
 }
 
-// UniversalLimits has the values that the specification gives.
-var UniversalLimits = Limits{16383, 255, 524287, 65535, 16383, 255, 1023, 255, 4194303}
+// OrUniversal returns l with the specification's value for each limit that is zero.
+func (l Limits) OrUniversal() Limits {
+	return Limits{
+		cmp.Or(l.StructMembers, 16383), cmp.Or(l.StructDepth, diag.MaxTypeNesting), cmp.Or(l.LocalVariables, 524287),
+		cmp.Or(l.GlobalVariables, 65535), cmp.Or(l.SwitchBranches, 16383), cmp.Or(l.FunctionArgs, 255),
+		cmp.Or(l.ControlFlowNestingDepth, diag.MaxControlNesting), cmp.Or(l.AccessChainIndexes, 255), cmp.Or(l.IDBound, diag.MaxIDBound),
+	}
+}
+
+// AnyDevice returns the options under which a module is valid if some device of an environment takes it.
+func AnyDevice(env Env) Options {
+	return Options{Env: env, Relaxations: Relaxations{
+		ScalarBlockLayout: true, WorkgroupScalarBlockLayout: true, AllowLocalSizeID: true, AllowOffsetTextureOperand: true, AllowVulkan32BitBitwise: true,
+	}}
+}
