@@ -28,8 +28,10 @@ func (m *Module) AppendBatch(b Block, loc Attr, batch *Batch) {
 	first, count := len(m.nodes), len(batch.Ops)
 	m.Ticks(count)
 	m.nodes, m.details = Grow(m.nodes, count)[:first+count], Grow(m.details, count)[:first+count]
-	m.fillDetails(m.details[first:], batch, b, loc)
-	m.fillNodes(Op(first), batch)
+	fillDetails(m.details[first:], batch.Ops, store(&m.literals, batch.Lits).start, b, loc)
+	start := store(&m.operands, batch.Args).start
+	fillNodes(m.nodes[first:], batch.Ops, Op(first), m.operands, start)
+	m.opcodes.addAll(Op(first), m.nodes[first:])
 
 	into := &m.blocks[b]
 	if m.nodes[first].prev = into.last; into.last != 0 {
@@ -44,30 +46,29 @@ func (m *Module) AppendBatch(b Block, loc Attr, batch *Batch) {
 	}
 }
 
-func (m *Module) fillDetails(details []detail, batch *Batch, b Block, loc Attr) {
-	start, drafts := store(&m.literals, batch.Lits).start, batch.Ops[:len(details)]
-	for i := range details {
+
+
+func fillDetails(details []detail, drafts []Draft, lits uint32, b Block, loc Attr) {
+	for i := range details[:len(drafts)] {
 		d, draft := &details[i], &drafts[i]
-		d.block, d.lits, d.structure, d.extra = b, span{start, uint32(draft.NumLits)}, 0, 0
+		size := uint32(draft.NumLits)
+		d.block, d.lits, d.structure, d.extra = b, span{lits, size}, 0, 0
 		d.pos, d.loc, d.id = draft.Pos, loc, draft.ID
-		start += uint32(draft.NumLits)
+		lits += size
 	}
 }
 
-func (m *Module) fillNodes(first Op, batch *Batch) {
-	start := store(&m.operands, batch.Args).start
-	nodes := m.nodes[first:]
-	drafts := batch.Ops[:len(nodes)]
-	for i := range nodes {
-		n, draft, op := &nodes[i], &drafts[i], first+Op(i)
-		n.code, n.has, n.typ, n.prev, n.next = draft.Code, 0, draft.Type, op-1, op+1
+func fillNodes(nodes []node, drafts []Draft, op Op, operands []Value, args uint32) {
+	for i := range nodes[:len(drafts)] {
+		n, draft := &nodes[i], &drafts[i]
+		size, first, has := uint32(draft.NumArgs), Value(0), detailFlags(0)
+		if size > 0 {
+			first = operands[args]
+		}
 		if draft.NumLits > 0 {
-			n.has = hasLits
+			has = hasLits
 		}
-		if n.args, n.first = (span{start, uint32(draft.NumArgs)}), 0; draft.NumArgs > 0 {
-			n.first = m.operands[start]
-		}
-		start += uint32(draft.NumArgs)
+		n.code, n.has, n.typ, n.prev, n.next, n.args, n.first = draft.Code, has, draft.Type, op-1, op+1, span{args, size}, first
+		op, args = op+1, args+size
 	}
-	m.opcodes.addAll(first, nodes)
 }
