@@ -14,7 +14,6 @@ var (
 	atomicFloat    = rule{result: floats, operands: []want{pointer, anything, anything, same}, more: (*Verifier).atomic}
 	atomicStore    = rule{operands: []want{pointer, anything, anything, intScalar | floatScalar}, more: (*Verifier).atomic}
 	atomicExchange = rule{result: intScalar, operands: []want{pointer, anything, anything, anything, same, same}, more: (*Verifier).atomic}
-	atomicFlag     = rule{result: boolScalar, operands: []want{pointer}}
 	controlBarrier = rule{more: (*Verifier).controlBarrier}
 	memoryBarrier  = rule{more: func(v *Verifier) { v.memoryScope(v.args[0]) }}
 )

@@ -14,9 +14,6 @@ var (
 	resizeSigned    = rule{result: ints, operands: []want{ints | sameLanes}, more: (*Verifier).resize}
 	resizeFloat     = rule{result: floats, operands: []want{floats | sameLanes}, more: (*Verifier).resize}
 	quantize        = rule{result: floats | bits32, operands: []want{same}}
-	pointerToInt    = rule{result: ints | unsigned, operands: []want{pointer | array}, more: (*Verifier).addresses}
-	intToPointer    = rule{result: pointer | array, operands: []want{ints}, more: (*Verifier).addresses}
-	genericCast     = rule{result: pointer, operands: []want{pointer}, more: (*Verifier).genericCast}
 	bitcast         = rule{result: numbers | pointer, operands: []want{numbers | pointer}, more: (*Verifier).bitcast}
 )
 
@@ -29,24 +26,10 @@ func (v *Verifier) resize() {
 
 // addresses checks that any pointer that is converted is a physical one.
 func (v *Verifier) addresses() {
-	if v.addressing == spirv.AddressingModelLogical && v.code != spirv.OpBitcast {
-		v.fail("under the addressing model Logical each pointer is a logical pointer, which has no address to convert")
-	}
 	for _, t := range [...]ir.Type{v.operand(0), v.result} {
 		if v.types[t].holds&holdsLogicalPointer != 0 {
 			v.fail("%s is a logical pointer, which has no address to convert", v.show(t))
 		}
-	}
-}
-
-func (v *Verifier) genericCast() {
-	generic, specific := v.m.Info(v.operand(0)), v.m.Info(v.result)
-	if v.code == spirv.OpPtrCastToGeneric {
-		generic, specific = specific, generic
-	}
-	castable := specific.Storage == spirv.StorageClassWorkgroup || specific.Storage == spirv.StorageClassCrossWorkgroup || specific.Storage == spirv.StorageClassFunction
-	if generic.Storage != spirv.StorageClassGeneric || !castable || generic.Elem != specific.Elem {
-		v.fail("expected pointers to one type, one Generic and one Workgroup, CrossWorkgroup or Function, but found %s and %s", v.show(v.operand(0)), v.show(v.result))
 	}
 }
 

@@ -11,7 +11,7 @@ const (
 	int32x2   = intVector | bits32 | lanes2
 )
 
-// The rules of GLSL.std.450 and OpenCL.std that core instructions do not share.
+// The rules of GLSL.std.450 that core instructions do not share.
 var (
 	transcendental = rule{result: floats | bits16or32, operands: []want{same, same}}
 	findBit        = rule{result: ints | bits32, operands: []want{intsAlike}}

@@ -11,16 +11,15 @@ const (
 
 // The rules of group and subgroup instructions.
 var (
-	groupVote      = rule{result: boolScalar, operands: []want{scope, boolScalar}, more: (*Verifier).groupScope}
-	groupAllEqual  = rule{result: boolScalar, operands: []want{scope, groupValues}, more: (*Verifier).groupScope}
-	groupMove      = rule{result: groupValues, operands: []want{scope, same, invocation, intScalar}, more: (*Verifier).groupMove}
-	groupBroadcast = rule{result: groupValues, operands: []want{scope, same, ints}, more: (*Verifier).groupScope}
-	groupBallot    = rule{result: ballot, operands: []want{scope, boolScalar}, more: (*Verifier).groupScope}
-	ballotBit      = rule{result: boolScalar, operands: []want{scope, ballot, invocation}, more: (*Verifier).groupScope}
-	ballotCount    = rule{result: intScalar | unsigned, operands: []want{scope, ballot}, more: (*Verifier).groupScope}
-	groupInts      = rule{result: ints, operands: []want{scope, same}, more: (*Verifier).groupArithmetic}
-	groupFloats    = rule{result: floats, operands: []want{scope, same}, more: (*Verifier).groupArithmetic}
-	groupBools     = rule{result: bools, operands: []want{scope, same}, more: (*Verifier).groupArithmetic}
+	groupVote     = rule{result: boolScalar, operands: []want{scope, boolScalar}, more: (*Verifier).groupScope}
+	groupAllEqual = rule{result: boolScalar, operands: []want{scope, groupValues}, more: (*Verifier).groupScope}
+	groupMove     = rule{result: groupValues, operands: []want{scope, same, invocation, intScalar}, more: (*Verifier).groupMove}
+	groupBallot   = rule{result: ballot, operands: []want{scope, boolScalar}, more: (*Verifier).groupScope}
+	ballotBit     = rule{result: boolScalar, operands: []want{scope, ballot, invocation}, more: (*Verifier).groupScope}
+	ballotCount   = rule{result: intScalar | unsigned, operands: []want{scope, ballot}, more: (*Verifier).groupScope}
+	groupInts     = rule{result: ints, operands: []want{scope, same}, more: (*Verifier).groupArithmetic}
+	groupFloats   = rule{result: floats, operands: []want{scope, same}, more: (*Verifier).groupArithmetic}
+	groupBools    = rule{result: bools, operands: []want{scope, same}, more: (*Verifier).groupArithmetic}
 
 	// The instructions of the first subgroup extensions have no scope.
 	subgroupVote     = rule{result: boolScalar, operands: []want{boolScalar}}

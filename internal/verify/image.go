@@ -7,8 +7,7 @@ import (
 
 // The rules of image instructions: ImageOp, and what depends on capabilities and stages.
 var (
-	imageRule      = rule{more: (*Verifier).imageInstruction}
-	texelsResident = rule{result: boolScalar, operands: []want{intScalar}}
+	imageRule = rule{more: (*Verifier).imageInstruction}
 )
 
 func (v *Verifier) imageType(t ir.Type) {

@@ -9,16 +9,13 @@ import (
 
 // The rules of instructions that go through pointers.
 var (
-	load           = rule{result: data, more: (*Verifier).load}
-	store          = rule{more: (*Verifier).store}
-	copyMemory     = rule{operands: []want{pointer, pointer}, more: (*Verifier).copyMemory}
-	copyBytes      = rule{operands: []want{pointer, pointer, intScalar}, more: (*Verifier).writeFirst}
-	accessChain    = rule{result: pointer, more: func(v *Verifier) { v.chain(1) }}
-	pointerChain   = rule{result: pointer, operands: []want{pointer, intScalar}, more: (*Verifier).pointerChain}
-	arrayLength    = rule{result: intScalar | unsigned, operands: []want{pointer}, more: (*Verifier).arrayLength}
-	pointerEqual   = rule{result: boolScalar, operands: []want{pointer, pointer}, more: (*Verifier).comparePointers}
-	pointerDiff    = rule{result: intScalar, operands: []want{pointer, pointer}, more: (*Verifier).comparePointers}
-	throughPointer = rule{operands: []want{pointer}}
+	load         = rule{result: data, more: (*Verifier).load}
+	store        = rule{more: (*Verifier).store}
+	copyMemory   = rule{operands: []want{pointer, pointer}, more: (*Verifier).copyMemory}
+	copyBytes    = rule{operands: []want{pointer, pointer, intScalar}, more: (*Verifier).writeFirst}
+	accessChain  = rule{result: pointer, more: func(v *Verifier) { v.chain(1) }}
+	pointerChain = rule{result: pointer, operands: []want{pointer, intScalar}, more: (*Verifier).pointerChain}
+	arrayLength  = rule{result: intScalar | unsigned, operands: []want{pointer}, more: (*Verifier).arrayLength}
 )
 
 // pointee returns what the operand at index i points to, or zero if it is untyped.
@@ -170,13 +167,6 @@ func (v *Verifier) arrayLength() {
 	if v.types[v.result].width != 64 {
 		v.expectResult(int32Scalar)
 	}
-}
-
-func (v *Verifier) comparePointers() {
-	if v.pointee(0) != 0 && v.pointee(1) != 0 {
-		v.expectType(1, v.operand(0))
-	}
-	v.variablePointer(v.operand(0))
 }
 
 // variablePointer checks a pointer type whose target is chosen at run time (section 2.16.1).

@@ -92,23 +92,6 @@ func stagesOf(storage spirv.StorageClass) stages {
 
 // The rules of instructions that belong to one stage or a few.
 var (
-	inFragment    = rule{stages: fragment}
-	isHelper      = rule{result: boolScalar, stages: fragment}
-	inGeometry    = rule{operands: []want{intScalar}, stages: geometry}
-	inAnyHit      = rule{stages: anyHit}
-	meshOutputs   = rule{operands: []want{int32Scalar | unsigned, int32Scalar | unsigned}, stages: mesh}
-	meshTasks     = rule{operands: []want{int32Scalar | unsigned, int32Scalar | unsigned, int32Scalar | unsigned, pointer}, stages: task, more: (*Verifier).taskPayload}
-	callCallable  = rule{operands: []want{int32Scalar, pointer}, stages: tracing | callable}
-	reportHit     = rule{result: boolScalar, operands: []want{float32Scalar, int32Scalar}, stages: intersection}
-	startRayQuery = rule{operands: []want{pointer, other, int32Scalar, int32Scalar, float32x3, float32Scalar, float32x3, float32Scalar}}
-	askRayQuery   = rule{operands: []want{pointer, int32Scalar}}
-	traceRay      = rule{stages: tracing, operands: []want{
-		other, int32Scalar, int32Scalar, int32Scalar, int32Scalar, int32Scalar, float32x3, float32Scalar, float32x3, float32Scalar, pointer,
-	}}
+	inFragment = rule{stages: fragment}
+	isHelper   = rule{result: boolScalar, stages: fragment}
 )
-
-func (v *Verifier) taskPayload() {
-	if len(v.args) > 3 && v.m.Storage(v.args[3]) != spirv.StorageClassTaskPayloadWorkgroupEXT {
-		v.failOperand(3, "a pointer into TaskPayloadWorkgroupEXT")
-	}
-}

@@ -5,7 +5,8 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// grammarOnly is the rule of an instruction that has no row.
+// grammarOnly is the rule of an instruction that has no row. Nothing that takes the IR looks into those: the translation
+// to WGSL refuses them, and package validate has their rules.
 var grammarOnly = rule{takes: anyIDs}
 
 func ruleOf(code spirv.Op) *rule {
@@ -37,15 +38,6 @@ var rules = [spirv.NumOps]*rule{
 	spirv.OpAccessChain:     &accessChain, spirv.OpInBoundsAccessChain: &accessChain,
 	spirv.OpPtrAccessChain: &pointerChain, spirv.OpInBoundsPtrAccessChain: &pointerChain,
 	spirv.OpArrayLength: &arrayLength,
-	spirv.OpPtrEqual:    &pointerEqual, spirv.OpPtrNotEqual: &pointerEqual,
-	spirv.OpPtrDiff:       &pointerDiff,
-	spirv.OpLifetimeStart: &throughPointer, spirv.OpLifetimeStop: &throughPointer, spirv.OpGenericPtrMemSemantics: &throughPointer,
-	spirv.OpAtomicFlagClear: &throughPointer,
-
-	// Cooperative matrices.
-	spirv.OpCooperativeMatrixLoadKHR:   &cooperativeLoad,
-	spirv.OpCooperativeMatrixStoreKHR:  &cooperativeStore,
-	spirv.OpCooperativeMatrixMulAddKHR: &cooperativeMulAdd,
 
 	// Functions.
 	spirv.OpFunctionCall: &call,
@@ -69,15 +61,11 @@ var rules = [spirv.NumOps]*rule{
 	spirv.OpConvertFToU: &floatToUnsigned,
 	spirv.OpConvertFToS: &floatToSigned,
 	spirv.OpConvertSToF: &intToFloat, spirv.OpConvertUToF: &intToFloat,
-	spirv.OpUConvert:       &resizeUnsigned,
-	spirv.OpSConvert:       &resizeSigned,
-	spirv.OpFConvert:       &resizeFloat,
-	spirv.OpSatConvertSToU: &countBits, spirv.OpSatConvertUToS: &countBits,
-	spirv.OpQuantizeToF16:    &quantize,
-	spirv.OpConvertPtrToU:    &pointerToInt,
-	spirv.OpConvertUToPtr:    &intToPointer,
-	spirv.OpPtrCastToGeneric: &genericCast, spirv.OpGenericCastToPtr: &genericCast, spirv.OpGenericCastToPtrExplicit: &genericCast,
-	spirv.OpBitcast: &bitcast,
+	spirv.OpUConvert:      &resizeUnsigned,
+	spirv.OpSConvert:      &resizeSigned,
+	spirv.OpFConvert:      &resizeFloat,
+	spirv.OpQuantizeToF16: &quantize,
+	spirv.OpBitcast:       &bitcast,
 
 	// Arithmetic.
 	spirv.OpFNegate: &floatwise, spirv.OpFAdd: &floatwise, spirv.OpFSub: &floatwise, spirv.OpFMul: &floatwise,
@@ -127,7 +115,6 @@ var rules = [spirv.NumOps]*rule{
 
 	// Images. Those that read, write or ask are found by their traits.
 	spirv.OpSampledImage: &imageRule, spirv.OpImage: &imageRule, spirv.OpImageTexelPointer: &imageRule,
-	spirv.OpImageSparseTexelsResident: &texelsResident,
 
 	// Atomics and barriers.
 	spirv.OpAtomicLoad: &atomicNumber, spirv.OpAtomicExchange: &atomicNumber,
@@ -138,15 +125,13 @@ var rules = [spirv.NumOps]*rule{
 	spirv.OpAtomicSMax: &atomicInteger, spirv.OpAtomicUMax: &atomicInteger, spirv.OpAtomicAnd: &atomicInteger,
 	spirv.OpAtomicOr: &atomicInteger, spirv.OpAtomicXor: &atomicInteger,
 	spirv.OpAtomicFAddEXT: &atomicFloat, spirv.OpAtomicFMinEXT: &atomicFloat, spirv.OpAtomicFMaxEXT: &atomicFloat,
-	spirv.OpAtomicFlagTestAndSet: &atomicFlag,
-	spirv.OpControlBarrier:       &controlBarrier,
-	spirv.OpMemoryBarrier:        &memoryBarrier,
+	spirv.OpControlBarrier: &controlBarrier,
+	spirv.OpMemoryBarrier:  &memoryBarrier,
 
 	// Groups.
-	spirv.OpGroupAll: &groupVote, spirv.OpGroupAny: &groupVote, spirv.OpGroupNonUniformElect: &groupVote,
-	spirv.OpGroupNonUniformAll: &groupVote, spirv.OpGroupNonUniformAny: &groupVote,
+	spirv.OpGroupNonUniformElect: &groupVote,
+	spirv.OpGroupNonUniformAll:   &groupVote, spirv.OpGroupNonUniformAny: &groupVote,
 	spirv.OpGroupNonUniformAllEqual:  &groupAllEqual,
-	spirv.OpGroupBroadcast:           &groupBroadcast,
 	spirv.OpGroupNonUniformBroadcast: &groupMove, spirv.OpGroupNonUniformBroadcastFirst: &groupMove,
 	spirv.OpGroupNonUniformShuffle: &groupMove, spirv.OpGroupNonUniformShuffleXor: &groupMove,
 	spirv.OpGroupNonUniformShuffleUp: &groupMove, spirv.OpGroupNonUniformShuffleDown: &groupMove,
@@ -156,13 +141,11 @@ var rules = [spirv.NumOps]*rule{
 	spirv.OpGroupNonUniformInverseBallot: &ballotBit, spirv.OpGroupNonUniformBallotBitExtract: &ballotBit,
 	spirv.OpGroupNonUniformBallotBitCount: &ballotCount, spirv.OpGroupNonUniformBallotFindLSB: &ballotCount,
 	spirv.OpGroupNonUniformBallotFindMSB: &ballotCount,
-	spirv.OpGroupIAdd:                    &groupInts, spirv.OpGroupUMin: &groupInts, spirv.OpGroupSMin: &groupInts, spirv.OpGroupUMax: &groupInts,
-	spirv.OpGroupSMax: &groupInts, spirv.OpGroupIMulKHR: &groupInts, spirv.OpGroupNonUniformIAdd: &groupInts,
-	spirv.OpGroupNonUniformIMul: &groupInts, spirv.OpGroupNonUniformSMin: &groupInts, spirv.OpGroupNonUniformUMin: &groupInts,
+	spirv.OpGroupNonUniformIAdd:          &groupInts,
+	spirv.OpGroupNonUniformIMul:          &groupInts, spirv.OpGroupNonUniformSMin: &groupInts, spirv.OpGroupNonUniformUMin: &groupInts,
 	spirv.OpGroupNonUniformSMax: &groupInts, spirv.OpGroupNonUniformUMax: &groupInts, spirv.OpGroupNonUniformBitwiseAnd: &groupInts,
 	spirv.OpGroupNonUniformBitwiseOr: &groupInts, spirv.OpGroupNonUniformBitwiseXor: &groupInts,
-	spirv.OpGroupFAdd: &groupFloats, spirv.OpGroupFMin: &groupFloats, spirv.OpGroupFMax: &groupFloats,
-	spirv.OpGroupFMulKHR: &groupFloats, spirv.OpGroupNonUniformFAdd: &groupFloats, spirv.OpGroupNonUniformFMul: &groupFloats,
+	spirv.OpGroupNonUniformFAdd: &groupFloats, spirv.OpGroupNonUniformFMul: &groupFloats,
 	spirv.OpGroupNonUniformFMin: &groupFloats, spirv.OpGroupNonUniformFMax: &groupFloats,
 	spirv.OpGroupNonUniformLogicalAnd: &groupBools, spirv.OpGroupNonUniformLogicalOr: &groupBools,
 	spirv.OpGroupNonUniformLogicalXor: &groupBools,
@@ -174,20 +157,7 @@ var rules = [spirv.NumOps]*rule{
 
 	// Stages.
 	spirv.OpKill: &inFragment, spirv.OpTerminateInvocation: &inFragment, spirv.OpDemoteToHelperInvocation: &inFragment,
-	spirv.OpBeginInvocationInterlockEXT: &inFragment, spirv.OpEndInvocationInterlockEXT: &inFragment,
 	spirv.OpIsHelperInvocationEXT: &isHelper,
-	spirv.OpEmitVertex:            &inGeometry, spirv.OpEndPrimitive: &inGeometry, spirv.OpEmitStreamVertex: &inGeometry,
-	spirv.OpEndStreamPrimitive:    &inGeometry,
-	spirv.OpSetMeshOutputsEXT:     &meshOutputs,
-	spirv.OpEmitMeshTasksEXT:      &meshTasks,
-	spirv.OpIgnoreIntersectionKHR: &inAnyHit, spirv.OpTerminateRayKHR: &inAnyHit,
-	spirv.OpTraceRayKHR:           &traceRay,
-	spirv.OpExecuteCallableKHR:    &callCallable,
-	spirv.OpReportIntersectionKHR: &reportHit,
-	spirv.OpRayQueryInitializeKHR: &startRayQuery,
-	spirv.OpRayQueryProceedKHR:    &askRayQuery, spirv.OpRayQueryTerminateKHR: &askRayQuery,
-	spirv.OpRayQueryConfirmIntersectionKHR: &askRayQuery, spirv.OpRayQueryGetIntersectionTypeKHR: &askRayQuery,
-	spirv.OpRayQueryGetIntersectionTKHR: &askRayQuery,
 
 	// GLSL.std.450.
 	spirv.OpGLRound: &floatwise, spirv.OpGLRoundEven: &floatwise, spirv.OpGLTrunc: &floatwise, spirv.OpGLFAbs: &floatwise,
@@ -225,37 +195,4 @@ var rules = [spirv.NumOps]*rule{
 	spirv.OpGLRefract:               &refract,
 	spirv.OpGLInterpolateAtCentroid: &atSample, spirv.OpGLInterpolateAtSample: &atSample,
 	spirv.OpGLInterpolateAtOffset: &atOffset,
-
-	// OpenCL.std, in outline.
-	spirv.OpCLAcos: &floatwise, spirv.OpCLAcosh: &floatwise, spirv.OpCLAcospi: &floatwise, spirv.OpCLAsin: &floatwise,
-	spirv.OpCLAsinh: &floatwise, spirv.OpCLAsinpi: &floatwise, spirv.OpCLAtan: &floatwise, spirv.OpCLAtan2: &floatwise,
-	spirv.OpCLAtanh: &floatwise, spirv.OpCLAtanpi: &floatwise, spirv.OpCLAtan2pi: &floatwise, spirv.OpCLCbrt: &floatwise,
-	spirv.OpCLCeil: &floatwise, spirv.OpCLCopysign: &floatwise, spirv.OpCLCos: &floatwise, spirv.OpCLCosh: &floatwise,
-	spirv.OpCLCospi: &floatwise, spirv.OpCLErfc: &floatwise, spirv.OpCLErf: &floatwise, spirv.OpCLExp: &floatwise,
-	spirv.OpCLExp2: &floatwise, spirv.OpCLExp10: &floatwise, spirv.OpCLExpm1: &floatwise, spirv.OpCLFabs: &floatwise,
-	spirv.OpCLFdim: &floatwise, spirv.OpCLFloor: &floatwise, spirv.OpCLFma: &floatwise, spirv.OpCLFmax: &floatwise,
-	spirv.OpCLFmin: &floatwise, spirv.OpCLFmod: &floatwise, spirv.OpCLHypot: &floatwise, spirv.OpCLLgamma: &floatwise,
-	spirv.OpCLLog: &floatwise, spirv.OpCLLog2: &floatwise, spirv.OpCLLog10: &floatwise, spirv.OpCLLog1p: &floatwise,
-	spirv.OpCLLogb: &floatwise, spirv.OpCLMad: &floatwise, spirv.OpCLMaxmag: &floatwise, spirv.OpCLMinmag: &floatwise,
-	spirv.OpCLNextafter: &floatwise, spirv.OpCLPow: &floatwise, spirv.OpCLPowr: &floatwise, spirv.OpCLRemainder: &floatwise,
-	spirv.OpCLRint: &floatwise, spirv.OpCLRound: &floatwise, spirv.OpCLRsqrt: &floatwise, spirv.OpCLSin: &floatwise,
-	spirv.OpCLSinh: &floatwise, spirv.OpCLSinpi: &floatwise, spirv.OpCLSqrt: &floatwise, spirv.OpCLTan: &floatwise,
-	spirv.OpCLTanh: &floatwise, spirv.OpCLTanpi: &floatwise, spirv.OpCLTgamma: &floatwise, spirv.OpCLTrunc: &floatwise,
-	spirv.OpCLFclamp: &floatwise, spirv.OpCLDegrees: &floatwise, spirv.OpCLFmaxCommon: &floatwise, spirv.OpCLFminCommon: &floatwise,
-	spirv.OpCLMix: &floatwise, spirv.OpCLRadians: &floatwise, spirv.OpCLStep: &floatwise, spirv.OpCLSmoothstep: &floatwise,
-	spirv.OpCLSign: &floatwise, spirv.OpCLCross: &floatwise, spirv.OpCLNormalize: &floatwise, spirv.OpCLFastNormalize: &floatwise,
-	spirv.OpCLSAbs: &intwise, spirv.OpCLUAbs: &intwise, spirv.OpCLSAbsDiff: &intwise, spirv.OpCLUAbsDiff: &intwise,
-	spirv.OpCLSAddSat: &intwise, spirv.OpCLUAddSat: &intwise, spirv.OpCLSSubSat: &intwise, spirv.OpCLUSubSat: &intwise,
-	spirv.OpCLSHadd: &intwise, spirv.OpCLUHadd: &intwise, spirv.OpCLSRhadd: &intwise, spirv.OpCLURhadd: &intwise,
-	spirv.OpCLSClamp: &intwise, spirv.OpCLUClamp: &intwise, spirv.OpCLClz: &intwise, spirv.OpCLCtz: &intwise,
-	spirv.OpCLPopcount: &intwise, spirv.OpCLRotate: &intwise, spirv.OpCLSMax: &intwise, spirv.OpCLUMax: &intwise,
-	spirv.OpCLSMin: &intwise, spirv.OpCLUMin: &intwise, spirv.OpCLSMulHi: &intwise, spirv.OpCLUMulHi: &intwise,
-	spirv.OpCLSMadHi: &intwise, spirv.OpCLUMadHi: &intwise, spirv.OpCLSMadSat: &intwise, spirv.OpCLUMadSat: &intwise,
-	spirv.OpCLSMad24: &intwise, spirv.OpCLUMad24: &intwise, spirv.OpCLSMul24: &intwise, spirv.OpCLUMul24: &intwise,
-	spirv.OpCLLdexp: &floatAndInt, spirv.OpCLPown: &floatAndInt, spirv.OpCLRootn: &floatAndInt,
-	spirv.OpCLFract: &floatOut, spirv.OpCLModf: &floatOut, spirv.OpCLSincos: &floatOut,
-	spirv.OpCLFrexp: &exponentOut, spirv.OpCLLgammaR: &exponentOut,
-	spirv.OpCLIlogb:  &floatToSigned,
-	spirv.OpCLNan:    &intToFloat,
-	spirv.OpCLLength: &length, spirv.OpCLDistance: &length, spirv.OpCLFastLength: &length, spirv.OpCLFastDistance: &length,
 }

@@ -1,6 +1,6 @@
-// Package verify applies the rules of the SPIR-V specification to a module in
-// the direct form, whichever reader it came from. Everything after it may take
-// those rules for granted.
+// Package verify checks, in a module in the direct form, the rules of the SPIR-V specification
+// on which the consumers of the IR rely. Everything after it may take those for granted.
+// Package validate has all the rules, and works on a binary.
 //
 // It stops at the first fault, so each rule relies on those before it: an op's
 // types and operands are sound by the time its own rule sees them. A valid
