@@ -46,8 +46,6 @@ func (m *Module) AppendBatch(b Block, loc Attr, batch *Batch) {
 	}
 }
 
-
-
 func fillDetails(details []detail, drafts []Draft, lits uint32, b Block, loc Attr) {
 	for i := range details[:len(drafts)] {
 		d, draft := &details[i], &drafts[i]
