@@ -66,10 +66,7 @@ func (v *Verifier) block(b ir.Block) {
 	if !ir.IsTerminator(m.Code(last)) {
 		v.failAt(m.Owner(b), "one of its blocks has no terminator")
 	}
-	for op := m.FirstOp(b); op != last; {
-		m.TickAt(uint32(op))
-		op = v.ordinary(op, b, inBlock)
-	}
+	v.ordinary(m.FirstOp(b), last, b, inBlock)
 	// A region's first block dominates the others, unless a construct inside it branches to one.
 	// That spares most functions a dominator tree, as their variables are in it.
 	dominates := m.PrevBlock(b) == 0 && v.blocks[b].edges == 0
@@ -169,7 +166,7 @@ func (v *Verifier) terminator(b ir.Block) {
 		}
 		v.pass(v.args, v.m.Results(c.op))
 	default:
-		if v.ordinary(v.op, 0, elsewhere); c.continuing && v.shader {
+		if v.ordinary(v.op, 0, 0, elsewhere); c.continuing && v.shader {
 			v.fail("it is in the continue construct of a loop, which only the back edge may leave")
 		}
 		return

@@ -160,9 +160,9 @@ func (v *Verifier) global(op ir.Op) {
 	facts.progress = started
 	switch code := v.m.Code(op); {
 	case code == spirv.OpGlobalVariable:
-		v.ordinary(op, 0, elsewhere)
+		v.ordinary(op, v.m.Next(op), 0, elsewhere)
 	case code == spirv.OpConstant || mayBeGlobal(code):
-		v.ordinary(op, v.body, elsewhere)
+		v.ordinary(op, v.m.Next(op), v.body, elsewhere)
 	default:
 		v.declaration(op)
 	}
@@ -206,40 +206,46 @@ func (v *Verifier) focus(op ir.Op) {
 	v.op, v.code, v.result, v.args = op, m.Code(op), m.Type(op), m.Args(op)
 }
 
-// ordinary checks an op that has no successors, and returns the next one. An instruction is left in focus, and its
-// result, if it gives one, is then available wherever home is open.
-func (v *Verifier) ordinary(op ir.Op, home ir.Block, at places) ir.Op {
-	m := v.m
-	code, result, args, hasLits, next := m.Code(op), m.Type(op), m.Args(op), m.HasLits(op), m.Next(op)
-	v.op, v.code, v.result, v.args = op, code, result, args
-	f := &v.digests[code]
-	r := f.rule
-	if !f.hasShape(v.modules, len(args), hasLits) || f.places&at == 0 || !f.result.fits(v.types[result].is) {
-		if ir.IsConstruct(code) {
-			v.nested(home)
-			return next
+
+// ordinary checks the ops from op on, short of end, which have no successors. The last is left in focus if it is an
+// instruction. Their results are then available wherever home is open.
+func (v *Verifier) ordinary(op, end ir.Op, home ir.Block, at places) {
+	for op != end {
+		v.m.TickAt(uint32(op))
+		m := v.m
+		code, result, args, hasLits := m.Code(op), m.Type(op), m.Args(op), m.HasLits(op)
+		v.op, v.code, v.result, v.args = op, code, result, args
+		f := &v.digests[code]
+		r := f.rule
+		if !f.hasShape(v.modules, len(args), hasLits) || f.places&at == 0 || !f.result.fits(v.types[result].is) {
+			if ir.IsConstruct(code) {
+				v.nested(home)
+				op = v.m.Next(op)
+				continue
+			}
+			r = v.shapeAndResult(at)
 		}
-		r = v.shapeAndResult(at)
+		if !v.areAvailable() {
+			v.useOperands(r)
+		}
+		if len(r.operands) > 0 {
+			v.expectOperands(r.operands)
+		}
+		if r.stages != 0 {
+			v.limitStages(r.stages)
+		}
+		if r.more != nil {
+			r.more(v)
+		}
+		next := v.m.Next(op)
+		if v.m.IsDecorated(op) {
+			v.decorationList(v.m.Decorations(op), target{kind: v.kindOfTarget(op)})
+		}
+		if v.result > ir.Void {
+			v.values[op].home = home
+		}
+		op = next
 	}
-	if !v.areAvailable() {
-		v.useOperands(r)
-	}
-	if len(r.operands) > 0 {
-		v.expectOperands(r.operands)
-	}
-	if r.stages != 0 {
-		v.limitStages(r.stages)
-	}
-	if r.more != nil {
-		r.more(v)
-	}
-	if v.m.IsDecorated(op) {
-		v.decorationList(v.m.Decorations(op), target{kind: v.kindOfTarget(op)})
-	}
-	if result > ir.Void {
-		v.values[op].home = home
-	}
-	return next
 }
 
 // shapeAndResult checks the shape, the place and the result of the op in focus, and returns the rule for its operands.
