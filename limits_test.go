@@ -87,9 +87,11 @@ func greedyShaders() map[string]greedy {
 			named("%block", copyVar)},
 		"huge image array": {bindVar, "%image = OpTypeImage %t0 2D 0 0 0 2 R32ui\n%list = OpTypeArray %image %huge\n%ptr = OpTypePointer UniformConstant %list\n%one = OpTypePointer UniformConstant %image\n%pair = OpTypeVector %t0 2\n%origin = OpConstantNull %pair\n%var = OpVariable %ptr UniformConstant\n",
 			test + "%at = OpAccessChain %one %var %x0\n%chosen = OpLoad %image %at\nOpImageWrite %chosen %origin %c0\n"},
-		"call chain":     {"", takesCell + repeat(long, callsBefore+endFunction), fmt.Sprintf("%%call = OpFunctionCall %%void %%f%d %%out\n", long)},
-		"value chain":    {"", "", test + repeat(long, "%x@ = OpNot %t0 %x#\n") + fmt.Sprintf("OpStore %%out %%x%d\n", long)},
-		"pointer chain":  {"", "", "%q0 = OpAccessChain %cell %out\n" + repeat(long, "%q@ = OpAccessChain %cell %q#\nOpStore %q@ %c0\n")},
+		"call chain":    {"", takesCell + repeat(long, callsBefore+endFunction), fmt.Sprintf("%%call = OpFunctionCall %%void %%f%d %%out\n", long)},
+		"value chain":   {"", "", test + repeat(long, "%x@ = OpNot %t0 %x#\n") + fmt.Sprintf("OpStore %%out %%x%d\n", long)},
+		"pointer chain": {"", "", "%q0 = OpAccessChain %cell %out\n" + repeat(long, "%q@ = OpAccessChain %cell %q#\nOpStore %q@ %c0\n")},
+		"wide temporary": {"", "%T = OpTypeStruct" + strings.Repeat(" %t0", 1000) + "\n%toT = OpTypePointer Function %T\n%part = OpTypePointer Function %t0\n",
+			"%t = OpVariable %toT Function\n%first = OpAccessChain %part %t %c0\nOpStore %first %c0\n" + repeat(long, "%x@ = OpLoad %T %t\nOpStore %t %x@\n")},
 		"block chain":    {"", "", repeat(long, "OpBranch %b#\n%b# = OpLabel\nOpStore %out %c0\n")},
 		"early returns":  {"", "", test + repeat(long, "OpSelectionMerge %m# None\nOpBranchConditional %test %b# %m#\n%b# = OpLabel\nOpReturn\n%m# = OpLabel\n")},
 		"deep nest":      {"", "", test + repeat(1000, "OpSelectionMerge %m# None\nOpBranchConditional %test %b# %m#\n%b# = OpLabel\n") + "OpStore %out %c0\n" + ends.String()},
@@ -142,4 +144,25 @@ func TestDoublingAliases(t *testing.T) {
   }
 }`
 	convert(t, []byte(text), spvkit.Options{To: spvkit.Binary, Passes: "canonicalize"})
+}
+
+// MLIR lets values in blocks that are never reached be defined by each other.
+func TestCycleOfCopies(t *testing.T) {
+	const text = `spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+  spirv.func @main() "None" {
+    spirv.Return
+  ^bb1:
+    %a = spirv.CopyObject %b : f32
+    spirv.Branch ^bb2
+  ^bb2:
+    %b = spirv.CopyObject %a : f32
+    spirv.Branch ^bb1
+  }
+  spirv.EntryPoint "GLCompute" @main
+  spirv.ExecutionMode @main "LocalSize", 1, 1, 1
+}`
+	result, err := spvkit.Convert([]byte(text), spvkit.Options{VerifyEach: true})
+	if want := "fn main() {\n}\n"; err != nil || !strings.HasSuffix(string(result.Output), want) {
+		t.Errorf("got %q, %v; want an empty function", result.Output, err)
+	}
 }

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -16,8 +17,9 @@ type CallGraph struct {
 	index ir.Table[ir.Op, uint32] // of a function or a global variable, its place in nodes
 	nodes []graphNode
 	lists []ir.Op // the pool of the nodes' lists
-	// unlisted marks the functions and global variables that the function being read has not named yet.
-	unlisted []uint8
+	// isNode marks the functions and global variables, once a function has been read.
+	isNode []bool
+	calls  []uint64 // scratch
 
 	stack     []ir.Op // of Tarjan's algorithm
 	postorder []ir.Op
@@ -46,7 +48,7 @@ func (g *CallGraph) Reset(m *ir.Module) {
 	g.m, g.Ignores, g.visits, g.stamp = m, nil, 0, 0
 	g.few, g.wasted, g.usedLinks = 16, 0, 0
 	g.index.Reset(m.NumOps())
-	g.nodes, g.lists, g.unlisted, g.postorder = ir.Zeroed(g.nodes, 1), g.lists[:0], g.unlisted[:0], g.postorder[:0]
+	g.nodes, g.lists, g.isNode, g.postorder = ir.Zeroed(g.nodes, 1), g.lists[:0], g.isNode[:0], g.postorder[:0]
 }
 
 // node returns the record of a function or a global variable. It holds until the next call.
@@ -77,6 +79,26 @@ func (g *CallGraph) Refer(function, target ir.Op) {
 	}
 }
 
+// RecordCalls gives each function of the direct form its callees as its only references. That reads no other ops.
+func (g *CallGraph) RecordCalls() {
+	m := g.m
+	for function := range m.Each(spirv.OpFunction) {
+		g.Record(function)
+	}
+	g.calls = g.calls[:0]
+	for call := range m.Each(spirv.OpFunctionCall) {
+		g.calls = append(g.calls, uint64(m.Function(call))<<32|uint64(call))
+	}
+	sorting.Ascending(g.calls)
+	for i, key := range g.calls {
+		caller := ir.Op(key >> 32)
+		if i == 0 || g.calls[i-1]>>32 != key>>32 {
+			g.Record(caller)
+		}
+		g.Refer(caller, m.Arg(ir.Op(key), 0))
+	}
+}
+
 // firstSight reports whether op has not been met since the stamp last changed.
 func (g *CallGraph) firstSight(op ir.Op) bool {
 	n := g.node(op)
@@ -97,35 +119,22 @@ var graphCodes = [...]spirv.Op{spirv.OpFunction, spirv.OpFuncFunc, spirv.OpGraph
 
 func (g *CallGraph) read(function ir.Op) {
 	m := g.m
-	if len(g.unlisted) == 0 {
-		g.unlisted = ir.Zeroed(g.unlisted, m.NumOps())
+	if len(g.isNode) == 0 {
+		g.isNode = ir.Zeroed(g.isNode, m.NumOps())
 		for _, code := range graphCodes {
 			for op := range m.Each(code) {
 				if code != spirv.OpUntypedVariableKHR || m.Function(op) == 0 {
-					g.unlisted[op] = 1
+					g.isNode[op] = true
 				}
 			}
 		}
 	}
 	g.Record(function)
-	g.readRegion(function, function)
-	for _, target := range g.items(g.node(function).references) {
-		g.unlisted[target] = 1
-	}
-}
-
-func (g *CallGraph) readRegion(function, region ir.Op) {
-	m := g.m
-	m.Tick()
-	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
-		for op := ir.NextUser(m, m.FirstOp(b), g.unlisted, 1); op != 0; op = ir.NextUser(m, m.Next(op), g.unlisted, 1) {
-			for _, v := range m.Operands(op) {
-				if g.unlisted[v] != 0 {
-					g.unlisted[v] = 0
-					g.Refer(function, v)
-				}
+	for op := range m.Walk(function) {
+		for _, v := range m.Operands(op) {
+			if g.isNode[v] {
+				g.Refer(function, v)
 			}
-			g.readRegion(function, op)
 		}
 	}
 }

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/spvkit/spvkit/internal/spirv"
+
 // NextOn returns the first op of a block, from op on, that has a region or successors, or whose first
 // Arg is not zero in marks. It returns zero if there is none. A value beyond marks counts as zero.
 func (m *Module) NextOn(op Op, marks []uint32) Op {
@@ -8,27 +10,76 @@ func (m *Module) NextOn(op Op, marks []uint32) Op {
 		if int(n.first) < len(marks) && marks[n.first] != 0 || n.has&hasStructure != 0 {
 			break
 		}
-		op = n.next
+		op = (*Node)(n).After(op)
 	}
 	return op
 }
 
-// NextOfOrUser returns the first op of a block, from op on, that is one of a set of instructions, or that may
-// have an operand that is not zero in marks. It says whether the second holds, as it does for any op with a
-// region or successors. The op is zero if there is none. All operands of the ops on the way must be within marks.
-func (m *Module) NextOfOrUser(op Op, set *CodeSet, marks []uint8) (_ Op, isUser bool) {
-	for nodes := m.nodes; op != 0; {
-		n := &nodes[op]
-		found := marks[n.first]
-		for i := uint32(1); i < n.args.size; i++ {
-			found |= marks[m.operands[n.args.start+i]]
+// MakeCopy turns op, which has an operand, into an OpCopyObject of v. It takes less time than Rewrite.
+func (m *Module) MakeCopy(op Op, v Value) {
+	m.SetCode(op, spirv.OpCopyObject)
+	m.SetArg(op, 0, v)
+	n := &m.nodes[op]
+	m.releaseOperands(span{n.args.start + 1, n.args.size - 1})
+	n.args.size, n.has, m.details[op].lits = 1, n.has&^hasLits, span{}
+}
+
+// ReplaceOperands replaces every operand that has an entry in a table, by value, with that entry.
+// It goes through the pools and not the blocks, which makes it the quickest way to replace many values.
+func (m *Module) ReplaceOperands(with []Value) {
+	m.uses.built = false
+	m.Ticks(len(m.nodes))
+	for i, v := range m.operands {
+		if int(v) < len(with) && with[v] != 0 {
+			m.operands[i] = with[v]
 		}
-		if isUser = found != 0 || n.has&hasStructure != 0; isUser || set[n.code] {
-			break
-		}
-		op = n.next
 	}
-	return op, isUser
+	for i, nodes := 0, m.nodes; i < len(nodes); i++ {
+		if v := nodes[i].first; int(v) < len(with) && with[v] != 0 {
+			nodes[i].first = with[v]
+		}
+	}
+}
+
+// VisitPointerUses visits, in no order, each operand that holds a pointer which is marked at that time.
+// It goes through the pools and not the blocks, and needs no use lists. marked must have room for all values.
+func (m *Module) VisitPointerUses(marked []bool, visit func(user Op, pointer Value)) {
+	m.Ticks(len(m.nodes))
+	for op, nodes := 0, m.nodes; op < len(nodes); op++ {
+		n := &nodes[op]
+		if marked[n.first] {
+			visit(Op(op), n.first)
+		}
+		for i := uint32(1); i < n.args.size && !takesNoLaterPointer[n.code]; i++ {
+			if v := m.operands[n.args.start+i]; marked[v] {
+				visit(Op(op), v)
+			}
+		}
+	}
+	for _, code := range [...]spirv.Op{spirv.OpBranch, spirv.OpBranchConditional, spirv.OpSwitch} {
+		for op := range m.Each(code) {
+			for _, v := range m.Operands(op) {
+				if marked[v] {
+					visit(op, v)
+				}
+			}
+		}
+	}
+}
+
+// takesNoLaterPointer has the commonest instructions of which only the first operand can be a pointer, if the module is valid.
+var takesNoLaterPointer = CodeSet{
+	spirv.OpAccessChain: true, spirv.OpVectorShuffle: true, spirv.OpConstantComposite: true, spirv.OpDot: true,
+	spirv.OpFAdd: true, spirv.OpFSub: true, spirv.OpFMul: true, spirv.OpFDiv: true,
+}
+
+// MayHaveLits reports whether an op that has or had an opcode has operands that are not ids.
+func (m *Module) MayHaveLits(code spirv.Op) bool {
+	var all detailFlags
+	for nodes, list, i := m.nodes, m.opcodes.lists[code], 0; i < len(list); i++ {
+		all |= nodes[list[i]].has
+	}
+	return all&hasLits != 0
 }
 
 // CountUses returns, by value, how many operands hold it: 0, 1, or 2 for more. Edges that are gone may still
@@ -49,3 +100,36 @@ func (m *Module) CountUses(counts []uint8) []uint8 {
 	}
 	return counts
 }
+
+// A Node is a view of an op, for a walk that reads several of its fields. It holds until an op is made.
+type Node node
+
+// Node returns the view of op.
+func (m *Module) Node(op Op) *Node { return (*Node)(&m.nodes[op]) }
+
+// Code is Module.Code.
+func (n *Node) Code() spirv.Op { return n.code }
+
+// Type is Module.Type.
+func (n *Node) Type() Type { return n.typ }
+
+// First returns the first Arg, or zero.
+func (n *Node) First() Value { return n.first }
+
+// After returns the op after op, whose view n is. Most ops were made in their order, and a
+// processor that predicts the branch need not wait for one node before it reads the next.
+func (n *Node) After(op Op) Op {
+	if n.next == op+1 {
+		return op + 1
+	}
+	return n.next
+}
+
+// Prev is Module.Prev.
+func (n *Node) Prev() Op { return n.prev }
+
+// MayBeNamed reports whether the op has ever had a name, a decoration or an attribute.
+func (n *Node) MayBeNamed() bool { return n.has&hasExtra != 0 }
+
+// ArgsOf is Args for a view.
+func (m *Module) ArgsOf(n *Node) []Value { return view(m.operands, n.args) }

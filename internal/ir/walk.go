@@ -74,7 +74,7 @@ func (m *Module) All() iter.Seq[Op] {
 // NextConstruct returns the first selection or loop of a block from op on, or zero.
 func (m *Module) NextConstruct(op Op) Op {
 	for nodes := m.nodes; op != 0 && !IsConstruct(nodes[op].code); {
-		op = nodes[op].next
+		op = (*Node)(&nodes[op]).After(op)
 	}
 	return op
 }
@@ -85,23 +85,7 @@ type CodeSet [spirv.NumOps]bool
 // NextOf returns the first op of a block, from op on, that is one of a set of instructions, or zero.
 func (m *Module) NextOf(op Op, set *CodeSet) Op {
 	for nodes := m.nodes; op != 0 && !set[nodes[op].code]; {
-		op = nodes[op].next
-	}
-	return op
-}
-
-// NextUser returns the first op of a block, from op on, that has a region or successors,
-// or one of whose Args has a bit of mask in marks. It returns zero if there is none.
-func NextUser[Bits ~uint8](m *Module, op Op, marks []Bits, mask Bits) Op {
-	for nodes := m.nodes; op != 0; op = nodes[op].next {
-		n := &nodes[op]
-		found := marks[n.first]
-		for i := uint32(1); i < n.args.size; i++ {
-			found |= marks[m.operands[n.args.start+i]]
-		}
-		if found&mask != 0 || n.has&hasStructure != 0 {
-			break
-		}
+		op = (*Node)(&nodes[op]).After(op)
 	}
 	return op
 }

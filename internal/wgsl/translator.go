@@ -140,18 +140,24 @@ func (p pipeline) run(i int) (setAside bool) {
 		if pass.run != nil && pass.run(u) != unit.PreservedReachability {
 			normalize.RemoveUnreached(u)
 		}
-		switch {
-		case !u.Refused || pass.refusal == goesOn:
-		case pass.refusal == setsAside && !u.IsBeyondLimit() && normalize.SetAside(u):
-			setAside = true
-		default:
-			t.closed = append(t.closed, pass.name)
+		if u.Refused {
+			setAside = t.goOn(pass) || setAside
 		}
-		u.Refused, u.RefusedOps = false, u.RefusedOps[:0]
 		if t.ensured |= pass.ensures; t.VerifyEach || t.AfterPass != nil {
 			t.finish(pass)
 		}
 	}
+	return setAside
+}
+
+// goOn prepares for the next pass after one has refused something, and reports whether that was set aside.
+func (t *Translator) goOn(pass *pass) (setAside bool) {
+	u := &t.Unit
+	setAside = pass.refusal == setsAside && !u.IsBeyondLimit() && normalize.SetAside(u)
+	if !setAside && pass.refusal != goesOn {
+		t.closed = append(t.closed, pass.name)
+	}
+	u.Refused, u.RefusedOps = false, u.RefusedOps[:0]
 	return setAside
 }
 

@@ -7,7 +7,7 @@ struct Pair { uint first; uvec2 rest; };
 uint counter;
 
 uint readAfterWrite(uint copy) { counter += 7u; return copy * 3u + counter; }
-void bump(inout uint x) { x += 5u; }
+void bump(inout uint x) { x += 5u; x++; }
 uint handOn(inout uint written, inout uint read) { bump(written); return read + written; }
 uint scratch(uint x) { x *= 2u; return x + 1u; }
 uint pick(uint table[4], uint i) { return table[i & 3u]; }

@@ -47,6 +47,9 @@ type Options struct {
 func (o *Options) Named() (sources []Source) {
 	sources = appendSlots(appendSlots(appendSlots(appendSlots(sources, o.ArraySizes), o.Layers), o.StorageFormats), o.Samplers)
 	sources = appendSlots(appendSlots(appendSlots(appendSlots(sources, o.DepthTextures), o.Unfilterable), o.ReadWrite), o.Aliases)
+	if len(o.Bindings)+len(o.DynamicOffsets)+len(sources) == 0 {
+		return nil
+	}
 	for source := range o.Bindings {
 		source.Element, source.Role = 0, RoleResource
 		sources = append(sources, source)
@@ -59,6 +62,9 @@ func (o *Options) Named() (sources []Source) {
 }
 
 func appendSlots[V any](sources []Source, slots map[Slot]V) []Source {
+	if len(slots) == 0 { // even an empty loop over a map takes time
+		return sources
+	}
 	for slot := range slots {
 		sources = append(sources, Source{Slot: slot})
 	}

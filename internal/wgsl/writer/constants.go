@@ -66,16 +66,21 @@ func (w *Writer) literal(t ir.Type, bits uint64, typed typing, context precedenc
 
 // inContext writes v as type t, in a place that converts a literal to that type.
 func (w *Writer) inContext(v ir.Value, t ir.Type, context precedence) {
-	if w.m.Code(v) == spirv.OpConstant && t != ir.F16 { // naga cannot convert to a half everywhere
-		bits, _ := w.m.ScalarBits(v)
-		w.literal(t, bits, byContext, context)
+	if w.values[v].is&literal != 0 && t != ir.F16 { // naga cannot convert to a half everywhere
+		w.literal(t, uint64(w.m.Lit(v, 0)), byContext, context)
 	} else {
 		w.valueAs(v, t, context)
 	}
 }
 
 // given writes v in a place that has its type.
-func (w *Writer) given(v ir.Value) { w.inContext(v, w.m.Type(v), anything) }
+func (w *Writer) given(v ir.Value) {
+	if w.values[v].is&literal != 0 {
+		w.inContext(v, w.m.Type(v), anything)
+	} else {
+		w.value(v, anything)
+	}
+}
 
 // appendFloat appends digits that give exactly f. They read as a float, unless they may be a whole number.
 func appendFloat(out []byte, f float32, mayBeWhole bool) []byte {

@@ -52,7 +52,7 @@ func (w *Writer) global(v ir.Value) {
 	if storage != spirv.StorageClassStorageBuffer {
 		w.checkVariable(m.Pointee(v))
 	}
-	if w.startLine(); w.isTable(v) {
+	if w.startLine(); w.values[v].folds == yes {
 		w.text("const ")
 		w.name(w.values[v].name)
 		w.text(" = ")

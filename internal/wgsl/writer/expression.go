@@ -26,14 +26,22 @@ func (w *Writer) closeIf(opened bool) {
 
 // value writes a use of v in a context that binds as tightly as given.
 func (w *Writer) value(v ir.Value, context precedence) {
-	switch info := &w.values[v]; {
-	case info.form == inline:
-		w.expression(v, context)
-	case info.hasOwnName():
-		w.name(info.name)
-	default:
+	info := &w.values[v]
+	if info.form == inline {
+		n := w.m.Node(v)
+		if n.Code() != spirv.OpLoad {
+			w.expression(v, context)
+			return
+		}
+		if info = &w.values[n.First()]; info.is&(localVariable|globalVariable) == 0 {
+			w.place(n.First(), context)
+			return
+		}
+	} else if !info.hasOwnName() {
 		w.otherValue(v, context)
+		return
 	}
+	w.name(info.name)
 }
 
 // otherValue writes a constant, or a value that shares the variable of another.
@@ -105,23 +113,21 @@ func (w *Writer) valueAs(v ir.Value, t ir.Type, context precedence) {
 
 // expression writes what op computes.
 func (w *Writer) expression(op ir.Op, context precedence) {
-	m := w.m
-	switch code, first := m.Code(op), m.Arg(op, 0); {
-	case code == spirv.OpLoad && w.values[first].hasOwnName() && m.Code(first) != spirv.OpArgument:
-		w.name(w.values[first].name)
-	case code == spirv.OpLoad:
-		w.place(first, context)
-	case operatorOf(code).isOperation():
-		w.operation(op, operatorOf(code), m.Type(op), context)
-	case code == spirv.OpCopyObject:
-		w.value(first, context)
+	n := w.m.Node(op)
+	switch code, first := n.Code(), n.First(); {
 	case code == spirv.OpVectorShuffle:
 		w.shuffle(op, context)
-	case code == spirv.OpCompositeExtract && w.isSwizzle(first):
-		w.swizzle(swizzle{first, uint32(laneNames[m.Lit(op, 0)%4]), 1}, context)
+	case operatorOf(code).isOperation():
+		w.operation(op, operatorOf(code), n.Type(), context)
+	case code == spirv.OpCompositeExtract && w.m.Type(first) < ir.FirstDeclared:
+		w.swizzle(first, run{picks: w.m.Lits(op)}, context)
 	case code == spirv.OpCompositeExtract:
 		w.value(first, primary)
-		w.path(m.Type(first), m.Lits(op))
+		w.path(w.m.Type(first), w.m.Lits(op))
+	case code == spirv.OpLoad:
+		w.place(first, context)
+	case code == spirv.OpCopyObject:
+		w.value(first, context)
 	default:
 		w.specialExpression(op, context)
 	}
@@ -212,7 +218,7 @@ func (w *Writer) constructor(op ir.Op, context precedence) {
 		return
 	}
 	w.checkArguments(op, len(args))
-	if w.typeName(t); w.isSplatConstructor(op) {
+	if w.typeName(t); w.values[op].is&splat != 0 {
 		args = args[:1]
 	}
 	if !w.types[t].stageIO || w.countComputed(args) < 2 {
@@ -249,14 +255,8 @@ func (w *Writer) selection(condition, ifTrue, ifFalse ir.Value) {
 	w.text(", ")
 	w.argument(ifTrue, byContext, false)
 	w.text(", ")
-	w.scalarOr(condition, w.isSplat(condition), w.m.Type(condition), anything)
+	w.scalarIfSplat(condition, w.m.Type(condition))
 	w.char(')')
-}
-
-// isSplatConstructor reports whether an OpCompositeConstruct has one value in every lane of a vector.
-func (w *Writer) isSplatConstructor(op ir.Op) bool {
-	args := w.m.Args(op)
-	return len(args) > 1 && len(args) == w.m.Lanes(w.m.Type(op)) && allSame(args)
 }
 
 func (w *Writer) bitcast(t ir.Type, v ir.Value, context precedence) {

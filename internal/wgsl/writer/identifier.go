@@ -59,10 +59,10 @@ func spellLegalPart(room *spelling, text string) []byte {
 	var size, afterGap uint8
 	for {
 		i := 0
-		for ; i < len(text) && isWordByte(text[i]); i++ {
-			room[size] = text[i]
-			size++
+		for i < len(text) && isWordByte(text[i]) {
+			i++
 		}
+		size += uint8(copy(room[size:], text[:i]))
 		if text = text[i:]; text == "" || text[0] == '(' && size > 0 {
 			break
 		}

@@ -102,7 +102,7 @@ func (w *Writer) loopStep(loop ir.Loop) {
 	m := w.m
 	op := w.nextStatement(m.FirstOp(loop.Continue))
 	if m.Code(op) == spirv.OpStore {
-		w.simpleStatement(op)
+		w.store(op)
 		return
 	}
 	for i, v := range m.Passed(m.Successors(op)[0]) {

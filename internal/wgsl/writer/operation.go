@@ -22,27 +22,49 @@ func (w *Writer) signOf(op ir.Op, o *operator) ir.Type {
 
 // operation writes op by a row of the table of operators, as type t.
 func (w *Writer) operation(op ir.Op, o *operator, t ir.Type, context precedence) {
-	m := w.m
-	args, sign := m.Args(op), w.signOf(op, o)
-	result := w.withSign(m.Type(op), sign)
-	if result != t {
-		w.typeName(t)
+	n := w.m.Node(op)
+	args, result := w.m.ArgsOf(n), n.Type()
+	var r reading
+	if w.isInteger(result) || o.sign != likeResult {
+		r.sign = w.signOf(op, o)
+		if result = w.withSign(result, r.sign); result != t {
+			w.typeName(t)
+		}
 	}
 	opened := w.openIf(result != t || o.binds < context)
-	reading := w.readingOf(op, o, args, sign)
+	if o.traits&risky != 0 || w.values[args[0]].folds != no {
+		r.sets.guarded = w.unfoldable(op, o, args)
+	}
+	switch last := len(args) - 1; {
+	case o.traits&counted != 0:
+		r.sets.counts = math.MaxUint8 << max(last-1, 1)
+	case o.traits&takesScalar == 0 || r.sets.guarded != 0:
+	case w.isSplat(args[last]):
+		r.sets.splat = 1 << last
+	case last == 1 && w.isSplat(args[0]):
+		r.sets.splat = 1
+	}
+	if n.Code() == spirv.OpGLLdexp { // its operands are of two kinds
+		r.sets.typed = math.MaxUint8
+	} else if w.values[args[0]].is&literal != 0 && w.needsSuffix(args, r.sets.counts) {
+		r.sets.typed = 1
+	}
 	switch o.syntax {
 	case prefix:
 		w.char(o.text[0])
-		w.operandAt(0, args[0], reading, primary)
+		w.operandAt(1, args[0], r, primary)
 	case infix:
-		text, left, right := w.infixForm(op, o)
-		w.operandAt(0, args[0], reading, left)
+		text, left, right := o.text, o.binds, o.binds+1
+		if o.binds <= relational {
+			text, left, right = w.infixForm(op, o)
+		}
+		w.operandAt(1, args[0], r, left)
 		if len(text) == 1 {
 			w.out = append(w.out, ' ', text[0], ' ')
 		} else {
 			w.out = append(w.out, ' ', text[0], text[1], ' ')
 		}
-		w.operandAt(1, args[1], reading, right)
+		w.operandAt(2, args[1], r, right)
 	default:
 		if w.text(o.text); o.syntax == conversion {
 			w.typeName(result)
@@ -50,100 +72,91 @@ func (w *Writer) operation(op ir.Op, o *operator, t ir.Type, context precedence)
 		w.char('(')
 		for i, v := range args {
 			w.comma(i)
-			w.operandAt(uint8(i), v, reading, anything)
+			w.operandAt(1<<i, v, r, anything)
 		}
 		w.char(')')
 	}
 	w.closeIf(opened)
 }
 
-// reading says how an operation takes its operands.
+// reading says how an operation takes its operands. Each set has a bit for each of them.
 type reading struct {
-	sign    ir.Type // integers have its signedness
-	counts  uint8   // but from this one on they are unsigned
-	guarded uint8   // a bit for each that must be left to run time
-	splat   uint8   // a bit for the vector that is written as the scalar in all its lanes
-	typed   uint8   // a bit for each that needs a suffix if it is a literal
+	sign ir.Type // integers have its signedness; zero if there are none
+	sets operandSets
 }
 
-func (w *Writer) readingOf(op ir.Op, o *operator, args []ir.Value, sign ir.Type) reading {
-	m := w.m
-	r := reading{sign: sign, guarded: w.unfoldable(op, o, args), counts: math.MaxUint8}
-	last := len(args) - 1
-	switch {
-	case o.traits&counted != 0:
-		r.counts = uint8(max(len(args)-2, 1))
-	case o.traits&takesScalar == 0 || r.guarded != 0 || m.Type(op)&3 == 0:
-	case w.isSplat(args[last]):
-		r.splat = 1 << last
-	case last == 1 && w.isSplat(args[0]):
-		r.splat = 1
-	}
-	// Literals alone would be computed as abstract numbers, in another range and precision. So one operand must have a type.
-	if m.Code(op) == spirv.OpGLLdexp {
-		r.typed = 1<<len(args) - 1
-	} else if m.Code(args[0]) == spirv.OpConstant {
-		r.typed = 1
-		for _, v := range args[1:min(len(args), int(r.counts))] {
-			if m.Code(v) != spirv.OpConstant {
-				r.typed = 0
-			}
+type operandSets struct {
+	counts  uint8 // they are unsigned in any case
+	guarded uint8 // they must be left to run time
+	splat   uint8 // a vector that is written as the scalar in all its lanes
+	typed   uint8 // a literal that needs its suffix
+}
+
+// needsSuffix reports whether the first operand, a literal, must have a type. Literals alone would be computed
+// as abstract numbers, in another range and precision. Counts give the others no type.
+func (w *Writer) needsSuffix(args []ir.Value, counts uint8) bool {
+	for i, v := range args {
+		if w.values[v].is&literal == 0 && counts>>i&1 == 0 {
+			return false
 		}
 	}
-	return r
+	return true
 }
 
-// operandAt writes v as the operand at index i of an operation.
-func (w *Writer) operandAt(i uint8, v ir.Value, r reading, context precedence) {
-	if i >= r.counts {
+// operandAt writes v as the operand of an operation that has a given bit.
+func (w *Writer) operandAt(bit uint8, v ir.Value, r reading, context precedence) {
+	t := w.m.Type(v)
+	if r.sets.counts&bit != 0 {
 		r.sign = ir.U32
 	}
-	switch t := w.withSign(w.m.Type(v), r.sign); {
-	case r.guarded>>i&1 != 0:
-		w.operand(v, t, true, context)
-	case r.typed>>i&1 != 0:
-		w.valueAs(v, t, context)
+	switch as := w.withSign(t, r.sign); {
+	case r.sets.guarded&bit != 0:
+		w.operand(v, as, true, context)
+	case r.sets.splat&bit != 0:
+		w.scalarOf(v, as, context)
+	case as == t && w.values[v].is&literal == 0:
+		w.value(v, context)
+	case r.sets.typed&bit != 0:
+		w.valueAs(v, as, context)
 	default:
-		w.scalarOr(v, r.splat>>i&1 != 0, t, context)
+		w.inContext(v, as, context)
 	}
 }
 
 // isSplat reports whether the text for a vector would do nothing but repeat one scalar.
 func (w *Writer) isSplat(v ir.Value) bool {
-	switch m := w.m; m.Code(v) {
-	case spirv.OpConstantComposite:
-		return allSame(m.Args(v))
-	case spirv.OpCompositeConstruct:
-		return w.values[v].form == inline && w.isSplatConstructor(v)
-	case spirv.OpVectorShuffle:
-		return w.values[v].form == inline && allSame(m.Lits(v))
-	}
-	return false
+	info := &w.values[v]
+	return info.is&splat != 0 && info.form != statement
 }
 
-// scalarOr writes v as type t, or if it is a splat, its scalar.
-func (w *Writer) scalarOr(v ir.Value, isSplat bool, t ir.Type, context precedence) {
-	m := w.m
-	switch {
-	case !isSplat:
-		w.inContext(v, t, context)
+// scalarOf writes the scalar of a splat of type t.
+func (w *Writer) scalarOf(v ir.Value, t ir.Type, context precedence) {
+	switch m := w.m; {
 	case m.Code(v) != spirv.OpVectorShuffle:
 		w.inContext(m.Arg(v, 0), m.Elem(t), context)
 	case m.Type(v) == t:
-		w.swizzle(w.firstSwizzle(v, m.Lits(v)[:1]), context)
+		vector, lane := w.firstRun(m.Args(v), m.Lits(v)[:1])
+		w.swizzle(vector, lane, context)
 	default:
 		w.valueAs(v, t, context)
 	}
 }
 
-// infixForm returns an operator's text, and the contexts of its operands.
+// scalarIfSplat writes v as type t, in a place that takes a scalar for all lanes.
+func (w *Writer) scalarIfSplat(v ir.Value, t ir.Type) {
+	if w.isSplat(v) {
+		w.scalarOf(v, t, anything)
+	} else {
+		w.inContext(v, t, anything)
+	}
+}
+
+// infixForm returns the text of an operator that does not group to the left, and the contexts of its operands.
 func (w *Writer) infixForm(op ir.Op, o *operator) (text string, left, right precedence) {
 	m := w.m
 	switch code := m.Code(op); {
 	case o.binds == relational:
 		return o.text, additive, additive
-	case o.binds != anything:
-		return o.text, o.binds, o.binds + 1
 	case code != spirv.OpLogicalAnd && code != spirv.OpLogicalOr:
 		return o.text, unary, unary
 	case m.Type(op) != ir.Bool:

@@ -47,6 +47,8 @@ const (
 	counted
 	// takesScalar takes a scalar beside a vector: on either side if it is infix, and else last.
 	takesScalar
+	// risky may be rejected for some of its operands alone; see Writer.isRisky.
+	risky
 )
 
 // operator is an instruction that WGSL has too.
@@ -101,25 +103,25 @@ var operators = [...]operator{
 	spirv.OpVectorTimesMatrix: {"*", infix, multiplicative, likeResult, 0},
 	spirv.OpMatrixTimesVector: {"*", infix, multiplicative, likeResult, 0},
 	spirv.OpMatrixTimesMatrix: {"*", infix, multiplicative, likeResult, 0},
-	spirv.OpUDiv:              {"/", infix, multiplicative, unsigned, takesScalar},
-	spirv.OpSDiv:              {"/", infix, multiplicative, signed, takesScalar},
+	spirv.OpUDiv:              {"/", infix, multiplicative, unsigned, takesScalar | risky},
+	spirv.OpSDiv:              {"/", infix, multiplicative, signed, takesScalar | risky},
 	spirv.OpFDiv:              {"/", infix, multiplicative, likeResult, takesScalar},
-	spirv.OpUMod:              {"%", infix, multiplicative, unsigned, takesScalar},
-	spirv.OpSRem:              {"%", infix, multiplicative, signed, takesScalar},
+	spirv.OpUMod:              {"%", infix, multiplicative, unsigned, takesScalar | risky},
+	spirv.OpSRem:              {"%", infix, multiplicative, signed, takesScalar | risky},
 	spirv.OpFRem:              {"%", infix, multiplicative, likeResult, takesScalar},
 	spirv.OpDot:               {"dot", call, primary, likeResult, 0},
 	spirv.OpTranspose:         {"transpose", call, primary, likeResult, 0},
 
-	spirv.OpShiftLeftLogical:     {"<<", infix, anything, likeResult, counted},
-	spirv.OpShiftRightLogical:    {">>", infix, anything, unsigned, counted},
-	spirv.OpShiftRightArithmetic: {">>", infix, anything, signed, counted},
+	spirv.OpShiftLeftLogical:     {"<<", infix, anything, likeResult, counted | risky},
+	spirv.OpShiftRightLogical:    {">>", infix, anything, unsigned, counted | risky},
+	spirv.OpShiftRightArithmetic: {">>", infix, anything, signed, counted | risky},
 	spirv.OpBitwiseOr:            {"|", infix, anything, likeResult, total},
 	spirv.OpBitwiseXor:           {"^", infix, anything, likeResult, total},
 	spirv.OpBitwiseAnd:           {"&", infix, anything, likeResult, total},
 	spirv.OpNot:                  {"~", prefix, unary, likeResult, total},
-	spirv.OpBitFieldInsert:       {"insertBits", call, primary, likeResult, counted},
-	spirv.OpBitFieldSExtract:     {"extractBits", call, primary, signed, counted},
-	spirv.OpBitFieldUExtract:     {"extractBits", call, primary, unsigned, counted},
+	spirv.OpBitFieldInsert:       {"insertBits", call, primary, likeResult, counted | risky},
+	spirv.OpBitFieldSExtract:     {"extractBits", call, primary, signed, counted | risky},
+	spirv.OpBitFieldUExtract:     {"extractBits", call, primary, unsigned, counted | risky},
 	spirv.OpBitReverse:           {"reverseBits", call, primary, likeResult, 0},
 	spirv.OpBitCount:             {"countOneBits", call, primary, likeResult, 0},
 
@@ -189,10 +191,10 @@ var operators = [...]operator{
 	spirv.OpGLDeterminant:     {"determinant", call, primary, likeResult, 0},
 	spirv.OpGLFMin:            {"min", call, primary, likeResult, 0},
 	spirv.OpGLFMax:            {"max", call, primary, likeResult, 0},
-	spirv.OpGLFClamp:          {"clamp", call, primary, likeResult, 0},
+	spirv.OpGLFClamp:          {"clamp", call, primary, likeResult, risky},
 	spirv.OpGLFMix:            {"mix", call, primary, likeResult, takesScalar},
 	spirv.OpGLStep:            {"step", call, primary, likeResult, 0},
-	spirv.OpGLSmoothStep:      {"smoothstep", call, primary, likeResult, 0},
+	spirv.OpGLSmoothStep:      {"smoothstep", call, primary, likeResult, risky},
 	spirv.OpGLFma:             {"fma", call, primary, likeResult, 0},
 	spirv.OpGLLength:          {"length", call, primary, likeResult, 0},
 	spirv.OpGLDistance:        {"distance", call, primary, likeResult, 0},
@@ -206,12 +208,12 @@ var operators = [...]operator{
 	spirv.OpGLSSign:           {"sign", call, primary, signed, 0},
 	spirv.OpGLSMin:            {"min", call, primary, signed, 0},
 	spirv.OpGLSMax:            {"max", call, primary, signed, 0},
-	spirv.OpGLSClamp:          {"clamp", call, primary, signed, 0},
+	spirv.OpGLSClamp:          {"clamp", call, primary, signed, risky},
 	spirv.OpGLFindSMsb:        {"firstLeadingBit", call, primary, signed, 0},
-	spirv.OpGLLdexp:           {"ldexp", call, primary, signed, 0},
+	spirv.OpGLLdexp:           {"ldexp", call, primary, signed, risky},
 	spirv.OpGLUMin:            {"min", call, primary, unsigned, 0},
 	spirv.OpGLUMax:            {"max", call, primary, unsigned, 0},
-	spirv.OpGLUClamp:          {"clamp", call, primary, unsigned, 0},
+	spirv.OpGLUClamp:          {"clamp", call, primary, unsigned, risky},
 	spirv.OpGLFindUMsb:        {"firstLeadingBit", call, primary, unsigned, 0},
 	spirv.OpGLPackSnorm4x8:    {"pack4x8snorm", call, primary, unsigned, 0},
 	spirv.OpGLPackUnorm4x8:    {"pack4x8unorm", call, primary, unsigned, 0},

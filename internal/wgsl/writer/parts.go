@@ -2,7 +2,6 @@ package writer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -12,96 +11,111 @@ import (
 
 const laneNames = "xyzw"
 
-// swizzle is some lanes of one vector.
-type swizzle struct {
-	vector ir.Value
-	lanes  uint32 // their names, from the low byte up
-	count  int
+// A run is some lanes of one vector, as a shuffle picks them.
+type run struct {
+	picks []uint32
+	// split is the number of lanes of the shuffle's first vector. It is zero if the picks count from the start.
+	split uint32
 }
 
-// firstSwizzle returns the longest start of the picks of an OpVectorShuffle that is from one vector.
-func (w *Writer) firstSwizzle(op ir.Op, picks []uint32) swizzle {
-	first, second := w.m.Arg(op, 0), w.m.Arg(op, 1)
-	s, split := swizzle{vector: first}, uint32(w.m.Lanes(w.m.Type(first)))
-	for _, lane := range picks[:min(len(picks), len(laneNames))] {
-		vector := first
-		switch {
-		case lane == ^uint32(0): // undefined, so any will do
-			vector, lane = s.vector, 0
-		case lane >= split:
-			vector, lane = second, lane-split
-		}
-		if vector != s.vector && s.count > 0 {
-			break
-		}
-		s = swizzle{vector, s.lanes | uint32(laneNames[lane%4])<<(8*s.count&31), s.count + 1}
+// lane returns which lane of its vector a pick is. Any will do for one that is undefined.
+func (r run) lane(pick uint32) uint32 {
+	switch {
+	case pick == undefinedLane:
+		return 0
+	case pick >= r.split:
+		return (pick - r.split) % 4
 	}
-	return s
+	return pick % 4
+}
+
+const undefinedLane = ^uint32(0)
+
+// firstRun returns the longest start of the picks of an OpVectorShuffle that is from one of its vectors.
+func (w *Writer) firstRun(vectors []ir.Value, picks []uint32) (ir.Value, run) {
+	split := uint32(w.m.Type(vectors[0])&3) + 1 // each scalar is followed by its three vectors
+	if vectors[0] == vectors[1] {
+		return vectors[0], run{picks, split}
+	}
+	isSecond, count := picks[0] >= split, 1
+	for count < len(picks) && (picks[count] >= split == isSecond || picks[count] == undefinedLane) {
+		count++
+	}
+	if isSecond {
+		return vectors[1], run{picks[:count], split}
+	}
+	return vectors[0], run{picks[:count], split}
 }
 
 // shuffle writes the result of an OpVectorShuffle in as few pieces as can be.
 func (w *Writer) shuffle(op ir.Op, context precedence) {
-	picks := w.m.Lits(op)
-	s := w.firstSwizzle(op, picks)
-	if s.count == len(picks) {
-		w.swizzle(s, context)
+	vectors, picks := w.m.Args(op), w.m.Lits(op)
+	vector, r := w.firstRun(vectors, picks)
+	if len(r.picks) == len(picks) {
+		w.swizzle(vector, r, context)
 		return
 	}
-	piece := anything
-	if w.m.Elem(w.m.Type(op)) == ir.Bool {
+	t, piece := w.m.Type(op), anything
+	if t < ir.U32 {
 		piece = unary // see Writer.argument
 	}
-	w.typeName(w.m.Type(op))
+	w.typeName(t)
 	w.char('(')
 	for {
-		if w.swizzle(s, piece); s.count == len(picks) {
+		if w.swizzle(vector, r, piece); len(r.picks) == len(picks) {
 			break
 		}
 		w.text(", ")
-		picks = picks[s.count:]
-		s = w.firstSwizzle(op, picks)
+		picks = picks[len(r.picks):]
+		vector, r = w.firstRun(vectors, picks)
 	}
 	w.char(')')
 }
 
-func (w *Writer) swizzle(s swizzle, context precedence) {
-	const inOrder = 'x' | 'y'<<8 | 'z'<<16 | 'w'<<24
-	for w.isSwizzle(s.vector) { // v.zyx.xy is v.zy
-		inner, outer := w.firstSwizzle(s.vector, w.m.Lits(s.vector)), s.lanes
-		s.vector, s.lanes = inner.vector, 0
-		for i := range s.count {
-			s.lanes |= inner.lanes >> (8 * strings.IndexByte(laneNames, byte(outer>>(8*i)))) & 0xff << (8 * i)
+func (w *Writer) swizzle(vector ir.Value, r run, context precedence) {
+	var lanes uint32 // from the low byte up
+	for i := len(r.picks) - 1; i >= 0; i-- {
+		lanes = lanes<<8 | r.lane(r.picks[i])
+	}
+	n := w.m.Node(vector)
+	for n.Code() == spirv.OpVectorShuffle && w.values[vector].form == inline && w.m.Arg(vector, 1) == n.First() { // v.zyx.xy is v.zy
+		var inner run
+		outer := lanes
+		vector, inner = w.firstRun(w.m.ArgsOf(n), w.m.Lits(vector))
+		lanes, n = 0, w.m.Node(vector)
+		for i := range r.picks {
+			lanes |= inner.lane(inner.picks[outer>>(8*i)&3]) << (8 * i)
 		}
 	}
-	unused := len(laneNames) - s.count
-	if s.lanes == inOrder&(^uint32(0)>>(8*unused&31)) && s.count == w.m.Lanes(w.m.Type(s.vector)) {
-		w.value(s.vector, context)
+	const inOrder = 0x03020100
+	unused := len(laneNames) - len(r.picks)
+	if len(r.picks) == int(n.Type()&3)+1 && lanes == inOrder&(^uint32(0)>>(8*unused&31)) {
+		w.value(vector, context)
 		return
 	}
-	w.value(s.vector, primary)
-	w.out = append(w.out, '.', byte(s.lanes), byte(s.lanes>>8), byte(s.lanes>>16), byte(s.lanes>>24))
+	w.value(vector, primary)
+	w.out = append(w.out, '.', laneNames[lanes&3], laneNames[lanes>>8&3], laneNames[lanes>>16&3], laneNames[lanes>>24&3])
 	w.out = w.out[:len(w.out)-unused]
-}
-
-// isSwizzle reports whether v is written as some lanes of one vector.
-func (w *Writer) isSwizzle(v ir.Value) bool {
-	return w.m.Code(v) == spirv.OpVectorShuffle && w.values[v].form == inline && w.m.Arg(v, 0) == w.m.Arg(v, 1)
 }
 
 // place writes the memory that a pointer points to.
 func (w *Writer) place(pointer ir.Value, context precedence) {
-	switch code := w.m.Code(pointer); {
-	case code == spirv.OpAccessChain || code == spirv.OpInBoundsAccessChain:
-		w.chain(pointer)
-	case code == spirv.OpArgument:
+	if info := &w.values[pointer]; info.is&(localVariable|globalVariable) != 0 {
+		w.name(info.name)
+		return
+	}
+	n := w.m.Node(pointer)
+	if !ir.IsAccessChain(n.Code()) {
 		opened := w.openIf(context > unary)
 		w.char('*')
 		w.value(pointer, primary)
 		w.closeIf(opened)
-	case w.values[pointer].hasOwnName():
-		w.name(w.values[pointer].name)
-	default:
-		w.value(pointer, primary)
+		return
+	}
+	w.place(n.First(), primary)
+	t := w.m.Pointee(n.First())
+	for _, index := range w.m.ArgsOf(n)[1:] {
+		t = w.index(t, index)
 	}
 }
 
@@ -109,15 +123,6 @@ func (w *Writer) place(pointer ir.Value, context precedence) {
 func (w *Writer) isSamePlace(a, b ir.Value) bool {
 	m := w.m
 	return a == b || m.Arg(a, 0) == m.Arg(b, 0) && ir.IsAccessChain(m.Code(a)) && ir.IsAccessChain(m.Code(b)) && slices.Equal(m.Args(a), m.Args(b))
-}
-
-func (w *Writer) chain(op ir.Op) {
-	args := w.m.Args(op)
-	w.place(args[0], primary)
-	t := w.m.Pointee(args[0])
-	for _, index := range args[1:] {
-		t = w.index(t, index)
-	}
 }
 
 func (w *Writer) pointer(v ir.Value) {
@@ -133,8 +138,11 @@ func (w *Writer) pointer(v ir.Value) {
 func (w *Writer) index(t ir.Type, index ir.Value) ir.Type {
 	m := w.m
 	const maxRuntimeIndex = 1 << 24
-	if bits, ok := m.ScalarBits(index); ok && (bits == 0 || bits < uint64(m.NumParts(t)) || m.Kind(t) == ir.KindRuntimeArray && bits < maxRuntimeIndex) {
-		return w.step(t, uint32(bits))
+	if w.values[index].is&literal != 0 || m.Code(index) == spirv.OpConstantNull {
+		i, info := m.Lit(index, 0), m.Info(t)
+		if i < info.Len || i == 0 || info.Kind == ir.KindStruct || info.Kind == ir.KindRuntimeArray && i < maxRuntimeIndex {
+			return w.step(t, i)
+		}
 	}
 	if from := m.Arg(index, 0); m.Code(index) == spirv.OpBitcast && w.values[index].form == inline && w.isInteger(m.Type(from)) {
 		index = from // it may be of either sign

@@ -54,18 +54,24 @@ func (w *Writer) runtimeFunctions(types []ir.Type) {
 // folding says whether a compiler may know v before the shader runs. The answer is maybe if
 // that is only because of a variable that is declared with let, and could as well be with var.
 func (w *Writer) folding(v ir.Value) answer {
-	info := &w.values[v]
-	if info.folds == unknown {
-		switch code := w.m.Code(v); {
-		case code == spirv.OpConstant:
-			info.folds = yes
-		case code == spirv.OpLoad || ir.IsAccessChain(code) || w.isTotal(v, operatorOf(code)):
-			info.folds = w.allFolding(w.m.Args(v))
-		default:
-			info.folds = answerOf(code == spirv.OpUndef || ir.TraitsOf(code).Has(ir.Constant|ir.SpecConstant))
-		}
+	if known := w.values[v].folds; known != unknown {
+		return known
 	}
-	return info.folds
+	return w.findFolding(v)
+}
+
+func (w *Writer) findFolding(v ir.Value) (result answer) {
+	n := w.m.Node(v)
+	switch code := n.Code(); {
+	case roles[code] == other:
+		result = answerOf(code == spirv.OpUndef || ir.TraitsOf(code).Has(ir.Constant|ir.SpecConstant))
+	case w.values[n.First()].folds != no && (roles[code] == load || roles[code] == alias || w.isTotal(v, operatorOf(code))):
+		result = w.allFolding(w.m.ArgsOf(n))
+	default:
+		result = no
+	}
+	w.values[v].folds = result
+	return result
 }
 
 func (w *Writer) allFolding(values []ir.Value) answer {
@@ -95,7 +101,7 @@ func (w *Writer) unfold(values []ir.Value) {
 		case info.folds == yes:
 			continue
 		case info.folds == no:
-		case info.isVariable():
+		case info.isLocal():
 			info.folds = no
 			copy(w.out[info.stored:], "var")
 			w.countVariable(w.m.Pointee(v))
@@ -124,15 +130,13 @@ func (w *Writer) isTotal(op ir.Op, o *operator) bool {
 
 // unfoldable returns a bit for each operand of op that must be left to run time.
 func (w *Writer) unfoldable(op ir.Op, o *operator, args []ir.Value) (operands uint8) {
-	last := len(args) - 1
 	switch {
-	case w.folding(args[last]) == no && w.m.Code(op) != spirv.OpGLSmoothStep: // every other rule involves the last
-	case w.isRisky(op, args):
+	case o.traits&risky != 0 && w.isRisky(op, args):
 		if w.m.Code(op) == spirv.OpGLSmoothStep {
 			return 1
 		}
-		return 1 << last
-	case !w.isTotal(op, o) && w.folds(args...):
+		return 1 << (len(args) - 1)
+	case w.folding(args[0]) != no && !w.isTotal(op, o) && w.folds(args...):
 		return 1
 	}
 	return 0

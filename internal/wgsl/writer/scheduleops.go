@@ -1,7 +1,6 @@
 package writer
 
 import (
-	"math"
 	"slices"
 
 	"github.com/spvkit/spvkit/internal/diag"
@@ -14,56 +13,70 @@ import (
 // maxExpressionDepth keeps clear of the parsers' limits, which count several levels for each of ours.
 const maxExpressionDepth = 20
 
+// A role says how an instruction is scheduled.
+type role uint8
+
+// The roles of values come first. Such an op is dropped if it is unused.
+const (
+	other        role = iota
+	plainValue        // it may move anywhere, and writes each operand once
+	load              //
+	shuffle           //
+	constructor       //
+	specialValue      // see Writer.scheduleOperator
+	alias             // it is written anew at each use
+	store             //
+)
+
+var roles = func() (roles [spirv.NumOps]role) {
+	for code := range operators {
+		if o := &operators[code]; o.syntax == insertion || o.traits&derivative != 0 {
+			roles[code] = specialValue
+		} else if o.syntax != none {
+			roles[code] = plainValue
+		}
+	}
+	roles[spirv.OpLogicalAnd], roles[spirv.OpLogicalOr] = specialValue, specialValue
+	roles[spirv.OpLoad], roles[spirv.OpStore], roles[spirv.OpVectorShuffle], roles[spirv.OpCompositeConstruct] = load, store, shuffle, constructor
+	roles[spirv.OpAccessChain], roles[spirv.OpInBoundsAccessChain], roles[spirv.OpCopyObject] = alias, alias, alias
+	return roles
+}()
+
 // scheduleOps decides on the form of op and of those before it, each given all its uses. Their block was entered at the time start.
 func (w *Writer) scheduleOps(op ir.Op, start uint32) {
-	for m, next := w.m, op; op != 0; op = m.Prev(op) {
+	for m, next := w.m, op; op != 0; {
 		m.TickAt(uint32(op))
-		switch code := m.Code(op); {
-		case code == spirv.OpLoad:
-			w.scheduleLoad(op)
-		case isPlainOperator[code]:
-			w.schedulePlain(op, 0, m.Args(op))
-		case code == spirv.OpStore:
-			w.scheduleStore(op, start)
-		case code == spirv.OpAccessChain, code == spirv.OpInBoundsAccessChain, code == spirv.OpCopyObject:
-			w.scheduleAlias(op)
-		case code == spirv.OpVectorShuffle && m.Arg(op, 0) == m.Arg(op, 1), code == spirv.OpCompositeConstruct && w.isSplatConstructor(op):
-			w.schedulePlain(op, 0, m.Args(op)[:1])
-		case code == spirv.OpCompositeConstruct:
-			w.schedulePlain(op, 0, m.Args(op))
-		case operatorOf(code).syntax != none:
-			w.scheduleOperator(op, code)
-		default:
-			w.scheduleOther(op)
+		n, info := m.Node(op), &w.values[op]
+		role := roles[n.Code()]
+		if n.MayBeNamed() && role != alias && n.Code() != spirv.OpVariable && w.keepsName(op) {
+			info.stamp = never
 		}
-		info := &w.values[op]
+		switch {
+		case role == store:
+			w.scheduleStore(op, n, start)
+		case role == other:
+			w.scheduleOther(op)
+		case info.uses == 0:
+		case role == load:
+			w.scheduleLoad(n.First(), info)
+		case role == plainValue:
+			here := info.settle(w.clock.brace, w.clock.now)
+			for _, v := range m.ArgsOf(n) {
+				w.values[v].use(here)
+			}
+		case role == alias:
+			w.scheduleAlias(n, info)
+		case role == shuffle:
+			w.scheduleShuffle(op, n, info)
+		case role == constructor:
+			w.scheduleConstructor(n, info)
+		default:
+			w.scheduleOperator(op, n.Code())
+		}
 		if info.form >= statement {
 			next = op
 		}
-		info.next = next
-	}
-}
-
-// isPlainOperator has the operators that may move anywhere, and write each operand once.
-var isPlainOperator = func() (set ir.CodeSet) {
-	for code := range operators {
-		o := &operators[code]
-		set[code] = o.syntax != none && o.syntax != insertion && o.traits&derivative == 0
-	}
-	for _, code := range [...]spirv.Op{spirv.OpCopyObject, spirv.OpVectorShuffle, spirv.OpCompositeConstruct, spirv.OpLogicalAnd, spirv.OpLogicalOr} {
-		set[code] = false
-	}
-	return set
-}()
-
-// schedulePlain is scheduleValue for an op that writes each of some operands once, given when it could next change.
-func (w *Writer) schedulePlain(op ir.Op, changed uint32, operands []ir.Value) {
-	if w.values[op].uses == 0 {
-		return
-	}
-	here := w.scheduleValue(op, reach{changed: changed})
-	for _, v := range operands {
-		w.use(v, here)
+		info.next, op = next, n.Prev()
 	}
 }
 
@@ -84,13 +97,13 @@ func (w *Writer) scheduleOther(op ir.Op) {
 		if w.values[m.Arg(op, 0)].is&writingFunction != 0 || info.uses == 0 {
 			w.scheduleEffect(op)
 		} else {
-			w.useAll(op, w.scheduleValue(op, w.reachOf(builtin.Derives)))
+			w.useAll(op, w.scheduleValue(info, builtin.Derives))
 		}
 	case spirv.OpWGSLCall:
 		if effects := unit.CallEffects(m, op); effects&builtin.Writes != 0 {
 			w.scheduleEffect(op)
 		} else if info.uses > 0 {
-			w.useAll(op, w.scheduleValue(op, w.reachOf(effects)))
+			w.useAll(op, w.scheduleValue(info, effects))
 		}
 	case spirv.OpDemoteToHelperInvocation:
 		w.scheduleEffect(op)
@@ -103,125 +116,132 @@ func (w *Writer) scheduleOther(op ir.Op) {
 	}
 }
 
-// scheduleAlias schedules an op that is written anew at each use.
-func (w *Writer) scheduleAlias(op ir.Op) {
-	if info := &w.values[op]; info.uses > 0 {
-		info.form = inline
-		for i, v := range w.m.Args(op) {
-			if w.use(v, site{info.stamp, info.depth, info.optional}); i > 0 && w.m.Code(v) != spirv.OpConstant {
-				w.values[w.m.RootOf(op)].is |= needsMemory // a compiler would copy a let to index it
-			}
-			if info.uses == many {
-				w.values[v].uses = many
-			}
+func (w *Writer) scheduleAlias(n *ir.Node, info *valueInfo) {
+	info.form = inline
+	for i, v := range w.m.ArgsOf(n) {
+		operand := &w.values[v]
+		if operand.use(info.site); info.uses == many {
+			operand.uses = many
 		}
+		if i > 0 && operand.is&literal == 0 {
+			w.values[w.m.RootOf(n.First())].is |= needsMemory // a compiler would copy a let to index it
+		}
+	}
+}
+
+// scheduleShuffle counts a use for each run of lanes from one vector.
+func (w *Writer) scheduleShuffle(op ir.Op, n *ir.Node, info *valueInfo) {
+	here, args := info.settle(w.clock.brace, w.clock.now), w.m.ArgsOf(n)
+	if args[0] == args[1] {
+		if w.values[args[0]].use(here); allSame(w.m.Lits(op)) {
+			info.is |= splat
+		}
+		return
+	}
+	for picks := w.m.Lits(op); len(picks) > 0; {
+		vector, run := w.firstRun(args, picks)
+		w.values[vector].use(here)
+		picks = picks[len(run.picks):]
+	}
+}
+
+func (w *Writer) scheduleConstructor(n *ir.Node, info *valueInfo) {
+	here, args := info.settle(w.clock.brace, w.clock.now), w.m.ArgsOf(n)
+	if len(args) > 1 && allSame(args) && len(args) == w.m.Lanes(n.Type()) {
+		args, info.is = args[:1], info.is|splat
+	}
+	for _, v := range args {
+		w.values[v].use(here)
 	}
 }
 
 func (w *Writer) scheduleOperator(op ir.Op, code spirv.Op) {
-	var r reach
-	switch o := operatorOf(code); {
-	case w.values[op].uses == 0:
-		return
-	case o.syntax == insertion:
-		r.changed = math.MaxUint32
-	case o.traits&derivative != 0:
-		r = w.reachOf(builtin.Derives)
-	}
-	switch here := w.scheduleValue(op, r); code {
-	case spirv.OpLogicalAnd, spirv.OpLogicalOr:
-		w.use(w.m.Arg(op, 0), here)
+	switch info := &w.values[op]; {
+	case operatorOf(code).syntax == insertion:
+		info.form = statement
+		w.useAll(op, site{stamp: w.clock.now})
+	case operatorOf(code).traits&derivative != 0:
+		w.useAll(op, w.scheduleValue(info, builtin.Derives))
+	default: // && or ||
+		here := w.scheduleValue(info, 0)
+		w.values[w.m.Arg(op, 0)].use(here)
 		here.optional = true
-		w.use(w.m.Arg(op, 1), here)
-	case spirv.OpVectorShuffle:
-		for picks := w.m.Lits(op); len(picks) > 0; {
-			s := w.firstSwizzle(op, picks)
-			w.use(s.vector, here)
-			picks = picks[s.count:]
-		}
-	default:
-		w.useAll(op, here)
+		w.values[w.m.Arg(op, 1)].use(here)
 	}
 }
 
 func (w *Writer) scheduleVariable(v ir.Value) {
-	info := &w.values[v]
-	if info.link == 0 && info.uses > 0 {
+	switch info := &w.values[v]; {
+	case info.link != 0 && w.values[info.link].is&beforeLoop != 0:
+		w.values[info.link].form = loopInit
+	case info.link != 0:
+		w.values[info.link].form = declaration
+	case info.uses > 0:
 		info.form = statement
 		w.useAll(v, site{stamp: w.clock.now})
 		if info.is&stored != 0 {
 			info.is |= needsMemory
 		}
-	} else if info.link != 0 && w.values[info.link].form != loopInit {
-		w.values[info.link].form = declaration
 	}
-	info.link = 0
+	w.values[v].link = 0
 }
 
-func (w *Writer) scheduleStore(op ir.Op, start uint32) {
-	m := w.m
-	pointer := m.Arg(op, 0)
+func (w *Writer) scheduleStore(op ir.Op, n *ir.Node, start uint32) {
+	m, args, info := w.m, w.m.ArgsOf(n), &w.values[op]
 	w.clock.now++
-	root := w.m.RootOf(pointer)
-	*w.lastStore(root) = w.clock.now
-	w.clock.writes = w.clock.writes || !w.values[root].isVariable()
-	if info := &w.values[root]; info.isVariable() {
-		if pointer != root || info.is&stored != 0 {
-			info.is |= needsMemory
-		}
-		info.is |= stored
-	}
-	w.values[op].form = statement
-	w.useAll(op, site{stamp: w.clock.now})
-	if variable := &w.values[pointer]; variable.isVariable() && variable.stamp >= start {
-		variable.link = op // unless an earlier use turns up
-		if m.Code(m.Next(op)) == spirv.OpLoop && variable.stamp >= w.clock.loop {
-			w.values[op].form = loopInit
-		}
-	}
-}
+	here, pointer := site{stamp: w.clock.now}, &w.values[args[0]]
+	info.form = statement
+	pointer.use(here)
+	w.values[args[1]].use(here)
 
-func (w *Writer) scheduleLoad(op ir.Op) {
-	info, pointer, changed := &w.values[op], w.m.Arg(op, 0), w.clock.effect
-	storage := w.m.Storage(pointer)
-	switch storage {
-	case spirv.StorageClassUniformConstant:
-		info.form = inline // a handle cannot be given another name
-		return
-	case spirv.StorageClassUniform, spirv.StorageClassPushConstant:
-		changed = 0
-	default:
-		changed = max(changed, *w.lastStore(w.m.RootOf(pointer)))
+	root := pointer
+	if root.is&ownVariable == 0 {
+		root = &w.values[m.RootOf(args[0])]
 	}
-	// A variable that no other invocation can write is named at each use, as long as it stays the same.
-	isOwn := w.values[pointer].isVariable() || storage == spirv.StorageClassPrivate && w.m.Code(pointer) == spirv.OpGlobalVariable
-	if isOwn && info.uses == many && info.stamp >= max(w.clock.brace, changed) && !w.keepsName(op) {
-		info.form = inline
-		w.use(pointer, site{stamp: info.stamp})
+	if root.is&ownVariable != 0 {
+		root.stored = w.clock.now
+	} else {
+		w.clock.store = w.clock.now
+	}
+	if !root.isLocal() {
+		w.clock.writes = true
 		return
 	}
-	w.schedulePlain(op, changed, []ir.Value{pointer})
-}
-
-// lastStore returns when the schedule last passed a store that may change what root points to.
-func (w *Writer) lastStore(root ir.Value) *uint32 {
-	if w.values[root].isVariable() || w.m.Storage(root) == spirv.StorageClassPrivate {
-		return &w.values[root].stored
+	if pointer != root || root.is&stored != 0 {
+		root.is |= needsMemory
 	}
-	return &w.clock.store
-}
-
-// reach says how far down the text a value may move.
-type reach struct {
-	changed  uint32 // the time of the next write that could change it
-	required bool   // it must not come under && or the like, where control flow is no longer uniform
-}
-
-func (w *Writer) reachOf(effects builtin.Effects) reach {
-	if effects == 0 {
-		return reach{}
+	if root.is |= stored; pointer == root && root.stamp >= start {
+		root.link = op // unless an earlier use turns up
+		if m.Code(m.Next(op)) == spirv.OpLoop && root.stamp >= w.clock.loop {
+			info.is |= beforeLoop
+		}
 	}
-	return reach{w.clock.now, effects&(builtin.Derives|builtin.NeedsUniform) != 0}
+}
+
+func (w *Writer) scheduleLoad(pointer ir.Value, info *valueInfo) {
+	place, earliest := &w.values[pointer], w.clock.brace
+	root := place
+	if root.is&(ownVariable|readOnly) == 0 {
+		root = &w.values[w.m.RootOf(pointer)]
+	}
+	if root.folds == no {
+		info.folds = no
+	}
+	switch {
+	case root.is&handle != 0:
+		info.form = inline // it cannot be given another name
+		return
+	case root.is&ownVariable != 0:
+		// A whole variable is named at each use, as long as it stays the same.
+		if earliest = max(earliest, w.clock.effect, root.stored); place == root && info.stamp >= earliest {
+			info.form = inline
+			place.use(info.site)
+			return
+		}
+	case root.is&readOnly == 0:
+		earliest = max(earliest, w.clock.effect, w.clock.store)
+	}
+	place.use(info.settle(earliest, w.clock.now))
 }
 
 // scheduleEffect schedules an op that must stay in order. It joins the statement right after it, if that is its one user.
@@ -243,17 +263,28 @@ func (w *Writer) scheduleEffect(op ir.Op) {
 	w.useAll(op, site{stamp: w.clock.now})
 }
 
-// scheduleValue schedules an op that does nothing but give a value, and returns the site of its operands.
-// One that is used once moves to its user, unless that crosses a brace or could change what it reads.
-func (w *Writer) scheduleValue(op ir.Op, r reach) site {
-	info := &w.values[op]
-	if info.uses == 1 && info.stamp >= max(w.clock.brace, r.changed) && info.depth < maxExpressionDepth &&
-		(!r.required || !info.optional) && !w.keepsName(op) {
+// scheduleValue is settle for an op that reads memory or other invocations if it has any effects.
+func (w *Writer) scheduleValue(info *valueInfo, effects builtin.Effects) site {
+	earliest := w.clock.brace
+	if effects != 0 {
+		earliest = w.clock.now
+	}
+	// Under && or the like, control flow is no longer uniform.
+	if info.optional && effects&(builtin.Derives|builtin.NeedsUniform) != 0 {
+		info.stamp = never
+	}
+	return info.settle(earliest, w.clock.now)
+}
+
+// settle gives a form to an op that does nothing but give a value, and returns the site of its operands. One that is used
+// once moves to its user, unless the clock was there before the earliest time, after which it met a brace or a write that matters.
+func (info *valueInfo) settle(earliest, now uint32) site {
+	if info.uses == 1 && info.stamp >= earliest && info.depth < maxExpressionDepth {
 		info.form = inline
-		return site{stamp: info.stamp, depth: info.depth + 1, optional: info.optional}
+		return site{info.stamp, info.depth + 1, info.optional}
 	}
 	info.form = statement
-	return site{stamp: w.clock.now}
+	return site{stamp: now}
 }
 
 // keepsName reports whether the author's name for a value is to be seen.
@@ -266,20 +297,19 @@ type site struct {
 	optional bool   // that expression may skip it
 }
 
+// never is a time before the clock starts. No value can move to it.
+const never = 0
+
 func (w *Writer) useAll(op ir.Op, at site) {
 	for _, v := range w.m.Args(op) {
-		w.use(v, at)
+		w.values[v].use(at)
 	}
 }
 
-func (w *Writer) use(v ir.Value, at site) {
-	info := &w.values[v]
+func (info *valueInfo) use(at site) {
 	if info.uses == 0 {
-		info.uses, info.stamp, info.depth, info.optional = 1, at.stamp, at.depth, at.optional
-		return
-	}
-	info.uses, info.stamp = many, min(info.stamp, at.stamp)
-	if info.link != 0 && info.isVariable() {
-		w.values[info.link].form, info.link = statement, 0
+		info.uses, info.site = 1, at
+	} else {
+		info.uses, info.stamp, info.link = many, min(info.stamp, at.stamp), 0
 	}
 }

@@ -15,6 +15,10 @@ func (w *Writer) statements(b ir.Block) ir.Op {
 	for op := w.nextStatement(m.FirstOp(b)); op != last; op = w.nextStatement(m.Next(op)) {
 		w.at = op
 		switch code := m.Code(op); {
+		case code == spirv.OpStore && w.values[op].form == statement:
+			w.startLine()
+			w.store(op)
+			w.text(";\n")
 		case code == spirv.OpSelection:
 			w.declareResults(op)
 			w.tree(m.FirstBlock(op), w.regionOf(op))
@@ -45,11 +49,6 @@ func (w *Writer) statement(op ir.Op) {
 func (w *Writer) simpleStatement(op ir.Op) {
 	m, info := w.m, &w.values[op]
 	switch code := m.Code(op); {
-	case code == spirv.OpStore && info.form == statement:
-		w.place(m.Arg(op, 0), anything)
-		w.assign(m.Arg(op, 1), func(v ir.Value) bool {
-			return m.Code(v) == spirv.OpLoad && w.values[v].form == inline && w.isSamePlace(m.Arg(v, 0), m.Arg(op, 0))
-		})
 	case code == spirv.OpStore:
 		w.variable(m.Arg(op, 0), m.Pointee(m.Arg(op, 0)), m.Arg(op, 1))
 	case code == spirv.OpVariable:
@@ -64,6 +63,12 @@ func (w *Writer) simpleStatement(op ir.Op) {
 	default:
 		w.expression(op, anything)
 	}
+}
+
+func (w *Writer) store(op ir.Op) {
+	args := w.m.Args(op)
+	w.place(args[0], anything)
+	w.assign(args[0], args[1])
 }
 
 func (w *Writer) let(v ir.Value) {
@@ -100,23 +105,32 @@ func (w *Writer) variable(v ir.Value, t ir.Type, initial ir.Value) {
 func (w *Writer) countVariable(t ir.Type) { w.variableBytes += min(w.footprints.Of(t).Size, 1<<32) }
 
 // assign writes the rest of an assignment, as a compound one if v starts from the old value of the target.
-func (w *Writer) assign(v ir.Value, isTarget func(ir.Value) bool) {
-	m := w.m
-	switch code := m.Code(v); code {
-	case spirv.OpIAdd, spirv.OpISub, spirv.OpIMul, spirv.OpFAdd, spirv.OpFSub, spirv.OpFMul, spirv.OpFDiv, spirv.OpVectorTimesScalar:
-		if old, change := m.Arg(v, 0), m.Arg(v, 1); w.values[v].form == inline && m.Type(old) == m.Type(v) && isTarget(old) {
-			sign := operatorOf(code).text[0]
-			if (code == spirv.OpIAdd || code == spirv.OpISub) && m.Code(change) == spirv.OpConstant && m.Bits(change) == 1 {
-				w.out = append(w.out, sign, sign)
-				return
-			}
-			w.out = append(w.out, ' ', sign, '=', ' ')
-			w.scalarOr(change, w.isSplat(change), w.withSign(m.Type(change), m.Type(v)), anything)
-			return
-		}
+// That is a pointer, or a block argument.
+func (w *Writer) assign(target, v ir.Value) {
+	m, n := w.m, w.m.Node(v)
+	code := n.Code()
+	if !isCompound[code] || w.values[v].form != inline || !w.isOldValue(n.First(), target) || m.Type(n.First()) != n.Type() {
+		w.text(" = ")
+		w.given(v)
+		return
 	}
-	w.text(" = ")
-	w.given(v)
+	sign, change := operatorOf(code).text[0], m.Arg(v, 1)
+	if (code == spirv.OpIAdd || code == spirv.OpISub) && m.Code(change) == spirv.OpConstant && m.Bits(change) == 1 {
+		w.out = append(w.out, sign, sign)
+		return
+	}
+	w.out = append(w.out, ' ', sign, '=', ' ')
+	w.scalarIfSplat(change, w.withSign(m.Type(change), n.Type()))
+}
+
+var isCompound = ir.CodeSet{
+	spirv.OpIAdd: true, spirv.OpISub: true, spirv.OpIMul: true,
+	spirv.OpFAdd: true, spirv.OpFSub: true, spirv.OpFMul: true, spirv.OpFDiv: true, spirv.OpVectorTimesScalar: true,
+}
+
+func (w *Writer) isOldValue(v, target ir.Value) bool {
+	n := w.m.Node(v)
+	return v == target || n.Code() == spirv.OpLoad && w.values[v].form == inline && w.isSamePlace(n.First(), target)
 }
 
 // insert copies a composite to a variable and changes one part. A chain of inserts shares the variable.
@@ -206,7 +220,7 @@ func (w *Writer) copies(edge ir.Successor) {
 
 func (w *Writer) copy(target, v ir.Value) {
 	w.value(target, primary)
-	w.assign(v, func(old ir.Value) bool { return old == target })
+	w.assign(target, v)
 }
 
 // saveIfChanged evaluates v now if the first count copies of an edge would

@@ -32,12 +32,8 @@ func answerOf(b bool) answer {
 
 type valueInfo struct {
 	// The site of its use, if there is one. If there are several, stamp is the time of the last.
-	stamp    uint32
-	depth    uint8
-	optional bool
+	site
 
-	form form
-	uses uint8 // 0, 1 or many
 	name name
 	// link is, of a block argument or a result, the value whose variable it shares;
 	// of a variable that is being scheduled, the store that declares it.
@@ -48,24 +44,33 @@ type valueInfo struct {
 	// next is the first op, from this one on, that is written at its own place.
 	next ir.Op
 
+	form       form
+	uses       uint8  // 0, 1 or many
 	folds      answer // see Writer.folding
 	declarable answer // see Writer.isConstExpression
 	is         marks
 }
 
 // marks is a set of facts about a value.
-type marks uint8
+type marks uint16
 
 const (
-	localVariable   marks = 1 << iota
-	stored                // the schedule has passed a store to the variable
-	needsMemory           // the variable is set more than once or in part, passed on, or indexed at run time
-	writingFunction       // a call of it may change memory
+	localVariable marks = 1 << iota
+	globalVariable
+	ownVariable     // a local or a private one, which no other invocation and no other name can change
+	readOnly        // a global that nothing writes
+	handle          // a texture or a sampler
+	literal         // an OpConstant
+	splat           // a constructor or a constant with one scalar in all its lanes
+	beforeLoop      // a store whose variable, from there on, only the loop after it uses
+	stored          // the schedule has passed a store to the variable
+	needsMemory     // the variable is set more than once or in part, passed on, or indexed at run time
+	writingFunction // a call of it may change memory
 	namedConstant
 	spelledConstant // it has been written out as part of another
 )
 
-func (info *valueInfo) isVariable() bool { return info.is&localVariable != 0 }
+func (info *valueInfo) isLocal() bool { return info.is&localVariable != 0 }
 
 // hasOwnName reports whether a use of the value is nothing but its name.
 func (info *valueInfo) hasOwnName() bool {

@@ -87,10 +87,35 @@ func (w *Writer) reset(u *unit.Unit) {
 	w.footprints.Reset(m, analysis.WGSLRule)
 	w.names.reset(len(u.Globals) + len(u.Functions))
 	w.members = append(w.members[:0], 0)
-	for v := range m.Each(spirv.OpVariable) {
-		w.values[v].is = localVariable
-	}
+	w.mark()
 	w.structs, w.constants, w.runtimeTypes, w.cases = w.structs[:0], w.constants[:0], w.runtimeTypes[:0], w.cases[:0]
+}
+
+// mark notes what the variables and constants are.
+func (w *Writer) mark() {
+	m := w.m
+	for v := range m.Each(spirv.OpVariable) {
+		w.values[v].is = localVariable | ownVariable
+	}
+	for v := range m.Each(spirv.OpConstant) {
+		w.values[v].is, w.values[v].folds = literal, yes
+	}
+	for v := range m.Each(spirv.OpConstantComposite) {
+		if m.Type(v) < ir.FirstDeclared && allSame(m.Args(v)) {
+			w.values[v].is = splat
+		}
+	}
+	for _, v := range w.u.Globals {
+		info := &w.values[v]
+		switch info.is, info.folds = globalVariable, no; m.Storage(v) {
+		case spirv.StorageClassPrivate:
+			info.is, info.folds = globalVariable|ownVariable, answerOf(w.isTable(v))
+		case spirv.StorageClassUniformConstant:
+			info.is |= readOnly | handle
+		case spirv.StorageClassUniform, spirv.StorageClassPushConstant:
+			info.is |= readOnly
+		}
+	}
 }
 
 // module writes the sections last to first, since each finds out what those
@@ -99,7 +124,6 @@ func (w *Writer) module() [][]byte {
 	w.nameModuleScope()
 	for _, v := range w.u.Globals {
 		w.unwrapBlock(v)
-		w.values[v].folds = answerOf(w.isTable(v))
 	}
 	sections := [...]func(*Writer){
 		(*Writer).functions, (*Writer).helpers, (*Writer).globals, (*Writer).overrides,

@@ -119,6 +119,6 @@ func isCheap(m *ir.Module, op ir.Op) bool {
 		isAtHand := !ir.IsAccessChain(m.Code(pointer)) || m.BlockOf(pointer) == m.BlockOf(op) && !ir.IsAccessChain(m.Code(m.Arg(pointer, 0)))
 		return isAtHand && storage != spirv.StorageClassStorageBuffer && storage != spirv.StorageClassWorkgroup
 	default:
-		return code == spirv.OpCompositeExtract || code == spirv.OpVectorShuffle || code == spirv.OpCopyObject || code == spirv.OpFNegate
+		return code == spirv.OpCompositeExtract || code == spirv.OpVectorShuffle || code == spirv.OpFNegate
 	}
 }

@@ -21,12 +21,13 @@ import (
 type Lowering struct {
 	Usage *plan.Usage
 
-	u         *unit.Unit
-	m         *ir.Module
-	handles   []handle // by resource
-	textures  map[*plan.Binding]ir.Value
-	functions map[ownFunction]ir.Op
-	plumbing  []ir.Op // what only carries handles from globals to their uses
+	u              *unit.Unit
+	m              *ir.Module
+	handles        []handle // by resource
+	textures       map[*plan.Binding]ir.Value
+	functions      map[ownFunction]ir.Op
+	plumbing       []ir.Op // what only carries handles from globals to their uses
+	pointsToHandle []bool  // by type
 }
 
 // handle is the global variables that stand for a texture or a sampler in WGSL.
@@ -78,11 +79,11 @@ func (l *Lowering) Run(u *unit.Unit) unit.Preserved {
 func (l *Lowering) findPlumbing() {
 	m := l.m
 	l.plumbing = slices.AppendSeq(slices.AppendSeq(l.plumbing[:0], m.Each(spirv.OpSampledImage)), m.Each(spirv.OpImage))
-	for op := range m.Each(spirv.OpLoad) {
-		if m.IsHandle(m.Type(op)) {
-			l.plumbing = append(l.plumbing, op)
-		}
+	l.pointsToHandle = ir.Zeroed(l.pointsToHandle, m.NumTypes())
+	for t := range m.DeclaredTypes() {
+		l.pointsToHandle[t] = m.IsHandle(m.Elem(t))
 	}
+	l.plumbing = m.AppendByFirstType(l.plumbing, spirv.OpLoad, l.pointsToHandle)
 }
 
 // declareTexture gives the shader's variable its type, unless another stands for the binding already.

@@ -280,7 +280,13 @@ func (a *imageAccess) nearestLayer(layer ir.Value) ir.Value {
 	if known := lanes.ConstantFloat(a.M, layer); !math.IsNaN(known) {
 		return a.M.ConstS32(int32(min(max(math.RoundToEven(known), 0), maxIndex)))
 	}
-	return a.Op(spirv.OpConvertFToS, ir.S32, a.Arithmetic(spirv.OpGLRoundEven, layer))
+	switch code, whole := a.M.Code(layer), a.M.Arg(layer, 0); {
+	case code == spirv.OpConvertSToF && a.M.Type(whole) == ir.S32: // a float holds the index of every layer exactly
+		return whole
+	case code != spirv.OpConvertSToF && code != spirv.OpConvertUToF:
+		layer = a.Arithmetic(spirv.OpGLRoundEven, layer)
+	}
+	return a.Op(spirv.OpConvertFToS, ir.S32, layer)
 }
 
 // nearestLevel gives the level that a sampler without mipmap filtering picks. It may be past the last.

@@ -135,6 +135,9 @@ func volatileAccesses(u *unit.Unit) (accesses []ir.Op) {
 	}
 	decorated := m.AllDecorations().Has(spirv.DecorationVolatile)
 	for _, code := range [...]spirv.Op{spirv.OpLoad, spirv.OpStore} {
+		if !decorated && !m.MayHaveLits(code) {
+			continue
+		}
 		for op := range m.Each(code) {
 			asks := m.HasLits(op) && spirv.MemoryAccess(m.Lit(op, 0))&spirv.MemoryAccessVolatile != 0
 			if pointer := m.Arg(op, 0); (asks || decorated) && isShared(m, m.RootOf(pointer)) && (asks || isDeclaredVolatile(m, pointer)) {

@@ -89,7 +89,7 @@ func RefuseModifiers(u *unit.Unit) {
 	}
 	refuseDecorations(u)
 	for _, code := range m.Codes() {
-		if kind, ok := maskOf(code); ok {
+		if kind, ok := maskOf(code); ok && m.MayHaveLits(code) {
 			refuseBits(u, code, kind)
 		}
 	}

@@ -22,9 +22,7 @@ func LowerArithmetic(u *unit.Unit) {
 			continue
 		}
 		for a.op = range m.Each(code) {
-			if !ir.IsAccessChain(code) || m.NumArgs(a.op) == 1 {
-				a.replace(code)
-			}
+			a.replace(code)
 		}
 	}
 }
@@ -33,6 +31,7 @@ func LowerArithmetic(u *unit.Unit) {
 var isAlwaysLegal = ir.CodeSet{
 	spirv.OpArgument: true, spirv.OpResult: true, spirv.OpGlobalVariable: true, spirv.OpVariable: true, spirv.OpTypeDeclaration: true,
 	spirv.OpConstant: true, spirv.OpConstantComposite: true, spirv.OpLoad: true, spirv.OpStore: true,
+	spirv.OpAccessChain: true, spirv.OpInBoundsAccessChain: true,
 	spirv.OpCompositeExtract: true, spirv.OpCompositeConstruct: true, spirv.OpVectorShuffle: true, spirv.OpCopyObject: true,
 	spirv.OpFAdd: true, spirv.OpFSub: true, spirv.OpFMul: true, spirv.OpFDiv: true, spirv.OpFNegate: true, spirv.OpDot: true,
 	spirv.OpVectorTimesScalar: true, spirv.OpMatrixTimesVector: true, spirv.OpVectorTimesMatrix: true, spirv.OpMatrixTimesMatrix: true,

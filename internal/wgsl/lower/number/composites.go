@@ -12,10 +12,6 @@ func (a *arithmetic) lowerOther(code spirv.Op, t ir.Type, args []ir.Value) ir.Va
 	switch code {
 	case spirv.OpExpectKHR:
 		return args[0]
-	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain:
-		if len(args) == 1 {
-			return args[0]
-		}
 	case spirv.OpCompositeInsert:
 		if len(m.Lits(a.op)) == 0 {
 			return args[0]

@@ -106,22 +106,21 @@ func (s *Values) isMixture(v ir.Value) bool {
 
 // isBuilt reports whether a vector is written as a constructor.
 func (s *Values) isBuilt(v ir.Value) bool {
-	switch s.m.Code(v) {
-	case spirv.OpConstantNull, spirv.OpUndef:
-		return true
-	case spirv.OpCompositeConstruct, spirv.OpVectorShuffle:
-		return s.is(v, spirv.OpCompositeConstruct) || s.isMixture(v)
-	}
-	return false
+	return mayBeBuilt[s.m.Code(v)] && !s.isOpaque(v)
+}
+
+var mayBeBuilt = ir.CodeSet{spirv.OpConstantNull: true, spirv.OpUndef: true, spirv.OpCompositeConstruct: true, spirv.OpVectorShuffle: true}
+
+// isOpaque reports whether a vector that may be built is named, or is a swizzle.
+func (s *Values) isOpaque(v ir.Value) bool {
+	code := s.m.Code(v)
+	return !s.is(v, code) || code == spirv.OpVectorShuffle && !s.isMixture(v)
 }
 
 // shuffle picks the lanes of a constructor from what that is made of.
 func (s *Values) shuffle(op ir.Op) {
 	m := s.m
 	first, second, picks := m.Arg(op, 0), m.Arg(op, 1), m.Lits(op)
-	if !s.isBuilt(first) && (second == first || !s.isBuilt(second)) {
-		return
-	}
 	var buffer [maxLanes]lane
 	lanes, split := buffer[:0], uint32(m.Lanes(m.Type(first)))
 	for _, pick := range picks {
@@ -152,7 +151,7 @@ func (s *Values) joinLaneStores(first ir.Op) {
 		return
 	}
 	picks, stores, count := [maxLanes]uint32{0, 1, 2, 3}, [maxLanes]ir.Op{}, 0
-	for op := first; count < maxLanes && m.Code(op) == spirv.OpCompositeExtract && m.Arg(op, 0) == from && !m.IsNamed(op); count++ {
+	for op := first; count < maxLanes && m.Code(op) == spirv.OpCompositeExtract && s.sourceOf(m.Arg(op, 0)) == from && !m.IsNamed(op); count++ {
 		chain, store := m.Prev(op), m.Next(op)
 		i, isConstant := m.ScalarBits(m.Arg(chain, 1))
 		if m.Code(store) != spirv.OpStore || m.Arg(store, 0) != chain || m.Arg(store, 1) != op || m.Arg(chain, 0) != target || !isConstant || i >= uint64(m.Lanes(t)) {

@@ -124,11 +124,10 @@ func readPart(m *ir.Module, load ir.Op, whole ir.Value, path []uint32) []uint32 
 			path = append(path, uint32(i))
 		}
 	}
-	slices.Reverse(path)
-	code := spirv.OpCompositeExtract
-	if len(path) == 0 {
-		code = spirv.OpCopyObject
+	if slices.Reverse(path); len(path) == 0 {
+		m.MakeCopy(load, whole)
+	} else {
+		m.Rewrite(load, spirv.OpCompositeExtract, m.Type(load), []ir.Value{whole}, path)
 	}
-	m.Rewrite(load, code, m.Type(load), []ir.Value{whole}, path)
 	return path
 }

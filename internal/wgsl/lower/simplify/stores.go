@@ -1,7 +1,6 @@
 package simplify
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
@@ -53,7 +52,11 @@ type variable struct {
 	// isIndexed says that a part is picked at run time, and readsComputed that a load gets more than a constant.
 	isIndexed, readsComputed bool
 	stays                    bool
-	members                  uint32 // where they start in Forwarder.members, if it is split
+
+	// Of a struct.
+	isSetInParts  bool
+	wholeAccesses uint32
+	members       uint32 // where they start in Forwarder.members, if it is split
 }
 
 // role is what a variable is to the author.
@@ -78,7 +81,7 @@ type blockState struct {
 }
 
 // Run runs the pass.
-func (f *Forwarder) Run(u *unit.Unit) unit.Preserved {
+func (f *Forwarder) Run(u *unit.Unit) {
 	m := u.M
 	f.u, f.m, f.tables, f.variables = u, m, nil, append(f.variables[:0], variable{})
 	for op := range m.Each(spirv.OpVariable) {
@@ -87,7 +90,7 @@ func (f *Forwarder) Run(u *unit.Unit) unit.Preserved {
 		}
 	}
 	if len(f.variables) == 1 {
-		return unit.PreservedReachability
+		return
 	}
 	f.index, f.blocks = ir.Zeroed(f.index, m.NumOps()), ir.Zeroed(f.blocks, m.NumBlocks())
 	for i := 1; i < len(f.variables); i++ {
@@ -102,34 +105,31 @@ func (f *Forwarder) Run(u *unit.Unit) unit.Preserved {
 	for _, function := range u.Functions {
 		f.accesses, f.loop, f.isDisordered = f.accesses[:0], 0, false
 		f.region(function)
-		f.forward(function)
+		if len(f.accesses) > 0 {
+			f.forward(function)
+		}
 	}
 	for _, v := range f.variables[1:] {
 		if !v.stays {
 			m.Erase(v.op)
 		}
 	}
-	return unit.PreservedUnless(f.tables != nil)
 }
-
-// The names that glslang, DXC and Slang give to variables of their own.
-var (
-	temporaryNames    = [...]string{"", "param", "arg", "tempArg", "indexable", "flattenTemp", "gl_PerVertex"}
-	temporaryPrefixes = [...]string{"param.var.", "temp.var.", "out.var.", "entryPointParam_", "@entryPointOutput"}
-)
 
 func (f *Forwarder) roleOf(variable ir.Value) role {
 	name := f.m.Name(variable)
-	if f.u.Options.Minify || slices.Contains(temporaryNames[:], name) {
+	switch name {
+	case "", "param", "arg", "tempArg", "indexable", "flattenTemp", "gl_PerVertex": // as glslang calls its own
 		return temporary
 	}
-	for _, prefix := range temporaryPrefixes {
-		if strings.HasPrefix(name, prefix) {
-			return temporary
-		}
-	}
-	if list := f.m.Decorations(variable); list.Has(spirv.DecorationLocation) || list.Has(spirv.DecorationBuiltIn) {
-		return labelled // it was a stage input or output
+	// DXC's and Slang's own variables, and the outputs of glslang's HLSL.
+	isMade := strings.HasPrefix(name, "param.var.") || strings.HasPrefix(name, "temp.var.") || strings.HasPrefix(name, "out.var.") ||
+		strings.HasPrefix(name, "entryPointParam_") || strings.HasPrefix(name, "@entryPointOutput")
+	switch list := f.m.Decorations(variable); {
+	case isMade || f.u.Options.Minify:
+		return temporary
+	case list.Has(spirv.DecorationLocation) || list.Has(spirv.DecorationBuiltIn): // it was a stage input or output
+		return labelled
 	}
 	return authored
 }
@@ -255,7 +255,8 @@ func (f *Forwarder) forward(function ir.Op) {
 	m := f.m
 	// A name says nothing about the one value that a function returns.
 	labels := len(m.Members(m.ReturnType(function))) != 1
-	for _, a := range slices.Backward(f.accesses) { // an access chain outlasts its users
+	for i := len(f.accesses) - 1; i >= 0; i-- { // an access chain outlasts its users
+		a := f.accesses[i]
 		v, code := &f.variables[a.variable], m.Code(a.op)
 		// Control may come from a store that the walk met later to such a load.
 		isStale := v.stores > 1 && (v.readInLoop || v.readInside && f.isDisordered)
@@ -271,9 +272,9 @@ func (f *Forwarder) forward(function ir.Op) {
 			}
 			m.Erase(a.op)
 		case v.isIndexed:
-			m.SetArg(a.op, 0, f.pointInto(f.table(a.value, v.op), m.Arg(a.op, 0), a.op))
+			m.SetArg(a.op, 0, f.pointInto(f.table(a.value, v.op, function), m.Arg(a.op, 0), a.op))
 		case a.value == 0:
-			m.Rewrite(a.op, spirv.OpCopyObject, m.Type(a.op), []ir.Value{m.Null(m.Type(a.op))}, nil)
+			m.MakeCopy(a.op, m.Null(m.Type(a.op)))
 		default:
 			f.path = readPart(m, a.op, a.value, f.path)
 		}
@@ -291,8 +292,8 @@ func (f *Forwarder) label(v ir.Value, name string) {
 	}
 }
 
-// table returns the global that holds a constant, and that nothing writes.
-func (f *Forwarder) table(constant, variable ir.Value) ir.Value {
+// table returns the global that holds a constant for a function, and that nothing writes.
+func (f *Forwarder) table(constant, variable ir.Value, function ir.Op) ir.Value {
 	m := f.m
 	if f.tables == nil {
 		f.tables = map[ir.Value]ir.Value{}
@@ -305,9 +306,11 @@ func (f *Forwarder) table(constant, variable ir.Value) ir.Value {
 		table := m.AtStart(m.Body(), variable).Variable(name, m.Pointee(variable), spirv.StorageClassPrivate)
 		m.SetArgs(table, constant)
 		m.Decorate(table, ir.Decoration{Kind: spirv.DecorationNonWritable})
-		f.tables[constant] = table
+		f.tables[constant], f.u.Globals = table, append(f.u.Globals, table)
 	}
-	return f.tables[constant]
+	table := f.tables[constant]
+	f.u.SetStages(table, f.u.Stages(table)|f.u.Stages(function))
+	return table
 }
 
 // pointInto returns a pointer to the part of a table that another pointer picks from its variable.

@@ -9,30 +9,32 @@ import (
 
 // This file has forward-stores treat a struct that is set member by member as one variable for each member.
 
-// maxSplitMembers bounds the ops that a load or a store of a whole struct becomes.
-const maxSplitMembers = 32
-
-// chooseSplits finds the structs to split.
+// chooseSplits finds the structs to split. What that adds for their members, and for the loads and
+// stores of whole structs, may at most double the module.
 func (f *Forwarder) chooseSplits() {
 	m := f.m
-	canSplit := func(v *variable) bool {
-		count, initial := len(m.Members(m.Pointee(v.op))), m.Arg(v.op, 0)
-		return count > 0 && count <= maxSplitMembers && !v.stays && v.members == 0 && (initial == 0 || m.ConstantPart(initial, 0) != 0)
+	canSplit := func(v variable) bool {
+		initial := m.Arg(v.op, 0)
+		return !v.stays && len(m.Members(m.Pointee(v.op))) > 0 && (initial == 0 || m.ConstantPart(initial, 0) != 0)
 	}
-	f.members = append(f.members[:0], 0)
-	found := false
-	for i := 1; i < len(f.variables) && !found; i++ {
-		found = canSplit(&f.variables[i])
-	}
-	if !found {
+	if f.members = append(f.members[:0], 0); !slices.ContainsFunc(f.variables[1:], canSplit) {
 		return
 	}
-	for store := range m.Each(spirv.OpStore) {
-		if pointer := m.Arg(store, 0); ir.IsAccessChain(m.Code(pointer)) {
-			if i := f.index[m.RootOf(pointer)]; i != 0 && canSplit(&f.variables[i]) {
-				f.variables[i].members = uint32(len(f.members))
-				f.members = append(f.members, make([]ir.Value, m.NumParts(m.Pointee(f.variables[i].op)))...)
+	for _, code := range [...]spirv.Op{spirv.OpLoad, spirv.OpStore} {
+		for op := range m.Each(code) {
+			if pointer := m.Arg(op, 0); f.index[pointer] != 0 {
+				f.variables[f.index[pointer]].wholeAccesses++
+			} else if code == spirv.OpStore {
+				f.variables[f.index[m.RootOf(pointer)]].isSetInParts = true
 			}
+		}
+	}
+	budget := m.NumOps()
+	for i := 1; i < len(f.variables); i++ {
+		v := &f.variables[i]
+		if count := m.NumParts(m.Pointee(v.op)); v.isSetInParts && canSplit(*v) && count <= budget/int(v.wholeAccesses+1) {
+			budget -= count * int(v.wholeAccesses+1)
+			v.members, f.members = uint32(len(f.members)), append(f.members, make([]ir.Value, count)...)
 		}
 	}
 }

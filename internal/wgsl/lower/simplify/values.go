@@ -22,61 +22,115 @@ type Values struct {
 	// keepsNames says that a named value is opaque.
 	keepsNames bool
 
-	same     ir.Table[ir.Value, ir.Value] // of an op that gives just what another value does
-	replaced []uint8                      // by value: 1 if it is in same
-	uses     []uint8                      // by value, once they are counted
-	parts    []ir.Value
+	ops     []ir.Op
+	isToDo  []bool     // by op
+	sources []ir.Value // by copy: the value that replaces it
+	uses    []uint8    // by value, once they are counted
+	parts   []ir.Value
 }
 
 // Run runs the pass.
 func (s *Values) Run(u *unit.Unit) {
 	m := u.M
 	s.m, s.keepsNames = m, !u.Options.Minify
-	s.replaced, s.uses = ir.Zeroed(s.replaced, m.NumOps()), s.uses[:0]
-	for _, function := range u.Functions {
-		s.region(function)
+	s.uses = s.uses[:0]
+	for op := range m.Each(spirv.OpCopyObject) {
+		if m.IsNamed(op) {
+			s.handOnName(op)
+		}
 	}
-}
-
-var simplified = ir.CodeSet{
-	spirv.OpCopyObject: true, spirv.OpCompositeExtract: true, spirv.OpCompositeInsert: true, spirv.OpCompositeConstruct: true,
-	spirv.OpVectorShuffle: true, spirv.OpTranspose: true, spirv.OpVectorTimesMatrix: true, spirv.OpMatrixTimesVector: true, spirv.OpMatrixTimesMatrix: true,
-}
-
-// region goes through the ops in an order in which a value comes before its users.
-func (s *Values) region(region ir.Op) {
-	m := s.m
-	for b := range m.Blocks(region) {
-		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
-			var stale bool
-			if op, stale = m.NextOfOrUser(op, &simplified, s.replaced); op == 0 {
-				break
-			}
-			if stale {
-				s.replaceOperands(op)
-			}
-			if code := m.Code(op); ir.IsConstruct(code) {
-				s.region(op)
-			} else if simplified[code] {
-				s.simplify(op, code)
+	s.ops, s.isToDo = s.ops[:0], ir.Zeroed(s.isToDo, m.NumOps())
+	for _, code := range simplified {
+		for op := range m.Each(code) {
+			// Most shuffles pick from what is loaded or computed, and those of an override's expression are in no block.
+			if (code != spirv.OpVectorShuffle || s.mayChange(op)) && m.BlockOf(op) != 0 {
+				s.ops, s.isToDo[op] = append(s.ops, op), true
 			}
 		}
 	}
+	for _, op := range s.ops {
+		if s.isToDo[op] {
+			s.simplify(op, 0)
+		}
+	}
+	s.dropCopies()
 }
 
-func (s *Values) replaceOperands(op ir.Op) {
-	for use, v := range s.m.Operands(op) {
-		if int(v) < len(s.replaced) && s.replaced[v] != 0 {
-			s.m.SetUse(use, s.same.Get(v))
+// mayChange reports whether an operand of a shuffle is a constructor, or may become one.
+func (s *Values) mayChange(shuffle ir.Op) bool {
+	for _, v := range s.m.Args(shuffle) {
+		if code := s.m.Code(v); s.isToDo[v] || mayBeBuilt[code] || code == spirv.OpCopyObject {
+			return true
 		}
+	}
+	return false
+}
+
+func (s *Values) dropCopies() {
+	m := s.m
+	if !m.MayHave(spirv.OpCopyObject) {
+		return
+	}
+	s.sources = ir.Zeroed(s.sources, m.NumOps())
+	s.ops = s.ops[:0]
+	for op := range m.Each(spirv.OpCopyObject) {
+		if v := s.followCopies(op); v != op && m.BlockOf(op) != 0 {
+			s.sources[op], s.ops = v, append(s.ops, op)
+		}
+	}
+	m.ReplaceOperands(s.sources)
+	for _, op := range s.ops {
+		m.Erase(op)
 	}
 }
 
-func (s *Values) simplify(op ir.Op, code spirv.Op) {
+// sourceOf returns what v is a copy of, or else v.
+func (s *Values) sourceOf(v ir.Value) ir.Value {
+	if s.m.Code(v) == spirv.OpCopyObject {
+		return s.followCopies(v)
+	}
+	return v
+}
+
+func (s *Values) followCopies(v ir.Value) ir.Value {
+	for m := s.m; s.isCopy(v); v = m.Arg(v, 0) {
+		// A long chain is not followed again, and a cycle, which a block that is never reached may have, shrinks to one op.
+		if next := m.Arg(v, 0); s.isCopy(next) {
+			m.SetArg(v, 0, m.Arg(next, 0))
+		}
+	}
+	return v
+}
+
+func (s *Values) isCopy(v ir.Value) bool {
+	n := s.m.Node(v)
+	return n.Code() == spirv.OpCopyObject && n.First() != v && s.m.Type(n.First()) == n.Type()
+}
+
+// simplified has the instructions that have rules.
+var simplified = [...]spirv.Op{
+	spirv.OpCompositeExtract, spirv.OpCompositeInsert, spirv.OpCompositeConstruct, spirv.OpVectorShuffle,
+	spirv.OpTranspose, spirv.OpVectorTimesMatrix, spirv.OpMatrixTimesVector, spirv.OpMatrixTimesMatrix,
+}
+
+// maxDepth bounds each recursion through an expression.
+const maxDepth = 32
+
+// simplify applies the rules to op, after those of its operands that are still to do.
+func (s *Values) simplify(op ir.Op, depth int) {
 	m := s.m
-	switch first := m.Arg(op, 0); code {
-	case spirv.OpCopyObject:
-		s.become(op, first)
+	s.isToDo[op] = false
+	for i, v := range m.Args(op) {
+		source := s.sourceOf(v)
+		if int(source) < len(s.isToDo) && s.isToDo[source] && depth < maxDepth {
+			s.simplify(source, depth+1)
+			source = s.sourceOf(source)
+		}
+		if source != v {
+			m.SetArg(op, i, source)
+		}
+	}
+	switch first := m.Arg(op, 0); m.Code(op) {
 	case spirv.OpCompositeExtract:
 		s.extract(op)
 	case spirv.OpCompositeInsert:
@@ -84,7 +138,9 @@ func (s *Values) simplify(op ir.Op, code spirv.Op) {
 	case spirv.OpCompositeConstruct:
 		s.construct(op)
 	case spirv.OpVectorShuffle:
-		s.shuffle(op)
+		if second := m.Arg(op, 1); s.isBuilt(first) || second != first && s.isBuilt(second) {
+			s.shuffle(op)
+		}
 	case spirv.OpTranspose:
 		if s.is(first, spirv.OpTranspose) {
 			s.become(op, m.Arg(first, 0))
@@ -99,32 +155,31 @@ func (s *Values) is(v ir.Value, code spirv.Op) bool {
 	return s.m.Code(v) == code && (!s.keepsNames || !s.m.IsNamed(v))
 }
 
-// become has the users of op take another value. It stays as a copy, for any user that the walk has passed.
+// become makes op a copy of a value.
 func (s *Values) become(op ir.Op, v ir.Value) {
-	m := s.m
-	if m.Code(op) != spirv.OpCopyObject {
-		m.Rewrite(op, spirv.OpCopyObject, m.Type(op), []ir.Value{v}, nil)
+	if s.m.MakeCopy(op, v); s.m.IsNamed(op) {
+		s.handOnName(op)
 	}
-	if m.IsNamed(op) && !m.IsNamed(v) && m.Traits(v).Has(ir.Pure) && m.BlockOf(v) == m.BlockOf(op) {
+}
+
+// handOnName gives the name of a copy to what it copies, if that is computed beside it and has none.
+func (s *Values) handOnName(op ir.Op) {
+	if m, v := s.m, s.followCopies(op); !m.IsNamed(v) && m.Traits(v).Has(ir.Pure) && m.BlockOf(v) == m.BlockOf(op) {
 		m.SetName(v, m.Name(op))
-	}
-	if m.Type(v) == m.Type(op) {
-		s.same.Set(op, v)
-		s.replaced[op] = 1
 	}
 }
 
 func (s *Values) extract(op ir.Op) {
 	m := s.m
 	v, path := m.Arg(op, 0), m.Lits(op)
+	if s.is(v, spirv.OpCopyLogical) && m.Type(op) < ir.FirstDeclared { // the part has one type in both
+		v = s.sourceOf(m.Arg(v, 0))
+	}
 	for len(path) > 0 {
 		var part ir.Value
 		switch isVector := m.Kind(m.Type(v)) == ir.KindVector; {
 		case m.Code(v) == spirv.OpConstantNull, m.Code(v) == spirv.OpConstantComposite:
 			part = m.ConstantPart(v, int(path[0]))
-		case s.is(v, spirv.OpCopyLogical) && m.Type(op) < ir.FirstDeclared:
-			v = m.Arg(v, 0) // the part has one type in both
-			continue
 		case !s.is(v, spirv.OpCompositeConstruct):
 		case !isVector:
 			part = m.Arg(v, int(path[0]))
@@ -142,7 +197,7 @@ func (s *Values) extract(op ir.Op) {
 		s.become(op, v)
 	case v != m.Arg(op, 0):
 		m.Rewrite(op, spirv.OpCompositeExtract, m.Type(op), []ir.Value{v}, path)
-	case m.Code(m.Next(op)) == spirv.OpStore:
+	case m.Code(m.Next(op)) == spirv.OpStore && ir.IsAccessChain(m.Code(m.Prev(op))):
 		s.joinLaneStores(op)
 	}
 }

@@ -12,9 +12,6 @@ import (
 
 var isLanewise = ir.CodeSet{spirv.OpFAdd: true, spirv.OpFSub: true, spirv.OpFMul: true, spirv.OpFDiv: true, spirv.OpFNegate: true}
 
-// maxVectorDepth bounds the recursion through an expression.
-const maxVectorDepth = 32
-
 // A bundle is scalars that are to become the lanes of one vector. Those after the last are zero.
 type bundle [maxLanes]ir.Value
 
@@ -23,8 +20,11 @@ func (s *Values) vectorize(op ir.Op) {
 	m := s.m
 	for start := 0; start+1 < m.NumArgs(op); start++ {
 		args, count := m.Args(op)[start:], 0
+		if !isLanewise[m.Code(args[0])] {
+			continue
+		}
 		var scalars bundle
-		for ; count < min(len(args), maxLanes) && isLanewise[m.Code(args[count])] && m.Code(args[count]) == m.Code(args[0]) && m.Lanes(m.Type(args[count])) == 1; count++ {
+		for ; count < min(len(args), maxLanes) && m.Code(args[count]) == m.Code(args[0]) && m.Lanes(m.Type(args[count])) == 1; count++ {
 			scalars[count] = args[count]
 		}
 		if count > 1 && scalars[0] != scalars[1] && s.canBundle(scalars[:count], 0) {
@@ -51,7 +51,7 @@ func (s *Values) canBundle(scalars []ir.Value, depth int) bool {
 	if s.isAtHand(scalars) {
 		return true
 	}
-	if !isLanewise[code] || depth == maxVectorDepth {
+	if !isLanewise[code] || depth == maxDepth {
 		return false
 	}
 	if len(s.uses) == 0 {
@@ -72,7 +72,7 @@ func (s *Values) canBundle(scalars []ir.Value, depth int) bool {
 
 func (s *Values) operands(scalars []ir.Value, i int) (operands bundle) {
 	for j, v := range scalars {
-		operands[j] = s.m.Arg(v, i)
+		operands[j] = s.sourceOf(s.m.Arg(v, i))
 	}
 	return operands
 }

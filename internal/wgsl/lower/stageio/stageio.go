@@ -285,22 +285,22 @@ func (io *Lowering) lowerEntry(entry *unit.Entry) {
 	}
 	io.collect(true)
 	io.noteVaryings()
-	var results []ir.Type
-	for t := ir.Type(0); ; exit = io.returns[exit.previous] {
-		result := io.send(m.Before(exit.op), t)
-		if result == 0 {
-			break
-		}
-		m.Rewrite(exit.op, spirv.OpReturnValue, 0, []ir.Value{result}, nil)
-		if t, results = m.Type(result), []ir.Type{m.Type(result)}; exit.previous == 0 {
-			break
+	var outputs ir.Type
+	for ; exit.op != 0; exit = io.returns[exit.previous] {
+		if result := io.send(m.Before(exit.op), outputs); result != 0 {
+			m.Rewrite(exit.op, spirv.OpReturnValue, 0, []ir.Value{result}, nil)
+			outputs = m.Type(result)
 		}
 	}
 	io.types = io.types[:0]
 	for _, v := range m.Params(entry.Function) {
 		io.types = append(io.types, m.Type(v))
 	}
-	m.SetType(entry.Function, m.FunctionType(io.types, results))
+	params := len(io.types)
+	if outputs != 0 {
+		io.types = append(io.types, outputs)
+	}
+	m.SetType(entry.Function, m.FunctionType(io.types[:params], io.types[params:]))
 	entry.Interface = nil
 }
 
@@ -337,7 +337,7 @@ func (io *Lowering) finish() {
 	for _, load := range io.loads {
 		pointer := m.Arg(load, 0)
 		if v := io.variable(pointer); v != nil && v.value != 0 {
-			m.Rewrite(load, spirv.OpCopyObject, m.Type(load), []ir.Value{v.value}, nil)
+			m.MakeCopy(load, v.value)
 		} else if v := io.variable(m.Arg(pointer, 0)); v != nil && v.value != 0 {
 			lane, _ := m.ScalarBits(m.Arg(pointer, 1))
 			m.Rewrite(load, spirv.OpCompositeExtract, m.Type(load), []ir.Value{v.value}, []uint32{uint32(lane)})

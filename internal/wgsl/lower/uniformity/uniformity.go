@@ -6,8 +6,6 @@
 package uniformity
 
 import (
-	"slices"
-
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/wgsl/builtin"
@@ -17,24 +15,23 @@ import (
 
 // FilterDerivatives turns WGSL's check of derivatives off, if one may be in non-uniform control flow.
 func (g *Screen) FilterDerivatives(u *unit.Unit) {
-	u.FilterDerivatives = g.doubts(u)&derivativeNeed != 0 && !branchesAlike(u.M)
+	u.FilterDerivatives = g.doubts(u, webgpu.Fragment, derivativeNeed) && !branchesAlike(u.M)
 }
 
 // RepairBarriers rewrites what decides whether a barrier is reached until WGSL can prove it uniform.
 func (g *Screen) RepairBarriers(u *unit.Unit) unit.Preserved {
-	computes := slices.ContainsFunc(u.Entries, func(entry unit.Entry) bool { return entry.Stage == webgpu.Compute })
-	if !computes || g.doubts(u)&barrierNeed == 0 {
+	if !g.doubts(u, webgpu.Compute, barrierNeed) {
 		return unit.PreservedReachability
 	}
 	proveBarriers(u)
 	return unit.PreservedNone
 }
 
-// doubts returns the kinds of op that may be in non-uniform control flow.
-func (g *Screen) doubts(u *unit.Unit) uniformNeeds {
-	g.m, g.doubtful = u.M, 0
+// doubts reports whether a kind of op, which only one stage has, may be in non-uniform control flow.
+func (g *Screen) doubts(u *unit.Unit, stage webgpu.Stages, kind uniformNeeds) bool {
+	g.m, g.sought, g.isDoubtful = u.M, kind, false
 	if !u.M.MayHave(spirv.OpBranchConditional, spirv.OpSwitch, spirv.OpLoop) {
-		return 0
+		return false
 	}
 	needy := false
 	for _, code := range u.M.Codes() {
@@ -42,17 +39,17 @@ func (g *Screen) doubts(u *unit.Unit) uniformNeeds {
 		g.matters[code], needy = mayNeed || code == spirv.OpFunctionCall || ir.IsConstruct(code), needy || mayNeed
 	}
 	if !needy {
-		return 0
+		return false
 	}
 	g.needs.Reset(0)
 	for _, function := range u.Functions {
-		if u.Stages(function)&(webgpu.Fragment|webgpu.Compute) != 0 {
+		if u.Stages(function)&stage != 0 && !g.isDoubtful {
 			g.found, g.diverged = 0, false
 			g.look(function, 0)
 			g.needs.Set(function, g.found)
 		}
 	}
-	return g.doubtful
+	return g.isDoubtful
 }
 
 // uniformNeeds is a set of kinds of op that WGSL wants in uniform control flow.
@@ -88,7 +85,8 @@ type Screen struct {
 	matters ir.CodeSet                    // the instructions that may have needs, or hold ops that do
 	needs   ir.Table[ir.Op, uniformNeeds] // by function
 
-	found, doubtful uniformNeeds
+	sought, found uniformNeeds
+	isDoubtful    bool
 	// diverged says that some invocations may have left the function, or a construct, early.
 	diverged bool
 }
@@ -110,8 +108,8 @@ func (g *Screen) look(region ir.Op, divergent int) {
 				need = needOf(m, op)
 			}
 			g.found |= need
-			if divergent > 0 || g.diverged {
-				g.doubtful |= need
+			if g.isDoubtful = g.isDoubtful || need&g.sought != 0 && (divergent > 0 || g.diverged); g.isDoubtful {
+				return
 			}
 		}
 		last := m.LastOp(block)
