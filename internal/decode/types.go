@@ -13,15 +13,16 @@ import (
 type typeTable struct {
 	declared ir.Table[ir.Type, bool]
 	// withoutOp lists the word offsets of the type declarations that have no OpTypeDeclaration yet.
-	withoutOp []int
-	depth     uint16 // the deepest of the types that the current declaration is made of
-	members   []ir.Member
-	inputs    []ir.Type
+	withoutOp     []int
+	depth         uint16 // the deepest of the types that the current declaration is made of
+	members       []ir.Member
+	inputs        []ir.Type
+	payloadArrays uint32 // how many OpTypeNodePayloadArrayAMDX have been declared
 }
 
 func (t *typeTable) reset() {
 	t.declared.Reset(64)
-	t.withoutOp = t.withoutOp[:0]
+	t.withoutOp, t.payloadArrays = t.withoutOp[:0], 0
 }
 
 // typeOf returns the type that an id operand stands for.
@@ -71,7 +72,12 @@ func (d *Decoder) declareType(code spirv.Op, operands []uint32) {
 	case code == spirv.OpTypeFunction:
 		t = d.functionType(operands)
 	default:
-		t = d.m.Intern(d.typeShape(code, e, operands))
+		shape := d.typeShape(code, e, operands)
+		if code == spirv.OpTypeNodePayloadArrayAMDX { // each has decorations of its own, as a struct has
+			shape.Len = d.types.payloadArrays
+			d.types.payloadArrays++
+		}
+		t = d.m.Intern(shape)
 		d.checkUnique(t)
 	}
 

@@ -7,8 +7,10 @@ import (
 )
 
 type typeState struct {
-	ids             ir.Table[ir.Type, uint32]
-	progress        ir.Table[ir.Type, progress]
+	ids      ir.Table[ir.Type, uint32]
+	progress ir.Table[ir.Type, progress]
+	// withOperands has the OpTypeDeclaration of a type whose decorations may take ids.
+	withOperands    ir.Table[ir.Type, ir.Op]
 	open            int       // how many structs are waiting for their members' types
 	forwardPointers []ir.Type // those that so far have only an OpTypeForwardPointer
 }
@@ -16,6 +18,12 @@ type typeState struct {
 func (s *typeState) reset(m *ir.Module) {
 	s.ids.Reset(m.NumTypes())
 	s.progress.Reset(m.NumTypes())
+	s.withOperands.Reset(0)
+	for op := range m.Each(spirv.OpTypeDeclaration) {
+		if m.IsDecorated(op) {
+			s.withOperands.Set(m.Type(op), op)
+		}
+	}
 	s.open, s.forwardPointers = 0, s.forwardPointers[:0]
 }
 
@@ -54,15 +62,19 @@ func (e *Encoder) mayCloseCycle(pointer *ir.TypeInfo) bool {
 // structuralType declares any type but a struct. Types that differ in the IR, such as those of i32 and of
 // ui32, may be one type in a binary.
 func (e *Encoder) structuralType(t ir.Type) {
+	if op := e.types.withOperands.Get(t); op != 0 {
+		e.types.withOperands.Set(t, 0) // in case they lead back to t
+		e.declareOperands(e.m.Decorations(op))
+	}
 	code, start := e.typeOperands(t)
 	if e.types.ids.Get(t) != 0 { // a struct that it leads to has needed it meanwhile
 		e.stack = e.stack[:start]
 		return
 	}
 	info := e.m.Info(t)
-	e.push(e.strideID(info)) // it tells arrays apart, though it is no operand
+	end := e.push(e.strideID(info), info.Len) // these tell types apart, also where they are no operands
 	entry, isNew := e.dedup.intern(code, info.Stride, e.stack[start:])
-	e.stack = e.stack[:len(e.stack)-1]
+	e.stack = e.stack[:end]
 	id := e.dedup.list[entry].id
 	if isNew {
 		id = e.newID()
@@ -221,7 +233,6 @@ func (e *Encoder) annotateStruct(id uint32, s *ir.Struct) {
 // name goes to a copy of the type, if SPIR-V allows that type to be declared twice.
 func (e *Encoder) typeDeclaration(op ir.Op) {
 	t := e.m.Type(op)
-	e.declareOperands(e.m.Decorations(op))
 	id, info := e.typeID(t), e.m.Info(t)
 	repeatable := info.Kind == ir.KindPointer || info.Kind == ir.KindArray || info.Kind == ir.KindRuntimeArray
 	if repeatable && e.m.Name(op) != "" && e.named.Get(id) {

@@ -36,6 +36,7 @@ const (
 	// Params an AttrArray of its operands: AttrType for a type, AttrString, and
 	// AttrInt, with a Type for the id of a constant and without for a literal
 	// word. Any other id is an AttrValue. Elem is its first operand that is a type.
+	// Len tells apart node payload arrays that have the same operands.
 	KindOther
 	// KindTensor is MLIR's tensor: Elem, and Params an AttrArray of its sizes.
 	KindTensor

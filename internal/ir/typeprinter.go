@@ -284,7 +284,12 @@ func (p *TypePrinter) other(t Type) {
 		p.text(">")
 	default:
 		p.text("!spirv." + typename.Of(info.Op))
-		if len(params) > 0 {
+		switch {
+		case info.Len > 0:
+			p.attrs("<", params, ", distinct=")
+			p.number(uint64(info.Len))
+			p.text(">")
+		case len(params) > 0:
 			p.attrs("<", params, ">")
 		}
 	}

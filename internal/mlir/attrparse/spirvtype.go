@@ -284,15 +284,25 @@ func (p *Parser) tensorARMType() ir.Type {
 // otherType parses the operands of a type that has no syntax of its own.
 func (p *Parser) otherType(code spirv.Op, at int) ir.Type {
 	var params []ir.Attr
+	var distinct uint32
 	var cursor spirv.Cursor
 	cursor.Start(code.Info().Operands)
 	if p.Tok == '<' {
-		p.List('<', '>', "", func() { params = append(params, p.typeOperand(cursor.Next())) })
+		p.List('<', '>', "", func() {
+			if code == spirv.OpTypeNodePayloadArrayAMDX && p.AcceptWord("distinct") {
+				p.Expect('=')
+				distinct = p.Uint32()
+			} else {
+				params = append(params, p.typeOperand(cursor.Next()))
+			}
+		})
 	}
 	if !cursor.Complete() {
 		p.FailAt(at, "operands of the type are missing")
 	}
-	return mlir.OtherType(p.m, code, params)
+	info := *p.m.Info(mlir.OtherType(p.m, code, params))
+	info.Len = distinct
+	return p.m.Intern(info)
 }
 
 func (p *Parser) typeOperand(kind spirv.Kind) ir.Attr {

@@ -77,7 +77,7 @@ func computes(code spirv.Op) bool {
 		spirv.ClassDerivative, spirv.ClassAtomic, spirv.ClassGroup, spirv.ClassNonUniform:
 		return true
 	default:
-		return info.Set == spirv.SetGLSL
+		return info.Set == spirv.SetGLSL || ir.IsAccessChain(code)
 	}
 }
 
