@@ -206,7 +206,6 @@ func (v *Verifier) focus(op ir.Op) {
 	v.op, v.code, v.result, v.args = op, m.Code(op), m.Type(op), m.Args(op)
 }
 
-
 // ordinary checks the ops from op on, short of end, which have no successors. The last is left in focus if it is an
 // instruction. Their results are then available wherever home is open.
 func (v *Verifier) ordinary(op, end ir.Op, home ir.Block, at places) {
