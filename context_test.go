@@ -66,6 +66,9 @@ func routes(t testing.TB, assembly []byte) map[string]route {
 		"verify": func(ctx context.Context) (any, error) {
 			return nil, spvkit.VerifyContext(ctx, binary, spvkit.Options{TargetEnv: "webgpu"})
 		},
+		"validate": func(ctx context.Context) (any, error) {
+			return nil, spvkit.ValidateContext(ctx, binary, spvkit.ValidateOptions{})
+		},
 		"reflect": func(ctx context.Context) (any, error) {
 			module, err := spvkit.ReflectContext(ctx, binary, spvkit.Options{})
 			if module == nil {
@@ -135,6 +138,7 @@ func TestEveryStagePolls(t *testing.T) {
 	for _, stage := range []string{
 		"input.Detect", "asm.Assemble", "decode.", "verify.", "syntax.Parse", "verify/dialect.", "convert.ToDirect", "convert.ToText", "pass.canonicalize",
 		"pass.eliminateCommon", "reflector.", "wgsl/lower/", "wgsl/writer.", "encode.", "asm.Disassemble", "syntax.Print",
+		"validate/listing.Parse", "validate/module.", "validate/instruction.",
 	} {
 		polls := 0
 		for stack, count := range stacks {

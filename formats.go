@@ -10,7 +10,6 @@ import (
 	"github.com/spvkit/spvkit/internal/driver/binary"
 	"github.com/spvkit/spvkit/internal/driver/mlirtext"
 	"github.com/spvkit/spvkit/internal/driver/validation"
-	"github.com/spvkit/spvkit/internal/encode"
 	"github.com/spvkit/spvkit/internal/pass"
 	"github.com/spvkit/spvkit/internal/target"
 	"github.com/spvkit/spvkit/internal/validate/rule"
@@ -21,8 +20,9 @@ import (
 // WebAssembly module is built with the tag wgslonly, which takes formats_wgslonly.go in its place.
 
 type (
-	passList  = pass.Pipeline
-	targetEnv = target.Env
+	validationSteps = validation.Steps
+	passList        = pass.Pipeline
+	targetEnv       = target.Env
 	// mlirSteps reads MLIR, and runs its Passes.
 	mlirSteps = mlirtext.Steps
 )
@@ -39,24 +39,18 @@ func parseTarget(name string) (targetEnv, error) {
 
 func checkTargetEnv(j *driver.Job, env targetEnv) error { return target.Check(&j.Module, env).Err() }
 
-// formats has the memory of the steps that write binaries, and of those that check them.
-type formats struct {
-	encoder    encode.Encoder
-	validation validation.Steps
-}
-
 // aimAt sets the target for which what is written must be valid.
-func (f *formats) aimAt(targetEnv string) {
+func (w *worker) aimAt(targetEnv string) {
 	env, known := rule.EnvNamed(targetEnv)
 	if !known {
 		env = rule.Envs[0]
 	}
-	f.validation = validation.Steps{Options: rule.AnyDevice(env), Encoder: &f.encoder}
+	w.validation.Options = rule.AnyDevice(env)
 }
 
 func (w *worker) addFormats() {
 	w.readers.Assembly, w.readers.MLIR = assembly.Reader(&w.binary), w.mlir.Read
-	valid := w.formats.validation.Encode
+	valid := w.validation.Encode
 	writeMLIR := func(j *driver.Job) error { return j.Run(w.validateModule, mlirtext.Write) }
 	w.writers = [...]driver.Step{WGSL: w.wgsl.Write, Binary: binary.Writer(valid), Assembly: assembly.Writer(valid), MLIR: writeMLIR}
 	w.wgsl.Dump = mlirtext.Dump
@@ -65,7 +59,7 @@ func (w *worker) addFormats() {
 // validate checks the input of a worker that has read it. If that is not the module as it stands, it checks the module.
 func (w *worker) validate(options *Options) error {
 	if words.IsBinary(w.Input) && !options.Lenient && options.Passes == "" {
-		return w.formats.validation.Input(&w.Job)
+		return w.validation.Input(&w.Job)
 	}
 	return w.validateModule(&w.Job)
 }
@@ -75,5 +69,5 @@ func (w *worker) validateModule(j *driver.Job) error {
 	if j.Module.Header(j.Module.Root).Version == 0 {
 		return nil
 	}
-	return w.formats.validation.Module(j)
+	return w.validation.Module(j)
 }

@@ -10,18 +10,16 @@ import (
 )
 
 type (
-	passList  []struct{}
-	targetEnv struct{}
-	mlirSteps struct {
+	validationSteps struct{}
+	passList        []struct{}
+	targetEnv       struct{}
+	mlirSteps       struct {
 		Passes passList
 		Module string
 	}
 )
 
-// formats has no validator.
-type formats struct{}
-
-func (formats) aimAt(string) {}
+func (w *worker) aimAt(string) {}
 
 func (w *worker) validate(*Options) error { return nil }
 

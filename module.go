@@ -70,7 +70,7 @@ func binaryOf(ctx context.Context, m *ir.Module) ([]byte, error) {
 		facade.CompleteInterfaces(&j.Module)
 		return c.Fault.Err()
 	}
-	err := conclude(ctx, new(Options), []*worker{w}, []error{w.Run(prepare, driver.Verify, binary.Writer(binary.Unchecked(&w.formats.encoder)))})
+	err := conclude(ctx, new(Options), []*worker{w}, []error{w.Run(prepare, driver.Verify, binary.Writer(binary.Unchecked(&w.validation.Encoder)))})
 	return w.Output.Kept, err
 }
 

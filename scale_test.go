@@ -85,6 +85,9 @@ func BenchmarkTenfold(b *testing.B) {
 		shape := func(n int) []byte { return sharedChain(n, c) }
 		tenfold("entries/"+name+"/wgsl", 12_000, shape, converts(spvkit.Options{}))
 		tenfold("entries/"+name+"/verify", 12_000, shape, func(module []byte) error { return spvkit.Verify(module, spvkit.Options{}) })
+		tenfold("entries/"+name+"/validate", 12_000, shape, func(module []byte) error {
+			return spvkit.Validate(module, spvkit.ValidateOptions{TargetEnv: "vulkan1.1"})
+		})
 		tenfold("entries/"+name+"/reflect", 12_000, shape, func(module []byte) error { _, err := spvkit.Reflect(module, spvkit.Options{}); return err })
 	}
 	for _, format := range [...]spvkit.Format{spvkit.Binary, spvkit.MLIR, spvkit.WGSL} {

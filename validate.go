@@ -80,7 +80,7 @@ func ValidateContext(ctx context.Context, input []byte, options ValidateOptions)
 	}
 	w := takeWorker(ctx, input, options.Name, &general, &parsed)
 	defer func() { w.release(len(input), err) }()
-	steps := &w.formats.validation
+	steps := &w.validation
 	steps.Options = rules
 	mlir := func(j *driver.Job) error { return j.Run(w.mlir.Read, w.mlir.Transform, steps.Module) }
 	fault := w.Run(general.checkSize, driver.Readers{Binary: steps.Binary, Assembly: steps.Assembly, MLIR: mlir}.Read)

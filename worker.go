@@ -17,13 +17,13 @@ import (
 // A worker is a job with the steps for every format. Its memory serves the next input.
 type worker struct {
 	driver.Job
-	readers   driver.Readers
-	writers   [len(formatNames)]driver.Step
-	binary    binary.Reader
-	mlir      mlirSteps
-	wgsl      towgsl.Writer
-	formats   formats
-	retention retention
+	readers    driver.Readers
+	writers    [len(formatNames)]driver.Step
+	binary     binary.Reader
+	mlir       mlirSteps
+	wgsl       towgsl.Writer
+	validation validationSteps
+	retention  retention
 }
 
 var workers = sync.Pool{New: func() any {
@@ -54,7 +54,7 @@ func takeWorker(ctx context.Context, input []byte, name string, options *Options
 	w.Request = driver.Request{Input: input, Source: diag.Source{Name: name}, Lenient: options.Lenient, VerifyEach: options.VerifyEach, AfterPass: options.AfterPass}
 	w.Module.Poller = diag.NewPoller(ctx)
 	w.mlir.Passes, w.mlir.Module, w.wgsl.Options = parsed.passes, options.Module, parsed.wgsl
-	w.formats.aimAt(options.TargetEnv)
+	w.aimAt(options.TargetEnv)
 	if options.To != WGSL && options.TargetEnv != webGPU {
 		w.Rules = verify.Universal
 	}

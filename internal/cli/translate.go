@@ -116,7 +116,7 @@ func (t *translateTool) warnIfInvalid(j *driver.Job) error {
 	if err != nil || t.expected.value != "" {
 		return err
 	}
-	if faults := validate.Module(code, rule.AnyDevice(rule.Envs[0]), &j.Module.Poller); faults != nil {
+	if faults := new(validate.Validator).Validate(code, rule.AnyDevice(rule.Envs[0]), &j.Module.Poller); faults != nil {
 		j.Warnings = diag.List{{Severity: diag.Warning, Pos: j.Module.Pos(j.Module.Root),
 			Message: "the binary is not valid SPIR-V, and spvkit val lists why; the first fault is: " + faults[0].Message}}
 	}

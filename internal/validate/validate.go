@@ -17,15 +17,21 @@ import (
 	"github.com/spvkit/spvkit/internal/validate/rule"
 )
 
-// Module returns all faults of a module, in the order of its instructions. Those of the grammar, and
+// A Validator keeps its memory between modules. The zero Validator is ready.
+type Validator struct{ listing listing.Module }
+
+// Validate returns all faults of a module, in the order of its instructions. Those of the grammar, and
 // those that leave its functions and blocks unclear, hide the rest.
-func Module(code []uint32, options rule.Options, poller *diag.Poller) (list diag.List) {
-	m, list := listing.Parse(code, poller)
+func (v *Validator) Validate(code []uint32, options rule.Options, poller *diag.Poller) diag.List {
+	m := &v.listing
+	defer m.Release()
+	list := m.Parse(code, poller)
 	if list != nil {
 		return list
 	}
 	sources := debuginfo.NewSources(m)
-	faults, err := check(m, sources, options)
+	var faults []rule.Fault
+	err := check(m, sources, options, func(f rule.Fault) { faults = append(faults, f) })
 	if faults == nil {
 		return diag.ListOf(err)
 	}
@@ -45,16 +51,15 @@ func Module(code []uint32, options rule.Options, poller *diag.Poller) (list diag
 }
 
 // check applies the rules. Its error says that they have been cut short.
-func check(m *listing.Module, sources *debuginfo.Sources, options rule.Options) (faults []rule.Fault, err error) {
+func check(m *listing.Module, sources *debuginfo.Sources, options rule.Options, report func(rule.Fault)) (err error) {
 	options.Limits = options.Limits.OrUniversal()
 	options.RelaxLogicalPointer = options.RelaxLogicalPointer || options.BeforeHLSLLegalization
-	c := &rule.Checker{Module: m, Options: options}
-	defer func() { faults = c.Faults }()
+	c := &rule.Checker{Module: m, Options: options, Report: report}
 	defer diag.Catch(&err)
 	if module.Outline(c) {
 		module.Check(c)
 		instruction.Check(c)
 		debuginfo.Check(c, sources)
 	}
-	return nil, nil
+	return nil
 }

@@ -12,10 +12,12 @@ import (
 	"github.com/spvkit/spvkit/internal/words"
 )
 
-// Steps holds the options of the steps.
+// Steps holds the options of the steps, and keeps their memory between modules.
 type Steps struct {
 	Options rule.Options
-	Encoder *encode.Encoder
+	Encoder encode.Encoder
+
+	validator validate.Validator
 }
 
 // Input validates the words of the job's input, which is a binary.
@@ -24,7 +26,7 @@ func (s *Steps) Input(j *driver.Job) error {
 	if err != nil {
 		return err
 	}
-	return validate.Module(code, s.Options, &j.Module.Poller).Err()
+	return s.validator.Validate(code, s.Options, &j.Module.Poller).Err()
 }
 
 // Binary is Input for a file that is to be given to a driver as it is.
@@ -60,7 +62,7 @@ func (s *Steps) Encode(j *driver.Job) ([]uint32, error) {
 	if err != nil {
 		return nil, err
 	}
-	faults := validate.Module(code, s.Options, &j.Module.Poller)
+	faults := s.validator.Validate(code, s.Options, &j.Module.Poller)
 	if faults == nil {
 		return code, nil
 	}

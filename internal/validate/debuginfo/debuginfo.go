@@ -28,9 +28,12 @@ type checker struct {
 // Check applies the rules.
 func Check(r *rule.Checker, sources *Sources) {
 	c := checker{Checker: r, sources: sources}
+	described := false
 	for in := range c.All() {
 		if c.Check(in); in.Op == spirv.OpExtInstImport {
-			c.imported(in)
+			described = c.imported(in) || described
+		} else if in.Op == spirv.OpMemoryModel && !described {
+			return
 		}
 		switch set := in.Sub.Info().Set; {
 		case in.Unsound:
@@ -46,18 +49,21 @@ func Check(r *rule.Checker, sources *Sources) {
 
 // version returns the number that ends the name of an imported set, or 0.
 func version(imported *inst) int {
-	name := imported.Name()
+	name := imported.SetName()
 	number, _ := strconv.ParseUint(name[strings.LastIndexByte(name, '.')+1:], 10, 16)
 	return int(number)
 }
 
-func (c checker) imported(in *inst) {
-	switch spirv.ImportedSet(in.Name()) {
+// imported checks an import, and reports whether this package has rules for its set.
+func (c checker) imported(in *inst) bool {
+	set := spirv.ImportedSet(in.SetName())
+	switch set {
 	case spirv.SetShaderDebugInfo:
 		c.Need(version(in) >= 100, "the name of the set must end in its version, from 100")
 	case spirv.SetClspvReflection:
 		c.Need(version(in) >= 1 && version(in) <= len(reflectionVersions), "the name of the set must end in its version, from 1 to %d", len(reflectionVersions))
 	}
+	return set == spirv.SetShaderDebugInfo || set == spirv.SetOpenCLDebugInfo || set == spirv.SetClspvReflection
 }
 
 // operands yields the grammar's name and the definition of each id that an extended instruction takes.

@@ -144,6 +144,9 @@ func choice(c *checker) {
 // ordinaryFloats is the rule that an instruction does not compute with the floats that are only for storage, conversion and products.
 func ordinaryFloats(c *checker) {
 	const special = listing.BFloat16 | listing.Float8
+	if !c.HasAny(spirv.CapabilityBFloat16TypeKHR, spirv.CapabilityFloat8EXT) {
+		return
+	}
 	found := c.result.Holds(special)
 	for i := 0; c.has(i) && c.op != spirv.OpExtInst; i++ {
 		found = found || c.Kinds(c.In)[len(c.In.Args)-len(c.args)+i] == spirv.KindIdRef && c.typ(i).Holds(special)

@@ -12,6 +12,7 @@ import (
 )
 
 var functionRows = []row{
+	{"Line", nil, func(c *checker) { c.Need(c.arg(0).Op == spirv.OpString, "its file %s must be an OpString", c.arg(0)) }},
 	{"Function", nil, function},
 	{"FunctionCall", nil, call},
 	{"Return", nil, func(c *checker) {
@@ -40,6 +41,7 @@ var functionRows = []row{
 
 func function(c *checker) {
 	signature, params := c.arg(1), c.In.Function().Params
+	c.localVariables = 0
 	c.isType(1, is.Signature)
 	c.resultLike(is.Same, signature.Elem)
 	c.Need(len(params) == len(signature.Members), "it has %d parameters, but its type has %d", len(params), len(signature.Members))
@@ -83,11 +85,9 @@ func decoratedAsMuch(a, b *inst) bool {
 func phi(c *checker) {
 	c.Need(!c.result.Is(is.Image|is.Sampler|is.SampledImage) || c.BeforeHLSLLegalization || c.Has(spirv.CapabilityBindlessTextureNV),
 		"it cannot choose between images or samplers")
-	// The predecessors are in the order of the function, so those of one block are side by side.
-	predecessors := slices.Compact(slices.Clone(c.In.Block.Predecessors))
-	c.Spend(len(c.In.Block.Predecessors))
+	predecessors := c.In.Block.Predecessors
 	c.Need(len(c.args) == 2*len(predecessors), "it must have a value for each of the block's %d predecessors", len(predecessors))
-	seen := make([]bool, len(predecessors))
+	seen := make([]bool, len(c.args)/2)
 	for i := 0; c.has(i) && !c.Failed(); i += 2 {
 		c.operand(i, is.Same)
 		from := cmp.Or(c.In.Function().Target(c.arg(i+1)), &c.In.Function().Head)

@@ -5,6 +5,7 @@
 package instruction
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"sync"
@@ -54,19 +55,19 @@ type checker struct {
 	args   []uint32
 	result *inst
 
-	declared        map[string]bool // the types so far that must be unique, as their words
+	declared        map[declaration]bool // the types so far that must be unique
 	matches         map[matchKey]bool
 	globalVariables uint32
-	localVariables  map[*listing.Function]uint32
+	localVariables  uint32 // of the current function
 	graphs          graphs
 }
 
 // Check applies the rules to each instruction.
 func Check(r *rule.Checker) {
-	c := checker{Checker: r, declared: map[string]bool{}, matches: map[matchKey]bool{}, localVariables: map[*listing.Function]uint32{}}
+	c := checker{Checker: r, declared: map[declaration]bool{}, matches: map[matchKey]bool{}}
 	byOp := rowsByOp()
 	for in := range c.All() {
-		if in.Unsound {
+		if in.Unsound || byOp[in.Op] == nil && in.Sub == spirv.OpNone {
 			continue
 		}
 		c.Check(in)
@@ -85,9 +86,11 @@ func Check(r *rule.Checker) {
 func (c *checker) apply(rows []*row) {
 	for _, r := range rows {
 		for i, w := range r.types {
-			if i == 0 {
+			if w == is.Any {
+				continue
+			} else if i == 0 {
 				c.resultIs(w)
-			} else if w != is.Any && c.has(i-1) {
+			} else if c.has(i - 1) {
 				c.operand(i-1, w)
 			}
 		}
@@ -132,8 +135,8 @@ func (c *checker) operand(i int, w is.Want) {
 
 // operandLike is operand for a demand whose relations are to the type other.
 func (c *checker) operandLike(i int, w is.Want, other *inst) {
-	if !c.Meets(c.typ(i), w, other) {
-		c.Expect(c.name(i), c.typ(i), w, other)
+	if t := c.typ(i); !c.Meets(t, w, other) {
+		c.Expect(c.name(i), t, w, other)
 	}
 	if w&is.Constant != 0 && !c.arg(i).IsConstant() {
 		c.Need(false, "%s must be a constant", c.name(i))
@@ -147,7 +150,7 @@ func (c *checker) rest(i int, w is.Want, other *inst) {
 	}
 }
 
-func (c *checker) resultIs(w is.Want) { c.Expect("the result", c.result, w, c.typ(0)) }
+func (c *checker) resultIs(w is.Want) { c.resultLike(w, nil) }
 
 func (c *checker) resultLike(w is.Want, other *inst) { c.Expect("the result", c.result, w, other) }
 
@@ -162,7 +165,7 @@ func (c *checker) lanes(what string, t *inst, want uint32) {
 // pointsInto checks that the operand at index i points into one of the storage classes.
 func (c *checker) pointsInto(i int, classes ...spirv.StorageClass) {
 	if !c.typ(i).PointsInto(classes...) {
-		c.Need(false, "%s must point into one of %v, but is %s", c.name(i), slices.Clone(classes), c.typ(i))
+		c.Need(false, "%s must point into one of %v, but is %s", c.name(i), fmt.Sprint(slices.Clone(classes)), c.typ(i))
 	}
 }
 

@@ -55,8 +55,14 @@ func (c *checker) atMost(count int, limit uint32, what string) {
 	}
 }
 
+// declaration is an instruction that declares a type, with its operands as bytes.
+type declaration struct {
+	op       spirv.Op
+	operands string
+}
+
 func unique(c *checker) {
-	key := c.op.String() + string(words.Bytes(c.args))
+	key := declaration{c.op, string(words.Bytes(c.args))}
 	c.Need(!c.declared[key] || c.HasExtension("SPV_VALIDATOR_ignore_type_decl_unique"), "the same type is declared before it")
 	c.declared[key] = true
 }

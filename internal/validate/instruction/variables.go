@@ -43,8 +43,8 @@ func (c *checker) variableClass(class spirv.StorageClass) {
 		c.globalVariables++
 		c.Need(c.globalVariables-1 != c.Limits.GlobalVariables, "the module has more than %d global variables, which is the limit", c.Limits.GlobalVariables)
 	} else {
-		c.localVariables[f]++
-		c.Need(c.localVariables[f]-1 != c.Limits.LocalVariables, "the function has more than %d variables, which is the limit", c.Limits.LocalVariables)
+		c.localVariables++
+		c.Need(c.localVariables-1 != c.Limits.LocalVariables, "the function has more than %d variables, which is the limit", c.Limits.LocalVariables)
 	}
 }
 
@@ -59,8 +59,8 @@ func (c *checker) initializer(class spirv.StorageClass, t *inst) {
 	value := c.arg(at)
 	c.Need(value.IsConstant() || value.IsGlobalVariable(), "its initializer %s must be a constant or a global variable", value)
 	c.operandLike(at, is.Same, t)
-	c.Need(!rule.Named(class, "Input PushConstant TaskPayloadWorkgroupEXT"), "a variable in %v can have no initializer", class)
 	c.Vulkan("OpVariable-04651", rule.Named(class, "Output Private Function Workgroup"), "only a variable in Output, Private, Function or Workgroup can have an initializer")
+	c.Need(!rule.Named(class, "Input PushConstant TaskPayloadWorkgroupEXT"), "a variable in %v can have no initializer", class)
 	c.Vulkan("OpVariable-04734", class != spirv.StorageClassWorkgroup || value.Op == spirv.OpConstantNull, "in Workgroup, the initializer must be OpConstantNull")
 }
 

@@ -18,8 +18,11 @@ type Function struct {
 	// Entry is the first entry point that reaches it, or nil.
 	Entry   *Entry
 	Callees []*Function // each once
-	// Globals are the global variables that its own instructions name, each once.
+	// Globals are the global variables and the decorated constants that its own instructions name, each once.
 	Globals []*Inst
+	Index   int // in Module.Functions
+
+	lastCaller *Function
 }
 
 // Block is a block of a function.
@@ -30,7 +33,7 @@ type Block struct {
 	// Merge is its OpSelectionMerge or OpLoopMerge, or None.
 	Merge      *Inst
 	Terminator *Inst
-	// Successors has a block for each label of the terminator, and Predecessors the other end of each such edge.
+	// Successors has a block for each label of the terminator, and Predecessors each block that leads here, in order.
 	Successors, Predecessors []*Block
 }
 
@@ -63,6 +66,9 @@ func (e *Entry) Count(modes ...spirv.ExecutionMode) (n int) {
 	return n
 }
 
+// IsCalled reports whether any function calls f.
+func (f *Function) IsCalled() bool { return f != nil && f.lastCaller != nil }
+
 // Callee returns the function that an OpFunction begins, or nil for any other instruction.
 func (in *Inst) Callee() *Function {
 	if in.Op != spirv.OpFunction {
@@ -79,27 +85,27 @@ func (f *Function) Target(label *Inst) *Block {
 	return label.Block
 }
 
+// NewFunction returns a function that begins with an instruction.
+func (m *Module) NewFunction(in *Inst) *Function {
+	f := &m.functions.take(1)[0]
+	f.Inst, f.Head, in.Block = in, Block{Function: f, Index: -1, Label: None, Merge: None, Terminator: None}, &f.Head
+	return f
+}
+
+// NewBlock adds a block to f, which begins with a label.
+func (m *Module) NewBlock(f *Function, label *Inst) *Block {
+	b := &m.blocks.take(1)[0]
+	b.Function, b.Index, b.Label, b.Merge, b.Terminator = f, len(f.Blocks), label, None, None
+	f.Blocks, label.Block = m.edges.add(f.Blocks, b), b
+	return b
+}
+
 // Connect finds the edges, the calls, the entry points and the stages that reach each function.
 // The caller has put the instructions into m.Functions and their blocks.
 func (m *Module) Connect() {
-	lastUser := map[*Inst]*Function{}
-	var constants []*Inst // pairs of a decorated constant and a use of it
 	for in := range m.All() {
-		f := in.Function()
-		if f == nil {
-			continue
-		}
-		for _, def := range m.Refs(in) {
-			switch callee := def.Callee(); {
-			case in == in.Block.Terminator && f.Target(def) != nil:
-				in.Block.Successors, def.Block.Predecessors = append(in.Block.Successors, def.Block), append(def.Block.Predecessors, in.Block)
-			case callee != nil && in.Op == spirv.OpFunctionCall && lastUser[def] != f:
-				f.Callees, lastUser[def] = append(f.Callees, callee), f
-			case def.IsGlobalVariable() && lastUser[def] != f:
-				f.Globals, lastUser[def] = append(f.Globals, def), f
-			case def.Block == nil && def.Decorations() != nil && def.IsConstant():
-				constants = append(constants, def, in)
-			}
+		if in.Block != nil {
+			m.connect(in)
 		}
 	}
 	m.findEntries()
@@ -108,11 +114,30 @@ func (m *Module) Connect() {
 	}
 	for _, f := range m.Functions {
 		for _, global := range f.Globals {
-			global.note().usedIn |= f.Stages
+			global.notes.usedIn |= f.Stages
 		}
 	}
-	for pair := range slices.Chunk(constants, 2) {
-		pair[0].notes.usedIn |= pair[1].Function().Stages
+}
+
+func (m *Module) connect(in *Inst) {
+	b, f := in.Block, in.Block.Function
+	for _, def := range m.Refs(in) {
+		switch {
+		case def.Op == spirv.OpLabel:
+			if in != b.Terminator || f.Target(def) == nil {
+				continue
+			}
+			to := def.Block
+			if b.Successors = m.edges.add(b.Successors, to); to.Predecessors == nil || to.Predecessors[len(to.Predecessors)-1] != b {
+				to.Predecessors = m.edges.add(to.Predecessors, b)
+			}
+		case def.Block == nil:
+			if (def.IsGlobalVariable() || def.Decorations() != nil && def.IsConstant()) && m.notesOf(def).lastUser != f {
+				f.Globals, def.notes.lastUser = m.lists.add(f.Globals, def), f
+			}
+		case def.Op == spirv.OpFunction && in.Op == spirv.OpFunctionCall && def.Callee().lastCaller != f:
+			f.Callees, def.Callee().lastCaller = append(f.Callees, def.Callee()), f
+		}
 	}
 }
 
@@ -127,7 +152,7 @@ func (m *Module) findEntries() {
 			e := &Entry{Inst: in, Model: spirv.ExecutionModel(in.Arg(at)), Function: m.Ref(in, at+1), Name: in.Text(at + 2)}
 			for i, def := range m.Refs(in) {
 				if i > at+2 {
-					e.Interface = append(e.Interface, def)
+					e.Interface = m.lists.add(e.Interface, def)
 				}
 			}
 			m.Entries = append(m.Entries, e)

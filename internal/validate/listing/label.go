@@ -8,11 +8,19 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
+// longestName is the most bytes of a name that a message shows.
+const longestName = 100
+
+// shortText is Text for a message: it reads no further than Quote shows.
+func (in *Inst) shortText(i int) string {
+	text, _ := spirv.DecodeString(in.Args[i:min(i+longestName/4+1, len(in.Args))])
+	return text
+}
+
 // Quote quotes a name of the shader's for a message, and cuts a long one.
 func Quote(name string) string {
-	const most = 100
-	if len(name) > most {
-		name = strings.ToValidUTF8(name[:most], "") + "..."
+	if len(name) > longestName {
+		name = strings.ToValidUTF8(name[:longestName], "") + "..."
 	}
 	return strconv.Quote(name)
 }
@@ -31,8 +39,8 @@ func (m *Module) label(in *Inst, depth int) string {
 }
 
 func (in *Inst) title() string {
-	if in.Name() != "" {
-		return Quote(in.Name())
+	if name := in.name(Whole); name != "" {
+		return Quote(name)
 	}
 	return "%" + strconv.FormatUint(uint64(in.ID), 10)
 }
@@ -80,7 +88,7 @@ func (m *Module) Subject(in *Inst) string {
 	if in.ID != 0 {
 		text += " " + in.title()
 	} else if in.Op == spirv.OpEntryPoint {
-		text += " " + Quote(in.Text(2))
+		text += " " + Quote(in.shortText(2))
 	}
 	if f := in.Function(); f != nil && f.Inst != in {
 		text += " in function " + f.Inst.title()
@@ -98,8 +106,8 @@ type Field struct {
 func (in *Inst) Field(i int) Field { return Field{in, i} }
 
 func (f Field) String() string {
-	if notes := f.of.notes; notes != nil && notes.members[uint32(f.index)] != "" {
-		return fmt.Sprintf("%d (%s)", f.index, Quote(notes.members[uint32(f.index)]))
+	if name := f.of.name(f.index); name != "" {
+		return fmt.Sprintf("%d (%s)", f.index, Quote(name))
 	}
 	return strconv.Itoa(f.index)
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/spvkit/spvkit/internal/words"
 )
 
-// Module is a listing.
+// Module is a listing. The zero Module is ready for Parse.
 type Module struct {
 	Words   []uint32
 	Version spirv.Version
@@ -25,12 +25,15 @@ type Module struct {
 	MemoryModel spirv.MemoryModel
 	Functions   []*Function
 	Entries     []*Entry
+	// Decorated has the instructions that have decorations.
+	Decorated []*Inst
 
-	kinds        []spirv.Kind // of each word that is an operand
+	kinds        []spirv.Kind // of the operands of each instruction, from its first word on
 	dense        []*Inst      // the definitions of the ids below the number of words
 	sparse       map[uint32]*Inst
 	capabilities [128]uint64
 	extensions   map[string]bool
+	memory
 }
 
 // Inst is an instruction. It also stands for the id that it defines.
@@ -42,9 +45,11 @@ type Inst struct {
 	ID  uint32
 	// Unsound says that it refers to an id that it may not, so that its other rules would only repeat that.
 	Unsound bool
-	Type    *Inst
-	Args    []uint32 // the words after its result
-	Block   *Block   // nil outside functions
+	// Plain says that any later instruction may take it as a value. The rules about ids set both.
+	Plain bool
+	Type  *Inst
+	Args  []uint32 // the words after its result
+	Block *Block   // nil outside functions
 	// Root is the start of the access chains and copies that lead to it, which may be itself.
 	Root *Inst
 	// Shape is empty unless it is a type.
@@ -148,16 +153,13 @@ func (in *Inst) Value() (value uint64, known bool) {
 
 // Def returns the instruction that defines id, or None.
 func (m *Module) Def(id uint32) *Inst {
-	var def *Inst
-	if int64(id) < int64(len(m.dense)) {
-		def = m.dense[id]
-	} else {
-		def = m.sparse[id]
+	if uint(id) < uint(len(m.dense)) {
+		return m.dense[id]
 	}
-	if def == nil {
-		return None
+	if def := m.sparse[id]; def != nil {
+		return def
 	}
-	return def
+	return None
 }
 
 // Ref returns the definition of the operand of in at index i.
@@ -165,11 +167,7 @@ func (m *Module) Ref(in *Inst, i int) *Inst { return m.Def(in.Arg(i)) }
 
 // Kinds returns the kind of each of in.Args. The later words of a long literal have none.
 func (m *Module) Kinds(in *Inst) []spirv.Kind {
-	if in == None {
-		return nil
-	}
-	end := int(in.At) + words.Size(m.Words[in.At])
-	return m.kinds[end-len(in.Args) : end]
+	return m.kinds[in.At:][:len(in.Args)]
 }
 
 // IsID reports whether an operand of the given kind is an id.
@@ -233,12 +231,9 @@ func (m *Module) HasExtension(names ...string) bool {
 	return false
 }
 
-// SetName returns the name under which the set of an extended instruction is imported.
-func (m *Module) SetName(in *Inst) string { return m.Ref(in, 0).Name() }
-
 // IsNonSemantic reports whether in is of a set that may be removed from a module.
 func (m *Module) IsNonSemantic(in *Inst) bool {
-	return in.IsExtended() && spirv.IsNonSemantic(m.SetName(in))
+	return in.IsExtended() && spirv.IsNonSemantic(m.Ref(in, 0).SetName())
 }
 
 // IsDebugInfo reports whether it is of one of the three sets of debug information.

@@ -3,6 +3,7 @@ package listing
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -10,26 +11,47 @@ import (
 
 // notes is what other instructions say about an id.
 type notes struct {
-	name        string
-	members     map[uint32]string // their names
-	set         spirv.Set         // of an OpExtInstImport
-	decorations []Decoration      // sorted by member and kind
+	names []*Inst // its OpName and OpMemberName instructions
+	// setName and set are those of an OpExtInstImport.
+	setName     string
+	set         spirv.Set
+	decorations []Decoration // sorted by member and kind
+	lastUser    *Function
 	usedIn      Stages
 }
 
-func (in *Inst) note() *notes {
+func (m *Module) notesOf(in *Inst) *notes {
 	if in.notes == nil {
-		in.notes = new(notes)
+		in.notes = &m.notes.take(1)[0]
 	}
 	return in.notes
 }
 
-// Name returns what OpName calls it, or the name of an imported set.
-func (in *Inst) Name() string {
+// SetName returns the name of the set that an OpExtInstImport imports.
+func (in *Inst) SetName() string {
 	if in.notes == nil {
 		return ""
 	}
-	return in.notes.name
+	return in.notes.setName
+}
+
+// name returns what the module calls a member of in, or the Whole.
+func (in *Inst) name(member int) string {
+	if in.notes == nil {
+		return ""
+	}
+	// Compilers name a struct and then its members in order. A search further than that would make many faults slow.
+	for _, at := range [...]int{member + 1, member, len(in.notes.names) - 1} {
+		if at < 0 || at >= len(in.notes.names) {
+			continue
+		}
+		if name := in.notes.names[at]; name.Op == spirv.OpName && member == Whole {
+			return name.shortText(1)
+		} else if name.Op == spirv.OpMemberName && int64(name.Arg(1)) == int64(member) {
+			return name.shortText(2)
+		}
+	}
+	return ""
 }
 
 // UsedIn returns the stages that reach a use of a global variable or of a decorated constant.
@@ -75,7 +97,8 @@ func (in *Inst) Decorations() []Decoration {
 // Find returns the operand of a decoration of a member, or of the Whole.
 func (in *Inst) Find(member int, kind spirv.Decoration) (value uint32, found bool) {
 	all := in.Decorations()
-	if i, found := slices.BinarySearchFunc(all, Decoration{Kind: kind, Member: member}, compareDecorations); found {
+	i := sort.Search(len(all), func(i int) bool { return all[i].Member > member || all[i].Member == member && all[i].Kind >= kind })
+	if i < len(all) && all[i].Member == member && all[i].Kind == kind {
 		return all[i].Value(), true
 	}
 	return 0, false
@@ -116,23 +139,21 @@ func DecorationOf(in *Inst) (Decoration, bool) {
 // annotate hands names and decorations to their targets, now that all are defined.
 func (p *parser) annotate() {
 	copies := 0
-	for in := range p.All() {
-		if class := in.Op.Info().Class; class != spirv.ClassAnnotation && in.Op != spirv.OpName && in.Op != spirv.OpMemberName {
+	for in := range p.Globals() {
+		if in.IsType() {
 			p.linkForward(in)
+		}
+		if in.Op.Info().Class != spirv.ClassAnnotation && in.Op != spirv.OpName && in.Op != spirv.OpMemberName {
 			continue
 		}
 		target := p.Ref(in, 0)
 		switch d, decorates := DecorationOf(in); {
 		case target == None:
 		case decorates:
-			target.note().decorations = append(target.Decorations(), d)
-		case in.Op == spirv.OpName:
-			target.note().name = cmp.Or(target.Name(), in.Text(1))
-		case in.Op == spirv.OpMemberName:
-			if target.note().members == nil {
-				target.notes.members = map[uint32]string{}
-			}
-			target.notes.members[in.Arg(1)] = in.Text(2)
+			p.decorate(target, d)
+		case in.Op == spirv.OpName || in.Op == spirv.OpMemberName:
+			notes := p.notesOf(target)
+			notes.names = p.lists.add(notes.names, in)
 		default:
 			if copies += len(target.Decorations()) * len(in.Args); copies > maxGroupCopies {
 				p.faults = diag.Errorf(diag.Limit, in.Pos(), "decoration groups give more than %d decorations, which is the limit", maxGroupCopies)
@@ -141,11 +162,17 @@ func (p *parser) annotate() {
 			p.applyGroup(in, target)
 		}
 	}
-	for in := range p.All() {
-		if all := in.Decorations(); len(all) > 1 {
-			slices.SortStableFunc(all, compareDecorations)
-		}
+	for _, in := range p.Decorated {
+		slices.SortStableFunc(in.notes.decorations, compareDecorations)
 	}
+}
+
+func (p *parser) decorate(target *Inst, d Decoration) {
+	notes := p.notesOf(target)
+	if notes.decorations == nil {
+		p.Decorated = append(p.Decorated, target)
+	}
+	notes.decorations = p.decorations.add(notes.decorations, d)
 }
 
 // maxGroupCopies bounds the decorations that groups stand for, whose number is the product of two in the module.
@@ -160,7 +187,7 @@ func (p *parser) applyGroup(in, group *Inst) {
 			if d.ByGroup = true; in.Op == spirv.OpGroupMemberDecorate {
 				d.Member = int(in.Arg(i+1) & 0x7fffffff)
 			}
-			target.note().decorations = append(target.Decorations(), d)
+			p.decorate(target, d)
 		}
 	}
 }

@@ -12,27 +12,28 @@ import (
 type parser struct {
 	*Module
 	cursor spirv.Cursor
-	shapes []Shape // room for those to come
 	faults diag.List
 }
 
 // Parse lists the instructions of words that [words.Read] has returned. It returns a fault for
 // each one that does not follow the grammar. The listing is fit for use only if there is none.
-func Parse(code []uint32, poller *diag.Poller) (*Module, diag.List) {
+func (m *Module) Parse(code []uint32, poller *diag.Poller) diag.List {
 	count := 0
 	for at := words.HeaderSize; at < len(code); at += words.Size(code[at]) {
 		count++
 	}
-	p := parser{Module: &Module{
-		Words: code, Version: spirv.Version(code[words.Version]), Poller: poller,
-		Insts: make([]Inst, count), kinds: make([]spirv.Kind, len(code)),
-		dense:  make([]*Inst, min(int64(code[words.Bound]), int64(len(code)))),
-		sparse: map[uint32]*Inst{}, extensions: map[string]bool{},
-	}}
+	m.Words, m.Version, m.Poller = code, spirv.Version(code[words.Version]), poller
+	m.Insts, m.kinds = m.insts.take(count), m.kindsOfAll.take(len(code))
+	m.dense = m.lists.take(int(min(int64(code[words.Bound]), int64(len(code)))))
+	m.sparse, m.extensions = map[uint32]*Inst{}, map[string]bool{}
+	p := parser{Module: m}
+	for id := range p.dense {
+		p.dense[id] = None
+	}
 	at := words.HeaderSize
 	for in := range p.All() {
 		end := at + words.Size(code[at])
-		*in = Inst{Op: words.Op(code[at]), At: uint32(at), Type: None, Args: code[at+1 : end], Root: in, Shape: None.Shape}
+		in.Op, in.At, in.Type, in.Args, in.Root, in.Shape = words.Op(code[at]), uint32(at), None, code[at+1:end], in, None.Shape
 		if p.result(in) && p.operands(in) {
 			p.note(in)
 		}
@@ -41,7 +42,7 @@ func Parse(code []uint32, poller *diag.Poller) (*Module, diag.List) {
 	if p.faults == nil {
 		p.annotate()
 	}
-	return p.Module, p.faults
+	return p.faults
 }
 
 // fail records a fault, and returns false.
@@ -89,6 +90,9 @@ func (p *parser) operands(in *Inst) bool {
 	i := min(int(info.LeadingIDs), len(in.Args))
 	for j := range i {
 		kinds[j] = info.Operands[j].Kind
+	}
+	if i == len(in.Args) && i == len(info.Operands) {
+		return true
 	}
 	p.cursor.Start(info.Operands[i:])
 	for i < len(in.Args) {
@@ -145,10 +149,10 @@ func (p *parser) extended(in *Inst) bool {
 	switch {
 	case in.Sub != spirv.OpNone:
 		p.cursor.Start(in.Sub.Info().Operands)
-	case spirv.IsNonSemantic(imported.Name()):
+	case spirv.IsNonSemantic(imported.SetName()):
 		p.cursor.Start(anyIDs)
 	default:
-		return p.fail(in, "the set %s has no instruction %d", Quote(imported.Name()), in.Arg(1))
+		return p.fail(in, "the set %s has no instruction %d", Quote(imported.SetName()), in.Arg(1))
 	}
 	return true
 }
@@ -165,10 +169,10 @@ func (p *parser) note(in *Inst) {
 	case spirv.OpConditionalExtensionINTEL:
 		p.extensions[in.Text(1)] = true
 	case spirv.OpExtInstImport:
-		notes := in.note()
-		notes.name = in.Text(0)
-		if notes.set = spirv.ImportedSet(notes.name); notes.set == spirv.SetUnknown && !spirv.IsNonSemantic(notes.name) {
-			p.fail(in, "%s is no known instruction set", Quote(notes.name))
+		notes := p.notesOf(in)
+		notes.setName = in.Text(0)
+		if notes.set = spirv.ImportedSet(notes.setName); notes.set == spirv.SetUnknown && !spirv.IsNonSemantic(notes.setName) {
+			p.fail(in, "%s is no known instruction set", Quote(notes.setName))
 		}
 	case spirv.OpMemoryModel:
 		p.Addressing, p.MemoryModel = spirv.AddressingModel(in.Arg(0)), spirv.MemoryModel(in.Arg(1))

@@ -135,11 +135,8 @@ var leaves = map[spirv.Op]struct {
 
 // shape works out the Shape of a type from those of the types before it.
 func (p *parser) shape(in *Inst) {
-	if len(p.shapes) == 0 {
-		p.shapes = make([]Shape, 64)
-	}
-	s := &p.shapes[0]
-	*s, p.shapes = Shape{Elem: None, Scalar: None, Innermost: in}, p.shapes[1:]
+	s := &p.shapes.take(1)[0]
+	s.Elem, s.Scalar, s.Innermost = None, None, in
 	if in.Op == spirv.OpTypePointer {
 		s.Elem = p.earlier(in, 1)
 	} else if kinds := p.Kinds(in); len(kinds) > 0 && kinds[0] == spirv.KindIdRef && in.Op != spirv.OpTypeStruct {
@@ -192,7 +189,7 @@ func (p *parser) shape(in *Inst) {
 }
 
 func (p *parser) earlierAll(in *Inst, from int) []*Inst {
-	all := make([]*Inst, len(in.Args)-from)
+	all := p.lists.take(len(in.Args) - from)
 	for i := range all {
 		all[i] = p.earlier(in, from+i)
 	}

@@ -78,14 +78,14 @@ func (e *Entry) Stage() Stages {
 // Stages returns its stage and its traits.
 func (e *Entry) Stages() Stages {
 	stages := e.Stage()
-	for trait, has := range map[Stages]bool{
-		NoDerivativeGroups: e.In(Compute|Task|Mesh) && e.Count(spirv.ExecutionModeDerivativeGroupQuadsKHR, spirv.ExecutionModeDerivativeGroupLinearKHR) == 0,
-		NoDepthReplacing:   e.In(Fragment) && e.Count(spirv.ExecutionModeDepthReplacing) == 0,
-		FastMathDefault:    e.Count(spirv.ExecutionModeFPFastMathDefault) > 0,
-		Reconverges:        e.Count(spirv.ExecutionModeMaximallyReconvergesKHR) > 0,
+	for i, has := range [...]bool{ // in the order of the traits
+		e.In(Compute|Task|Mesh) && e.Count(spirv.ExecutionModeDerivativeGroupQuadsKHR, spirv.ExecutionModeDerivativeGroupLinearKHR) == 0,
+		e.In(Fragment) && e.Count(spirv.ExecutionModeDepthReplacing) == 0,
+		e.Count(spirv.ExecutionModeFPFastMathDefault) > 0,
+		e.Count(spirv.ExecutionModeMaximallyReconvergesKHR) > 0,
 	} {
 		if has {
-			stages |= trait
+			stages |= NoDerivativeGroups << i
 		}
 	}
 	return stages

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
@@ -106,15 +107,13 @@ func targetOf(in *inst) target {
 
 // annotations checks the instructions that name and decorate.
 func (c checker) annotations() {
-	for in := range c.All() {
+	for in := range c.Globals() {
 		if class := in.Op.Info().Class; class != spirv.ClassAnnotation && class != spirv.ClassDebug || in.Unsound {
 			continue
 		}
 		c.Check(in)
 		first := c.Ref(in, 0)
 		switch in.Op {
-		case spirv.OpLine:
-			c.Need(first.Op == spirv.OpString, "its file %s must be an OpString", first)
 		case spirv.OpMemberName:
 			c.hasMember(first, in.Arg(1))
 		case spirv.OpGroupDecorate, spirv.OpGroupMemberDecorate:
@@ -163,6 +162,6 @@ func (c checker) annotation(in, on *inst, d listing.Decoration) {
 		c.Need(on.IsConstant() == isSize, "a shader's WorkgroupSize must be a constant, and any other built-in a variable; %s is not", on)
 	}
 	if p.classes != nil && on.Type.Is(is.Pointer) && !on.Type.PointsInto(p.classes...) {
-		c.Vulkan(p.vuid, false, "%v is on %s, which is in %v; it is only for %v", d.Kind, on, on.Type.Class, p.classes)
+		c.Vulkan(p.vuid, false, "%v is on %s, which is in %v; it is only for %v", d.Kind, on, on.Type.Class, fmt.Sprint(p.classes))
 	}
 }

@@ -10,14 +10,16 @@ import (
 
 // availability checks that each instruction and enumerant has the capability, and the version or extension, that the grammar gives.
 func (c checker) availability() {
+	// These have the instructions and the first enumerants of each kind that have been found available.
 	var fine [spirv.NumOps]bool
+	var fineValues [256]uint64
 	for in := range c.All() {
 		if c.Check(in); !fine[in.Op] {
 			c.instructionIsAvailable(in)
 			fine[in.Op] = !c.Failed()
 		}
 		for i, kind := range c.Kinds(in) {
-			if listing.IsID(kind) {
+			if listing.IsID(kind) || fineValues[kind]>>in.Args[i]&1 != 0 {
 				continue
 			}
 			switch value := in.Args[i]; kind.Info().Category {
@@ -27,6 +29,9 @@ func (c checker) availability() {
 				for ; value != 0; value &= value - 1 {
 					c.enumerantIsAvailable(kind, value&-value)
 				}
+			}
+			if !c.Failed() {
+				fineValues[kind] |= 1 << in.Args[i]
 			}
 		}
 	}

@@ -110,20 +110,22 @@ var irregularVUIDs = map[spirv.BuiltIn]builtInVUIDs{
 }
 
 // primitiveBuiltIns has those that a mesh shader gives for each primitive: the VUID that asks for a decoration or for
-// the execution mode, and the VUIDs of the length of a plain array and of an array of blocks.
+// the execution mode, that of the type, and those of the length of a plain array and of an array of blocks.
 var primitiveBuiltIns = map[spirv.BuiltIn]struct {
-	mode                 spirv.ExecutionMode
-	vuid, plain, inBlock int
+	mode                        spirv.ExecutionMode
+	vuid, holds, plain, inBlock int
 }{
-	spirv.BuiltInLayer:                       {0, 7039, 10593, 10594},
-	spirv.BuiltInViewportIndex:               {0, 7060, 10602, 10603},
-	spirv.BuiltInPrimitiveId:                 {0, 7040, 10596, 10597},
-	spirv.BuiltInPrimitiveShadingRateKHR:     {0, 7059, 10599, 10600},
-	spirv.BuiltInCullPrimitiveEXT:            {0, 7038, 10589, 10590},
-	spirv.BuiltInPrimitivePointIndicesEXT:    {spirv.ExecutionModeOutputPoints, 7042, 7046, 7046},
-	spirv.BuiltInPrimitiveLineIndicesEXT:     {spirv.ExecutionModeOutputLinesEXT, 7048, 7052, 7052},
-	spirv.BuiltInPrimitiveTriangleIndicesEXT: {spirv.ExecutionModeOutputTrianglesEXT, 7054, 7058, 7058},
+	spirv.BuiltInLayer:                       {0, 7039, 10592, 10593, 10594},
+	spirv.BuiltInViewportIndex:               {0, 7060, 10601, 10602, 10603},
+	spirv.BuiltInPrimitiveId:                 {0, 7040, 10595, 10596, 10597},
+	spirv.BuiltInPrimitiveShadingRateKHR:     {0, 7059, 10598, 10599, 10600},
+	spirv.BuiltInCullPrimitiveEXT:            {0, 7038, 7036, 10589, 10590},
+	spirv.BuiltInPrimitivePointIndicesEXT:    {spirv.ExecutionModeOutputPoints, 7042, 7044, 7046, 7046},
+	spirv.BuiltInPrimitiveLineIndicesEXT:     {spirv.ExecutionModeOutputLinesEXT, 7048, 7050, 7052, 7052},
+	spirv.BuiltInPrimitiveTriangleIndicesEXT: {spirv.ExecutionModeOutputTrianglesEXT, 7054, 7056, 7058, 7058},
 }
+
+var heapVUIDs = map[spirv.BuiltIn]int{spirv.BuiltInSamplerHeapEXT: 11239, spirv.BuiltInResourceHeapEXT: 11241}
 
 // builtInRule is all that holds for one built-in.
 type builtInRule struct {
@@ -149,10 +151,14 @@ var builtInRules = sync.OnceValue(func() map[spirv.BuiltIn]builtInRule {
 	return rules
 })
 
+func builtInVUID(b spirv.BuiltIn, number int) string {
+	return fmt.Sprintf("VUID-%v-%[1]v-%05d", b, number)
+}
+
 // need is Vulkan for a rule about a built-in, whose VUID has the given number.
 func (c checker) need(b spirv.BuiltIn, number int, ok bool, format string, args ...any) {
 	if !ok {
-		c.Vulkan(fmt.Sprintf("VUID-%v-%[1]v-%05d", b, number), false, format, args...)
+		c.Vulkan(builtInVUID(b, number), false, format, args...)
 	}
 }
 
@@ -163,19 +169,22 @@ func (c checker) builtIns() {
 	listedIn := map[*inst]listing.Stages{}
 	for _, e := range c.Entries {
 		for _, variable := range e.Interface {
+			listedIn[c.DataType(variable).Innermost] |= e.Stage()
 			if listedIn[variable] |= e.Stage(); e.In(listing.Mesh) {
 				c.eachBuiltIn(variable, func(on *inst, d listing.Decoration) { c.perPrimitive(e, variable, on, d) })
 			}
 		}
 	}
-	for in := range c.All() {
+	for _, in := range c.Decorated {
 		for _, d := range in.Decorations() {
 			if d.Kind == spirv.DecorationBuiltIn && in.Op != spirv.OpDecorationGroup && !in.Unsound {
 				c.Check(in)
 				c.builtInType(in, d, listedIn[in])
 			}
 		}
-		if in.IsVariable() || in.IsConstant() {
+	}
+	for in := range c.All() {
+		if in.IsVariable() || in.Decorations() != nil && in.IsConstant() {
 			c.eachBuiltIn(in, func(_ *inst, d listing.Decoration) { c.builtInUse(in, spirv.BuiltIn(d.Value())) })
 		}
 	}
@@ -184,6 +193,9 @@ func (c checker) builtIns() {
 // eachBuiltIn begins a check of a variable or constant for each built-in that it is or has as a member.
 func (c checker) eachBuiltIn(in *inst, check func(on *inst, d listing.Decoration)) {
 	for _, on := range [...]*inst{in, c.DataType(in).Innermost} {
+		if on != in && !on.IsBuiltInBlock() {
+			continue
+		}
 		c.Spend(len(on.Decorations()))
 		for _, d := range on.Decorations() {
 			if d.Kind == spirv.DecorationBuiltIn {
@@ -201,6 +213,7 @@ func (c checker) builtInType(on *inst, d listing.Decoration, listedIn listing.St
 		c.Need(!strings.HasPrefix(b.String(), "Subgroup") && !rule.Named(b, "NumSubgroups SamplerHeapEXT ResourceHeapEXT"), "%v cannot be a member", b)
 	} else if b == spirv.BuiltInTessLevelInner || b == spirv.BuiltInTessLevelOuter {
 		c.Vulkan("TessLevelInner-10880", on.Decorated(spirv.DecorationPatch), "%v must also be decorated Patch", b)
+		c.Check(on)
 	}
 	r, known := builtInRules()[b]
 	if !known {
@@ -213,10 +226,10 @@ func (c checker) builtInType(on *inst, d listing.Decoration, listedIn listing.St
 		t = on.Type
 	}
 	// Some stages have one for each vertex or primitive, in an array.
-	_, eachPrimitive := primitiveBuiltIns[b]
+	inPrimitive, eachPrimitive := primitiveBuiltIns[b]
 	eachVertex, inMesh := r.out == geometry, listedIn&listing.Mesh != 0 && r.length == 0
-	fits := c.fitsBuiltIn(t, r) && (!inMesh || !eachPrimitive)
-	if on.IsVariable() && t.Is(is.Array) && (eachVertex && listedIn&vertex == 0 || eachPrimitive && r.length == 0) {
+	fits := c.fitsBuiltIn(t, r) && (!inMesh || !eachPrimitive || !on.IsVariable())
+	if on.IsVariable() && t.Is(is.Array) && (eachVertex && listedIn&(vertex|fragment) == 0 || eachPrimitive && r.length == 0) {
 		fits = fits || c.fitsBuiltIn(t.Elem, r)
 	}
 	if !fits {
@@ -225,8 +238,11 @@ func (c checker) builtInType(on *inst, d listing.Decoration, listedIn listing.St
 			wanted = "mat4x3<f32>"
 		} else if r.length > 0 {
 			wanted = fmt.Sprintf("an array of %d, each %s", r.length, wanted)
-		} else if r.length == anyLength || inMesh {
+		} else if r.length == anyLength || inMesh && on.IsVariable() {
 			wanted = "an array, each element " + wanted
+		}
+		if inMesh && eachPrimitive {
+			r.vuid.holds = inPrimitive.holds
 		}
 		c.need(b, r.vuid.holds, false, "%v must be %s, but is %s", b, wanted, t)
 	}
@@ -243,7 +259,7 @@ func (c checker) fitsBuiltIn(t *inst, r builtInRule) bool {
 // builtInUse checks the storage class of a built-in, and the stages that use it.
 func (c checker) builtInUse(in *inst, b spirv.BuiltIn) {
 	class, used := in.Type.Class, in.UsedIn()
-	if number, isHeap := map[spirv.BuiltIn]int{spirv.BuiltInSamplerHeapEXT: 11239, spirv.BuiltInResourceHeapEXT: 11241}[b]; isHeap {
+	if number, isHeap := heapVUIDs[b]; isHeap {
 		c.need(b, number, class == spirv.StorageClassUniformConstant, "%v must be in UniformConstant", b)
 	}
 	r, known := builtInRules()[b]
@@ -253,7 +269,9 @@ func (c checker) builtInUse(in *inst, b spirv.BuiltIn) {
 	if in.IsVariable() {
 		c.need(b, r.vuid.class, class == spirv.StorageClassInput && r.in != 0 || class == spirv.StorageClassOutput && r.out != 0, "%v cannot be in %v", b, class)
 	}
-	c.OnlyIn(fmt.Sprintf("VUID-%v-%[1]v-%05d", b, r.first), used, r.in|r.out, b.String())
+	if used&all&^(r.in|r.out) != 0 {
+		c.OnlyIn(builtInVUID(b, r.first), used, r.in|r.out, b.String())
+	}
 	if wrong := used & all &^ r.in; class == spirv.StorageClassInput {
 		c.need(b, r.vuid.input, wrong == 0, "in the stage %v, %v must be an output", wrong, b)
 	} else if wrong = used & all &^ r.out; class == spirv.StorageClassOutput {
@@ -288,7 +306,7 @@ func (c checker) perPrimitive(e *listing.Entry, variable, on *inst, d listing.De
 	}
 	if on != variable {
 		row.plain = row.inBlock
-		c.need(b, builtInRules()[b].vuid.holds, on.Decorated(spirv.DecorationBlock), "in a mesh shader, the struct that has %v must be decorated Block", b)
+		c.need(b, row.holds, on.Decorated(spirv.DecorationBlock), "in a mesh shader, the struct that has %v must be decorated Block", b)
 	}
 	length, known := c.Length(c.DataType(variable))
 	primitives := e.Mode(spirv.ExecutionModeOutputPrimitivesEXT).Arg(2)

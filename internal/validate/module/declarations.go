@@ -52,7 +52,7 @@ func (c checker) declarations() {
 			name := in.Text(0)
 			c.Need(c.Version >= extensionVersions[name], "%s needs SPIR-V %v", name, extensionVersions[name])
 		case spirv.OpExtInstImport:
-			c.Need(!spirv.IsNonSemantic(in.Name()) || c.Version >= spirv.Version1_6 || c.HasExtension("SPV_KHR_non_semantic_info"),
+			c.Need(!spirv.IsNonSemantic(in.SetName()) || c.Version >= spirv.Version1_6 || c.HasExtension("SPV_KHR_non_semantic_info"),
 				"a non-semantic set needs SPV_KHR_non_semantic_info or SPIR-V 1.6")
 		case spirv.OpMemoryModel:
 			c.Need(c.MemoryModel == spirv.MemoryModelVulkan || !c.Has(spirv.CapabilityVulkanMemoryModel),

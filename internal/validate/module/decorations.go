@@ -24,8 +24,8 @@ var mayWrap = rule.LazyOpSet("IAdd ISub IMul ShiftLeftLogical SNegate ExtInst Ex
 
 // decorations checks each decoration against what it is on, and against the others there.
 func (c checker) decorations() {
-	for in := range c.All() {
-		if in.Op == spirv.OpDecorationGroup || in.Unsound {
+	for _, in := range c.Decorated {
+		if c.Poller.Tick(); in.Op == spirv.OpDecorationGroup || in.Unsound {
 			continue
 		}
 		all := in.Decorations()
@@ -40,10 +40,10 @@ func (c checker) decorations() {
 			}
 			c.decoration(in, d)
 		}
-		if in.Op == spirv.OpFunction {
-			c.Check(in)
-			c.Need(isImported(in) == (in.Function().Blocks == nil), "a function must have either a body or the linkage Import")
-		}
+	}
+	for _, f := range c.Functions {
+		c.Check(f.Inst)
+		c.Need(isImported(f.Inst) == (f.Blocks == nil), "a function must have either a body or the linkage Import")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/validate/is"
 	"github.com/spvkit/spvkit/internal/validate/listing"
+	"github.com/spvkit/spvkit/internal/validate/rule"
 )
 
 // modeChoices has the sets of execution modes of which an entry point takes at most one, or exactly one.
@@ -36,12 +37,7 @@ func (c checker) entryPoints() {
 		model spirv.ExecutionModel
 		name  string
 	}
-	seen, called := map[identity]bool{}, map[*listing.Function]bool{}
-	for _, f := range c.Functions {
-		for _, callee := range f.Callees {
-			called[callee] = true
-		}
-	}
+	seen := map[identity]bool{}
 	var stages listing.Stages
 	size := c.workgroupSizeBuiltIn()
 	for _, e := range c.Entries {
@@ -49,7 +45,7 @@ func (c checker) entryPoints() {
 		c.Need(e.Function.Op == spirv.OpFunction, "%s is no function", e.Function)
 		c.Cite("None-04633", e.Function.Type.Is(is.Void), "an entry point must return void")
 		c.Cite("None-04633", e.In(listing.Kernel) || len(c.Ref(e.Function, 1).Members) == 0, "a shader's entry point can have no parameters")
-		c.Need(!called[e.Function.Callee()], "its function is also called")
+		c.Need(!e.Function.Callee().IsCalled(), "its function is also called")
 		c.Need(!e.Function.Decorated(spirv.DecorationLinkageAttributes), "its function cannot have a linkage")
 		c.Need(!seen[identity{e.Model, e.Name}] || e.Inst.Op != spirv.OpEntryPoint, "another entry point has the same name and stage")
 		seen[identity{e.Model, e.Name}], stages = true, stages|e.Stage()
@@ -70,16 +66,18 @@ func (c checker) modesOf(e *listing.Entry) {
 		if !e.In(choice.stages) {
 			continue
 		}
-		count, names := 0, strings.Fields(choice.modes)
+		count := 0
 		for _, mode := range e.Modes {
-			if slices.Contains(names, spirv.KindExecutionMode.Format(mode.Arg(1))) {
+			if rule.Named(spirv.ExecutionMode(mode.Arg(1)), choice.modes) {
 				count++
 			}
 		}
 		c.Spend(len(e.Modes))
-		c.Check(e.Inst)
-		c.Need(count > 0 || !choice.required, "it needs the execution mode %s", strings.Join(names, " or "))
-		c.Need(count <= 1, "it can have only one of the execution modes %s", strings.Join(names, ", "))
+		if c.Check(e.Inst); count > 1 {
+			c.Need(false, "it can have only one of the execution modes %s", strings.Join(strings.Fields(choice.modes), ", "))
+		} else if count == 0 && choice.required {
+			c.Need(false, "it needs the execution mode %s", strings.ReplaceAll(choice.modes, " ", " or "))
+		}
 	}
 	c.Check(e.Inst)
 	c.Need(e.Count(spirv.ExecutionModeFPFastMathDefault) == 0 || e.Count(spirv.ExecutionModeContractionOff, spirv.ExecutionModeSignedZeroInfNanPreserve) == 0,
@@ -91,7 +89,7 @@ func (c checker) modesOf(e *listing.Entry) {
 // workgroupSizeBuiltIn returns what is decorated as the built-in WorkgroupSize, or None.
 func (c checker) workgroupSizeBuiltIn() *inst {
 	size := listing.None
-	for in := range c.Globals() {
+	for _, in := range c.Decorated {
 		if b, found := in.Find(listing.Whole, spirv.DecorationBuiltIn); found && spirv.BuiltIn(b) == spirv.BuiltInWorkgroupSize {
 			size = in
 		}
@@ -109,7 +107,7 @@ func (c checker) dimensions(in *inst, first int) (size [3]uint64, known bool) {
 			return size, false
 		}
 	}
-	c.Need(!slices.Contains(size[:], 0), "the workgroup size %v has no invocations", size)
+	c.Need(!slices.Contains(size[:], 0), "the workgroup size %d by %d by %d has no invocations", size[0], size[1], size[2])
 	return size, true
 }
 
@@ -137,20 +135,20 @@ func (c checker) workgroupSize(e *listing.Entry, builtIn *inst) {
 // recursion checks that no function below an entry point calls itself, directly or not.
 func (c checker) recursion() {
 	const open, done = 1, 2
-	state := map[*listing.Function]uint8{}
+	state := make([]uint8, len(c.Functions))
 	var visit func(f *listing.Function)
 	visit = func(f *listing.Function) {
-		state[f] = open
+		state[f.Index] = open
 		for _, callee := range f.Callees {
 			c.Check(f.Inst)
-			if c.Vulkan("None-04634", state[callee] != open, "its call of %s is recursive", callee.Inst); state[callee] == 0 {
+			if c.Vulkan("None-04634", state[callee.Index] != open, "its call of %s is recursive", callee.Inst); state[callee.Index] == 0 {
 				visit(callee)
 			}
 		}
-		state[f] = done
+		state[f.Index] = done
 	}
 	for _, f := range c.Functions {
-		if f.Stages != 0 && state[f] == 0 {
+		if f.Stages != 0 && state[f.Index] == 0 {
 			visit(f)
 		}
 	}

@@ -1,8 +1,6 @@
 package module
 
 import (
-	"slices"
-
 	"github.com/spvkit/spvkit/internal/dominators"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/validate/listing"
@@ -42,7 +40,7 @@ func (c checker) controlFlow() {
 		for ; c.Insts[next].Op != spirv.OpFunctionEnd; next++ {
 			c.available(&c.Insts[next], &tree)
 		}
-		if c.Has(spirv.CapabilityShader) {
+		if c.Has(spirv.CapabilityShader) && (len(f.Blocks) > 1 || f.Blocks[0].Successors != nil) {
 			structure.check(f)
 		}
 		if f.Stages&listing.Reconverges != 0 {
@@ -84,7 +82,7 @@ func (c checker) available(in *inst, tree *dominators.Tree) {
 	c.Check(in)
 	c.Poller.Tick()
 	for i, def := range c.Refs(in) {
-		if def.Block == nil || def.Op == spirv.OpFunction || def.Op == spirv.OpLabel {
+		if def.Block == nil || def.Block == in.Block && in.Op != spirv.OpPhi || def.Op == spirv.OpFunction || def.Op == spirv.OpLabel {
 			continue
 		}
 		user := in.Block
@@ -112,7 +110,7 @@ func (c checker) reconvergence(f *listing.Function) {
 	}
 	for _, b := range f.Blocks {
 		c.Check(b.Label)
-		c.Need(joins[b.Index] || !slices.ContainsFunc(b.Predecessors, func(p *block) bool { return p != b.Predecessors[0] }),
+		c.Need(joins[b.Index] || len(b.Predecessors) < 2,
 			"under MaximallyReconvergesKHR, only a loop header, a merge block, a continue target or a case can have several predecessors")
 	}
 }

@@ -45,16 +45,15 @@ func (c checker) ids() {
 		if in.Op.Info().HasType {
 			c.Need(in.Type.Is(is.Type&^is.Signature), "its result type %%%d must be a type of values that is declared before it", c.Words[in.At+1])
 		}
-		describes, ahead := c.describes(in), false
+		ahead, plain := false, true
 		for i, def := range c.Refs(in) {
-			if !c.Need(def != listing.None, "%%%d is not defined", in.Args[i]) {
-				break
+			if def.Plain {
+				continue
 			}
-			if def.At >= in.At {
-				ahead = true
-				c.Need(in.IsType() && forward[def] || c.mayNameAhead(in, i, def), "it uses %s ahead of its definition", def)
-			}
-			if !describes {
+			plain, ahead = false, ahead || def.At >= in.At
+			c.Need(def != listing.None, "%%%d is not defined", in.Args[i])
+			c.Need(def.At < in.At || in.IsType() && forward[def] || c.mayNameAhead(in, i, def), "it uses %s ahead of its definition", def)
+			if !c.describes(in) {
 				c.kindOfOperand(in, def)
 			}
 		}
@@ -64,12 +63,13 @@ func (c checker) ids() {
 			c.Need(c.IsNonSemantic(in), "only an instruction of a non-semantic set can refer ahead")
 			c.Need(ahead, "it does not refer ahead, so it must be an OpExtInst")
 		}
-		if !describes && !in.Unsound {
-			c.Check(in)
+		if !plain && !c.describes(in) {
 			for _, def := range c.Refs(in) {
 				c.use(in, def)
 			}
 		}
+		in.Plain = in.Type != listing.None && in.Op != spirv.OpFunction && in.Op != spirv.OpSampledImage && in.Op != spirv.OpFConvert &&
+			!c.IsNonSemantic(in) && !c.Narrow(in.Type)
 	}
 }
 

@@ -43,19 +43,21 @@ func isStageIO(variable *inst) bool {
 // interfaces checks the variables that each entry point lists and uses.
 func (c checker) interfaces() {
 	for in := range c.Globals() {
-		if limit, has := classStages[in.Type.Class]; has && in.IsVariable() && (c.IsVulkan() || !limit.onlyVulkan) {
+		if !in.IsVariable() {
+			continue
+		}
+		if limit, has := classStages[in.Type.Class]; has && in.UsedIn()&listing.AllStages&^limit.stages != 0 && (c.IsVulkan() || !limit.onlyVulkan) {
 			c.Check(in)
 			c.OnlyIn(limit.vuid, in.UsedIn(), limit.stages, "the storage class "+in.Type.Class.String())
 		}
 	}
-	visitor := map[*listing.Function]*listing.Entry{}
+	uses := uses{c, make([]functionUses, len(c.Functions))}
 	locations := locations{checker: c, counts: map[*inst]uint64{}}
 	for _, e := range c.Entries {
 		if e.Inst.Unsound {
 			continue
 		}
-		listed := c.list(e)
-		c.used(e, listed, visitor)
+		uses.check(e, c.list(e))
 		c.workgroupBlocks(e)
 		for _, variable := range e.Interface {
 			if variable.IsVariable() && isStageIO(variable) {
@@ -116,30 +118,6 @@ func byDirection(class spirv.StorageClass, input, output string) string {
 		return input
 	}
 	return output
-}
-
-// used checks the variables that the functions below an entry point name.
-func (c checker) used(e *listing.Entry, listed map[*inst]bool, visitor map[*listing.Function]*listing.Entry) {
-	pushConstants := listing.None
-	for stack := []*listing.Function{e.Function.Callee()}; len(stack) > 0; {
-		f := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; f == nil || visitor[f] == e {
-			continue
-		}
-		visitor[f], stack = e, append(stack, f.Callees...)
-		c.Spend(len(f.Callees) + len(f.Globals))
-		for _, variable := range f.Globals {
-			c.Check(e.Inst)
-			if !listed[variable] && (c.Version >= spirv.Version1_4 || isStageIO(variable)) {
-				c.Need(false, "it uses %s, but does not list it", variable)
-				listed[variable] = true
-			}
-			if variable.Type.Class == spirv.StorageClassPushConstant && !c.Has(spirv.CapabilityPushConstantBanksNV) && c.Version < spirv.Version1_4 {
-				c.Vulkan("OpEntryPoint-06674", pushConstants == listing.None || pushConstants == variable, "it uses two blocks of push constants, %s and %s", pushConstants, variable)
-				pushConstants = variable
-			}
-		}
-	}
 }
 
 // workgroupBlocks checks the variables that lay out workgroup memory explicitly.

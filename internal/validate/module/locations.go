@@ -1,6 +1,9 @@
 package module
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/validate/is"
 	"github.com/spvkit/spvkit/internal/validate/listing"
@@ -13,27 +16,46 @@ const lastLocation = 4096
 type locations struct {
 	checker
 	counts map[*inst]uint64 // of the locations that a type takes
-	owners map[slot]*inst
+	spans  []span
 }
 
-// slot is a component of a location. Patches, streams and the second source of blending are numbered apart.
-type slot struct {
+// span is the components that a variable or a part of it takes, counted four to a location.
+type span struct {
+	numbering
+	start, end uint64
+	variable   *inst
+}
+
+// numbering tells apart the locations that cannot overlap. Each direction has its own, as do patches, streams and the second source of blending.
+type numbering struct {
 	class        spirv.StorageClass
 	patch, index bool
 	stream       uint32
-	component    uint64 // four to a location
 }
 
 func (l *locations) assign(e *listing.Entry) {
 	if !l.IsVulkan() || !e.In(listing.Vertex|listing.Tessellation|listing.Geometry|listing.Fragment) {
 		return
 	}
-	l.owners = map[slot]*inst{}
+	l.spans = l.spans[:0]
 	seen := map[*inst]bool{}
 	for _, variable := range e.Interface {
 		if variable.IsVariable() && isStageIO(variable) && !seen[variable] && !variable.Decorated(spirv.DecorationBuiltIn) {
 			seen[variable] = true
 			l.variable(e, variable)
+		}
+	}
+	slices.SortStableFunc(l.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	furthest, reported := map[numbering]span{}, map[*inst]bool{}
+	for _, s := range l.spans {
+		last := furthest[s.numbering]
+		if s.start < last.end && !reported[s.variable] {
+			l.Check(s.variable)
+			l.Vulkan(byDirection(s.class, "OpEntryPoint-08721", "OpEntryPoint-08722"), false, "it overlaps %s at location %d, component %d", last.variable, s.start/4, s.start%4)
+			reported[s.variable] = true
+		}
+		if s.end > last.end {
+			furthest[s.numbering] = s
 		}
 	}
 }
@@ -56,7 +78,7 @@ func (l *locations) variable(e *listing.Entry, variable *inst) {
 	}
 	index, hasIndex := variable.Find(listing.Whole, spirv.DecorationIndex)
 	l.Need(!hasIndex || e.In(listing.Fragment), "only a fragment shader's output can have an Index")
-	first := slot{class: variable.Type.Class, patch: variable.Decorated(spirv.DecorationPatch), index: index == 1}
+	first := numbering{class: variable.Type.Class, patch: variable.Decorated(spirv.DecorationPatch), index: index == 1}
 	first.stream, _ = variable.Find(listing.Whole, spirv.DecorationStream)
 	switch {
 	case variable.Decorated(spirv.DecorationLocation):
@@ -75,8 +97,8 @@ func (l *locations) variable(e *listing.Entry, variable *inst) {
 	}
 }
 
-// take gives the current variable the slots of a type, from where the decorations of owner put it.
-func (l *locations) take(owner *inst, member int, t *inst, at slot) {
+// take gives the current variable the components of a type, from where the decorations of owner put it.
+func (l *locations) take(owner *inst, member int, t *inst, at numbering) {
 	location, _ := owner.Find(member, spirv.DecorationLocation)
 	component, _ := owner.Find(member, spirv.DecorationComponent)
 	end, leaf := min(uint64(location)+l.count(t), lastLocation), t.Innermost
@@ -88,15 +110,9 @@ func (l *locations) take(owner *inst, member int, t *inst, at slot) {
 		component = 0
 	}
 	for start := uint64(location); start < end && !l.Failed(); start += step {
-		for i := range min(width, 4*lastLocation) {
-			at.component = 4*start + uint64(component) + i
-			if other := l.owners[at]; other != nil {
-				l.Vulkan(byDirection(at.class, "OpEntryPoint-08721", "OpEntryPoint-08722"), false,
-					"it overlaps %s at location %d, component %d", other, at.component/4, at.component%4)
-			}
-			l.owners[at] = l.In
-			l.Spend(8)
-		}
+		first := 4*start + uint64(component)
+		l.spans = append(l.spans, span{at, first, first + width, l.In})
+		l.Spend(16)
 	}
 }
 

@@ -74,10 +74,12 @@ var (
 // outliner puts instructions into sections, functions and blocks.
 type outliner struct {
 	checker
-	section  section
-	function *listing.Function
-	block    *listing.Block // that has yet to end
-	previous *inst
+	sectionOf   *[spirv.NumOps]section
+	terminators *rule.OpSet
+	section     section
+	function    *listing.Function
+	block       *listing.Block // that has yet to end
+	previous    *inst
 	// leading is the instruction that may still stand at the head of the block: OpPhi, OpVariable or none.
 	leading       spirv.Op
 	hasDefinition bool
@@ -87,7 +89,7 @@ type outliner struct {
 // Outline checks the header and the order of instructions, and finds the functions and their blocks.
 // It reports whether these are sound enough for the other rules.
 func Outline(r *rule.Checker) bool {
-	o := outliner{checker: checker{r}, previous: listing.None}
+	o := outliner{checker: checker{r}, sectionOf: sectionOf(), terminators: terminators(), previous: listing.None}
 	o.header()
 	sound := true
 	for in := range o.All() {
@@ -120,11 +122,11 @@ func (c checker) header() {
 }
 
 func (o *outliner) place(in *inst) {
-	home := sectionOf()[in.Op]
+	home := o.sectionOf[in.Op]
 	if int(home) < len(o.counts) {
 		o.counts[home]++
 	}
-	if alsoGlobal()[in.Op] && o.section <= declarations {
+	if o.section <= declarations && alsoGlobal()[in.Op] {
 		if home = declarations; o.section <= annotations && strings.HasPrefix(in.Op.String(), "OpAlias") {
 			home = annotations // decorations name these
 		}
@@ -134,7 +136,8 @@ func (o *outliner) place(in *inst) {
 	if in.IsExtended() {
 		o.extended(in, home)
 	}
-	if !o.Need(home >= o.section, "it belongs with the %s, which come before the %s", sections[home].title, sections[o.section].title) {
+	if home < o.section {
+		o.Need(false, "it belongs with the %s, which come before the %s", sections[home].title, sections[o.section].title)
 		return
 	}
 	switch o.section = home; home {
@@ -160,9 +163,7 @@ func (o *outliner) extended(in *inst, home section) {
 
 func (o *outliner) begin(in *inst) {
 	o.Need(o.function == nil, "the function or graph before it has not ended")
-	f := &listing.Function{Inst: in}
-	f.Head = listing.Block{Function: f, Index: -1, Label: listing.None, Merge: listing.None, Terminator: listing.None}
-	o.function, o.block, in.Block = f, nil, &f.Head
+	o.function, o.block = o.NewFunction(in), nil
 }
 
 func (o *outliner) inFunction(in *inst) {
@@ -170,7 +171,7 @@ func (o *outliner) inFunction(in *inst) {
 	switch {
 	case in.Op == spirv.OpFunction:
 		o.begin(in)
-		o.Functions = append(o.Functions, o.function)
+		o.function.Index, o.Functions = len(o.Functions), append(o.Functions, o.function)
 	case o.block == nil && (in.Op == spirv.OpLine || in.Op == spirv.OpNoLine || in.IsExtended()):
 		if f != nil {
 			in.Block = &f.Head
@@ -182,14 +183,13 @@ func (o *outliner) inFunction(in *inst) {
 	case in.Op == spirv.OpLabel || in.Op == spirv.OpFunctionEnd:
 		o.Need(o.block == nil, "the block before it has no terminator")
 		if in.Op == spirv.OpLabel {
-			o.block = &listing.Block{Function: f, Index: len(f.Blocks), Label: in, Merge: listing.None, Terminator: listing.None}
-			f.Blocks, in.Block, o.hasDefinition = append(f.Blocks, o.block), o.block, true
+			o.block, o.hasDefinition = o.NewBlock(f, in), true
 		} else {
 			o.Need(f.Blocks != nil || !o.hasDefinition, "a function without a body must come before those that have one")
 			o.function, o.block, in.Block = nil, nil, &f.Head
 		}
 	case !o.Need(o.block != nil, "it must be inside a block"):
-	case terminators()[in.Op]:
+	case o.terminators[in.Op]:
 		in.Block, o.block.Terminator, o.block = o.block, in, nil
 	case in.Op == spirv.OpSelectionMerge || in.Op == spirv.OpLoopMerge:
 		in.Block, o.block.Merge = o.block, in

@@ -37,20 +37,23 @@ func (c checker) logicalPointers() {
 		return
 	}
 	const hint = "without the capability VariablePointers, or outside StorageBuffer and Workgroup"
+	makes, takes := makesPointers(), takesPointers()
 	for in := range c.All() {
-		if in.Unsound || in.Op.Info().Class == spirv.ClassModeSetting || c.describes(in) {
+		if in.Unsound {
 			continue
 		}
-		if c.Check(in); isLogicalPointer(in.Type) && !makesPointers()[in.Op] {
+		if c.Check(in); isLogicalPointer(in.Type) && !makes[in.Op] && !c.describes(in) {
 			c.Need(makesVariablePointers()[in.Op], "under logical addressing, it cannot make a pointer")
-			c.Need(c.CanVary(in.Type), "it cannot make a pointer "+hint)
+			c.Cite(variableChainVUID(in), c.CanVary(in.Type), "it cannot make a pointer "+hint)
 		}
-		if takesPointers()[in.Op] {
+		if takes[in.Op] || in.Op.Info().Class == spirv.ClassModeSetting || c.describes(in) {
 			continue
 		}
 		for _, def := range c.Refs(in) {
-			if name := in.Op.String(); isLogicalPointer(def.Type) && def.Op != spirv.OpFunction &&
-				!strings.HasPrefix(name, "OpAtomic") && !strings.HasPrefix(name, "OpRayQuery") && !strings.HasPrefix(name, "OpHitObject") {
+			if !isLogicalPointer(def.Type) || def.Op == spirv.OpFunction {
+				continue
+			}
+			if name := in.Op.String(); !strings.HasPrefix(name, "OpAtomic") && !strings.HasPrefix(name, "OpRayQuery") && !strings.HasPrefix(name, "OpHitObject") {
 				c.Need(takesVariablePointers()[in.Op], "under logical addressing, it cannot take the pointer %s", def)
 				c.Need(c.CanVary(def.Type), "it cannot take the pointer %s "+hint, def)
 			}
@@ -59,6 +62,19 @@ func (c checker) logicalPointers() {
 	if c.Has(spirv.CapabilityVariablePointersStorageBuffer) {
 		c.variablePointers()
 	}
+}
+
+// variableChainVUID returns Vulkan's name for the rule that stepping along an array needs a capability.
+func variableChainVUID(in *inst) string {
+	switch {
+	case !in.HasElement():
+		return ""
+	case in.Type.Class == spirv.StorageClassWorkgroup:
+		return "Base-07651"
+	case in.Type.Class == spirv.StorageClassStorageBuffer:
+		return "Base-07652"
+	}
+	return "Base-07650"
 }
 
 // provenance is what is known of where a pointer comes from.

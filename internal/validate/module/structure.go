@@ -19,6 +19,9 @@ type structure struct {
 	f      *listing.Function
 	tree   dominators.Tree
 	blocks []structuredBlock
+	// constructs is room for more, and top is the function's own.
+	constructs []construct
+	top        construct
 }
 
 type constructKind uint8
@@ -65,13 +68,13 @@ func (s *structure) continueTarget(header *block) *block { return s.Ref(header.M
 func (s *structure) check(f *listing.Function) {
 	s.f, s.blocks = f, append(s.blocks[:0], make([]structuredBlock, len(f.Blocks))...)
 	s.tree.Reset(len(f.Blocks))
-	before := len(s.Faults)
+	before := s.Faults
 	for _, b := range f.Blocks {
 		s.declare(b)
 	}
 	s.tree.Compute(s.Poller)
 	for _, step := range [...]func(*block){s.enclose, s.branches, s.header} {
-		if len(s.Faults) > before {
+		if s.Faults > before {
 			return // the constructs are not what the later steps take them for
 		}
 		for index := range s.tree.Order() {
@@ -84,9 +87,6 @@ func (s *structure) check(f *listing.Function) {
 
 // declare adds the edges of a block, and notes what it makes of others.
 func (s *structure) declare(b *block) {
-	for _, label := range s.Refs(b.Merge) {
-		s.tree.AddEdge(b.Index, label.Block.Index)
-	}
 	for _, to := range b.Successors {
 		s.tree.AddEdge(b.Index, to.Index)
 	}
@@ -94,16 +94,22 @@ func (s *structure) declare(b *block) {
 		return
 	}
 	merge := s.merge(b)
+	s.tree.AddEdge(b.Index, merge.Index)
 	s.Check(b.Merge)
 	s.Need(merge != b, "a header cannot be its own merge block")
 	s.Need(s.at(merge).mergeOf == nil, "%s is already the merge block of another header", merge.Label)
 	if s.at(merge).mergeOf = b; b.Merge.Op == spirv.OpLoopMerge {
+		s.tree.AddEdge(b.Index, s.continueTarget(b).Index)
 		s.Need(s.continueTarget(b) != merge, "the merge block and the continue target must differ")
 	}
 }
 
 func (s *structure) open(kind constructKind, parent *construct, header, entry *block) *construct {
-	c := &construct{kind, parent, header, entry, parent.loop, parent.breakable, parent.depth, parent.inContinuation || kind == continuation, nil}
+	if len(s.constructs) == cap(s.constructs) {
+		s.constructs = make([]construct, 0, min(2*cap(s.constructs)+4, 1024))
+	}
+	s.constructs = append(s.constructs, construct{kind, parent, header, entry, parent.loop, parent.breakable, parent.depth, parent.inContinuation || kind == continuation, nil})
+	c := &s.constructs[len(s.constructs)-1]
 	switch kind {
 	case loop, continuation:
 		c.loop, c.breakable = c, c
@@ -119,7 +125,7 @@ func (s *structure) open(kind constructKind, parent *construct, header, entry *b
 // enclose finds the constructs of a block, whose dominator has been seen.
 func (s *structure) enclose(b *block) {
 	at := s.at(b)
-	if at.outer = new(construct); b.Index != 0 {
+	if at.outer = &s.top; b.Index != 0 {
 		above := s.f.Blocks[s.tree.Parent(b.Index)]
 		if at.outer = s.at(above).inner; at.mergeOf == above {
 			at.outer = at.outer.parent

@@ -6,6 +6,7 @@ package rule
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -17,21 +18,21 @@ import (
 
 // Fault is a rule that an instruction breaks.
 type Fault struct {
-	Inst *listing.Inst
-	// Rule is the format of the message, which tells the rules apart.
-	Rule    string
+	Inst    *listing.Inst
 	VUID    string
 	Message string
 }
 
-// Checker collects the faults of a module.
+// Checker applies rules to a module.
 //
 // A check is a run of rules about one instruction, in which each may take the earlier ones for granted.
 // Only the first that fails is reported, since the others would repeat it. So rules need not return early.
 type Checker struct {
 	*listing.Module
 	Options
-	Faults []Fault
+	// Report takes each fault, and Faults counts them.
+	Report func(Fault)
+	Faults int
 	// In is the instruction that the current check is about.
 	In *listing.Inst
 
@@ -45,7 +46,7 @@ func (c *Checker) Check(in *listing.Inst) { c.In, c.failed = in, false }
 // Failed reports whether the current check has found a fault.
 func (c *Checker) Failed() bool { return c.failed }
 
-// Need is a rule of every environment. In the message, an *Inst becomes its label. It returns ok.
+// Need is a rule of every environment. An argument is a string, a number, a Field, or an *Inst, which shows as its label. It returns ok.
 func (c *Checker) Need(ok bool, format string, args ...any) bool {
 	if !ok {
 		c.fail("", format, args)
@@ -84,14 +85,9 @@ func (c *Checker) fail(vuid, format string, args []any) {
 	c.failed = true
 	shown := make([]any, len(args))
 	for i, arg := range args {
-		switch arg := arg.(type) {
-		case *listing.Inst:
-			shown[i] = c.Label(arg)
-		default:
-			shown[i] = arg
-		}
+		shown[i] = c.show(arg)
 	}
-	fault := Fault{Inst: c.In, Rule: format, Message: fmt.Sprintf(format, shown...)}
+	fault := Fault{Inst: c.In, Message: fmt.Sprintf(format, shown...)}
 	if c.In != listing.None {
 		fault.Message = c.Subject(c.In) + ": " + fault.Message
 	}
@@ -100,8 +96,27 @@ func (c *Checker) fail(vuid, format string, args []any) {
 			fault.VUID = "VUID-StandaloneSpirv-" + vuid
 		}
 	}
-	c.Faults = append(c.Faults, fault)
+	c.Faults++
+	c.Report(fault)
 	c.Spend(len(fault.Message))
+}
+
+// show returns a copy of an argument of a message. If the argument itself went to package fmt,
+// every rule that holds would have to allocate its arguments.
+func (c *Checker) show(arg any) any {
+	switch arg := arg.(type) {
+	case *listing.Inst:
+		return c.Label(arg)
+	case listing.Field:
+		return arg.String()
+	case string:
+		return strings.Clone(arg)
+	case int:
+		return arg
+	}
+	number := reflect.New(reflect.TypeOf(arg)).Elem() // an enum, which prints as its name
+	number.SetUint(reflect.ValueOf(arg).Uint())
+	return number.Interface()
 }
 
 // Spend counts the steps of the few rules that are not linear in the module, and stops the validator if they get out of hand.

@@ -55,12 +55,16 @@ func Enumerants[E ~uint32](kind spirv.Kind, list string) (all []E) {
 }
 
 // Named reports whether a list has the name of e.
-func Named(e fmt.Stringer, list string) bool {
+func Named[E fmt.Stringer](e E, list string) bool {
 	name := e.String()
-	for listed := range strings.FieldsSeq(list) {
-		if listed == name {
+	for at := 0; ; at += len(name) {
+		i := strings.Index(list[at:], name)
+		if i < 0 || name == "" {
+			return false
+		}
+		at += i
+		if end := at + len(name); (at == 0 || list[at-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
 			return true
 		}
 	}
-	return false
 }

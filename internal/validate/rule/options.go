@@ -106,7 +106,7 @@ type Limits struct {
 // OrUniversal returns l with the specification's value for each limit that is zero.
 func (l Limits) OrUniversal() Limits {
 	return Limits{
-		cmp.Or(l.StructMembers, 16383), cmp.Or(l.StructDepth, diag.MaxTypeNesting), cmp.Or(l.LocalVariables, 524287),
+		cmp.Or(l.StructMembers, 16383), cmp.Or(l.StructDepth, 255), cmp.Or(l.LocalVariables, 524287),
 		cmp.Or(l.GlobalVariables, 65535), cmp.Or(l.SwitchBranches, 16383), cmp.Or(l.FunctionArgs, 255),
 		cmp.Or(l.ControlFlowNestingDepth, diag.MaxControlNesting), cmp.Or(l.AccessChainIndexes, 255), cmp.Or(l.IDBound, diag.MaxIDBound),
 	}
@@ -114,7 +114,8 @@ func (l Limits) OrUniversal() Limits {
 
 // AnyDevice returns the options under which a module is valid if some device of an environment takes it.
 func AnyDevice(env Env) Options {
-	return Options{Env: env, Relaxations: Relaxations{
+	const most = 1<<32 - 2 // the universal limits are the least that a device must allow
+	return Options{Env: env, Limits: Limits{most, most, most, most, most, most, most, most, most}, Relaxations: Relaxations{
 		ScalarBlockLayout: true, WorkgroupScalarBlockLayout: true, AllowLocalSizeID: true, AllowOffsetTextureOperand: true, AllowVulkan32BitBitwise: true,
 	}}
 }

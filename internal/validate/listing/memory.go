@@ -1,0 +1,65 @@
+package listing
+
+import "github.com/spvkit/spvkit/internal/spirv"
+
+// memory is what a listing keeps between modules.
+type memory struct {
+	insts       slab[Inst]
+	kindsOfAll  slab[spirv.Kind]
+	shapes      slab[Shape]
+	notes       slab[notes]
+	decorations slab[Decoration]
+	functions   slab[Function]
+	blocks      slab[Block]
+	edges       slab[*Block]
+	lists       slab[*Inst]
+}
+
+// Release lets go of the module's words. It keeps the memory for the next, unless that is more than shaders take.
+func (m *Module) Release() {
+	const mostWords = 1 << 17
+	if len(m.Words) > mostWords {
+		*m = Module{}
+		return
+	}
+	m.insts.reset()
+	m.kindsOfAll.reset()
+	m.shapes.reset()
+	m.notes.reset()
+	m.decorations.reset()
+	m.functions.reset()
+	m.blocks.reset()
+	m.edges.reset()
+	m.lists.reset()
+	*m = Module{memory: m.memory}
+}
+
+// slab hands out memory in pieces, which takes far less time than allocating each.
+type slab[T any] struct {
+	chunk []T // its length is what has been taken
+}
+
+// take returns n zero elements.
+func (s *slab[T]) take(n int) []T {
+	const longChunk = 1 << 13
+	if len(s.chunk)+n > cap(s.chunk) {
+		s.chunk = make([]T, 0, max(n, 16, min(2*cap(s.chunk), longChunk)))
+	}
+	start := len(s.chunk)
+	s.chunk = s.chunk[:start+n]
+	return s.chunk[start : start+n : start+n]
+}
+
+// add appends to a list that is likely to stay short.
+func (s *slab[T]) add(list []T, item T) []T {
+	const short = 64
+	if len(list) == cap(list) && len(list) < short {
+		list = append(s.take(max(2, 2*len(list)))[:0], list...)
+	}
+	return append(list, item)
+}
+
+func (s *slab[T]) reset() {
+	clear(s.chunk)
+	s.chunk = s.chunk[:0]
+}
