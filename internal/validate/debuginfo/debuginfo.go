@@ -50,6 +50,7 @@ func Check(r *rule.Checker, sources *Sources) {
 // version returns the number that ends the name of an imported set, or 0.
 func version(imported *inst) int {
 	name := imported.SetName()
+	name = name[max(len(name)-len(".65535"), 0):]
 	number, _ := strconv.ParseUint(name[strings.LastIndexByte(name, '.')+1:], 10, 16)
 	return int(number)
 }

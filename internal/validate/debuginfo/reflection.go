@@ -30,6 +30,7 @@ func (c *checker) reflection(in *inst) {
 		}
 	}
 	if in.Sub.String() == "Kernel" {
+		c.Spend(len(c.Ref(in, 3).Args))
 		c.kernel(c.Ref(in, 2), c.Ref(in, 3).Text(0))
 	}
 }

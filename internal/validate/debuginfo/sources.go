@@ -94,6 +94,9 @@ func (s *Sources) Origins(wanted map[*inst]bool) map[*inst]diag.Origin {
 	return origins
 }
 
+// longestText bounds the bytes of a path or a line, which many faults may repeat.
+const longestText = 1000
+
 func (s *Sources) origin(line *inst) diag.Origin {
 	m := s.m
 	file, number, column := m.Ref(line, 0), uint64(line.Arg(1)), uint64(line.Arg(2))
@@ -104,9 +107,10 @@ func (s *Sources) origin(line *inst) diag.Origin {
 		number = numberOf(m, line, max(operandIndex(line, "Line"), operandIndex(line, "Line Start")))
 		column = numberOf(m, line, max(operandIndex(line, "Column"), operandIndex(line, "Column Start")))
 	}
-	origin := diag.Origin{File: clip(name.Text(0)), Line: int(number & 0x7fffffff), Column: int(column & 0x7fffffff)}
+	path, _ := spirv.DecodeString(name.Args[:min(len(name.Args), longestText/4)])
+	origin := diag.Origin{File: path, Line: int(number & 0x7fffffff), Column: int(column & 0x7fffffff)}
 	if text, found := s.numbered(file)[origin.Line]; found {
-		origin.Text = clip(strings.TrimSuffix(text, "\r"))
+		origin.Text = strings.TrimSuffix(text[:min(len(text), longestText)], "\r")
 	}
 	return origin
 }
@@ -125,10 +129,4 @@ func (s *Sources) numbered(file *inst) map[int]string {
 		s.numbers[file] = lines
 	}
 	return s.numbers[file]
-}
-
-// clip bounds a text that many faults may repeat.
-func clip(text string) string {
-	const most = 1000
-	return text[:min(len(text), most)]
 }

@@ -52,8 +52,7 @@ func construct(c *checker) {
 func (c *checker) part(i int) *inst {
 	const maxIndexes = 255
 	t, indexes := c.typ(i), c.args[i+1:]
-	c.Need(len(indexes) > 0, "it needs an index")
-	c.atMost(len(indexes), maxIndexes, "indexes")
+	c.Need(len(indexes) > 0 && len(indexes) <= maxIndexes, "it must have from 1 to %d indexes", maxIndexes)
 	for _, index := range indexes {
 		t = c.step(t, uint64(index), true)
 	}

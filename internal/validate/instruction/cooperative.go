@@ -110,7 +110,8 @@ func (c *checker) use(t *inst, want spirv.CooperativeMatrixUse) {
 
 // sharedPointer checks the pointer through which cooperating invocations access memory.
 func (c *checker) sharedPointer(i int) {
-	c.Cite("Pointer-08973", c.typ(i).PointsInto(spirv.StorageClassWorkgroup, spirv.StorageClassStorageBuffer, spirv.StorageClassPhysicalStorageBuffer),
+	isFree := !c.IsVulkan() && strings.HasSuffix(c.op.String(), "KHR")
+	c.Cite("Pointer-08973", isFree || c.typ(i).PointsInto(spirv.StorageClassWorkgroup, spirv.StorageClassStorageBuffer, spirv.StorageClassPhysicalStorageBuffer),
 		"%s must point into Workgroup, StorageBuffer or PhysicalStorageBuffer", c.arg(i))
 }
 

@@ -60,7 +60,7 @@ func call(c *checker) {
 	}
 	for i, t := range parameters {
 		argument := c.arg(i + 1)
-		if !c.BeforeHLSLLegalization || !t.Is(is.TypedPointer) || !c.logicallyMatch(t.Elem, argument.Type.Elem, false) || !decoratedAsMuch(argument.Type, t) {
+		if !c.BeforeHLSLLegalization || !t.Is(is.TypedPointer) || !c.logicallyMatch(t.Elem, argument.Type.Elem, false) || !c.decoratedAsMuch(argument.Type, t) {
 			c.operandLike(i+1, is.Same, t)
 		}
 		if !t.Is(is.Pointer) || !t.Holds(listing.LogicalPointer) || !c.HasLogicalPointers() || c.RelaxLogicalPointer {
@@ -75,7 +75,8 @@ func call(c *checker) {
 }
 
 // decoratedAsMuch reports whether the type a has all decorations of b.
-func decoratedAsMuch(a, b *inst) bool {
+func (c *checker) decoratedAsMuch(a, b *inst) bool {
+	c.Spend(len(b.Decorations()))
 	return !slices.ContainsFunc(b.Decorations(), func(d listing.Decoration) bool {
 		value, found := a.Find(d.Member, d.Kind)
 		return !found || value != d.Value()

@@ -17,7 +17,7 @@ var graphRows = []row{
 	{"GraphConstantARM", wants{is.Tensor}, func(c *checker) {
 		c.Need(c.graphs.isNew(graphPort{op: c.op, index: uint64(c.word(0))}), "another constant has the id %d", c.word(0))
 	}},
-	{"GraphARM", wants{is.Graph}, nil},
+	{"GraphARM", nil, func(c *checker) { c.resultIs(is.Graph) }},
 	{"GraphEntryPointARM", nil, graphEntryPoint},
 	{"GraphInputARM", wants{is.Any, is.Int32, is.Int32}, func(c *checker) { c.port(0, c.result) }},
 	{"GraphSetOutputARM", wants{is.Any, is.Any, is.Int32, is.Int32}, func(c *checker) { c.port(1, c.typ(0)) }},

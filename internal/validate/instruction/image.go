@@ -240,6 +240,7 @@ func read(c *checker) {
 
 func (c *checker) isZero(value *inst) bool {
 	zero := value.Op == spirv.OpConstantNull || value.Op == spirv.OpConstantComposite || value.Op == spirv.OpConstantCompositeReplicateEXT
+	c.Spend(len(value.Args))
 	for _, part := range c.Refs(value) {
 		n, known := part.Value()
 		zero = zero && known && n == 0

@@ -11,7 +11,7 @@ import (
 
 var memoryRows = []row{
 	{"Load", wants{is.Data}, load},
-	{"Store", wants{is.Any, is.Pointer, is.Data}, store},
+	{"Store", wants{is.Any, is.Pointer}, store},
 	{"CopyMemory", wants{is.Any, is.Pointer, is.Pointer}, copyMemory},
 	{"CopyMemorySized", wants{is.Any, is.Pointer, is.Pointer, is.Int}, copySized},
 	{"AccessChain InBoundsAccessChain PtrAccessChain InBoundsPtrAccessChain", wants{is.TypedPointer, is.TypedPointer}, accessChain},
@@ -58,6 +58,7 @@ func load(c *checker) {
 func store(c *checker) {
 	pointer, t := c.typ(0), c.typ(1)
 	c.writable(0)
+	c.Need(t.Is(is.Data), "it must store a value")
 	if !c.RelaxStructStore || !t.Is(is.Struct) || !c.logicallyMatch(pointer.Elem, t, true) {
 		c.pointsTo(0, is.Same, t)
 	}

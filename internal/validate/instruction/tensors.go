@@ -59,6 +59,7 @@ func tensorType(c *checker) {
 	rank, known := c.arg(1).Value()
 	if c.Need(!known || rank > 0, "its rank must be above zero"); c.has(2) {
 		c.perAxis("its shape", c.typ(2), c.arg(1))
+		c.Spend(len(c.arg(2).Args))
 		for _, size := range c.Refs(c.arg(2)) {
 			n, known := size.Value()
 			c.Need(!known || n > 0, "each size of its shape must be above zero")

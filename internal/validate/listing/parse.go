@@ -140,7 +140,7 @@ var anyIDs = []spirv.Operand{{Kind: spirv.KindIdRef, Quantifier: spirv.Variadic}
 // extended goes on with the operands that an instruction of an imported set has.
 func (p *parser) extended(in *Inst) bool {
 	imported := p.Ref(in, 0)
-	if imported.Op != spirv.OpExtInstImport {
+	if imported.Op != spirv.OpExtInstImport || imported.notes == nil {
 		return p.fail(in, "its set %%%d must be an OpExtInstImport before it", in.Arg(0))
 	}
 	if set := imported.notes.set; set != spirv.SetUnknown {

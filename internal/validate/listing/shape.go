@@ -3,6 +3,7 @@ package listing
 import (
 	"strings"
 
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/validate/is"
 )
@@ -19,6 +20,8 @@ type Shape struct {
 	Class spirv.StorageClass
 	// Depth is how many structs deep a struct is.
 	Depth uint32
+	// nesting is how many types deep it is, through all that is declared before it.
+	nesting uint32
 	// Elem is the component, column, element, pointee, sampled type, image or return type.
 	Elem *Inst
 	// Scalar is the component of a vector or of any matrix. A scalar is its own.
@@ -133,6 +136,9 @@ var leaves = map[spirv.Op]struct {
 	spirv.OpTypeGraphARM:                 {is.Graph, Unnullable},
 }
 
+// maxNesting bounds the recursion of the rules that walk types. It is far above the universal limit for structs.
+const maxNesting = 4096
+
 // shape works out the Shape of a type from those of the types before it.
 func (p *parser) shape(in *Inst) {
 	s := &p.shapes.take(1)[0]
@@ -185,7 +191,13 @@ func (p *parser) shape(in *Inst) {
 			s.Members = p.earlierAll(in, 1)
 		}
 	}
-	in.Shape = s
+	s.nesting = s.Elem.nesting + 1
+	for _, part := range s.Members {
+		s.nesting = max(s.nesting, part.nesting+1)
+	}
+	if in.Shape = s; s.nesting == maxNesting+1 {
+		p.faults = append(p.faults, diag.Errorf(diag.Limit, in.Pos(), "types are nested more than %d deep, which is the limit", maxNesting)...)
+	}
 }
 
 func (p *parser) earlierAll(in *Inst, from int) []*Inst {

@@ -166,11 +166,11 @@ func (c checker) builtIns() {
 	if !c.IsVulkan() {
 		return
 	}
-	listedIn := map[*inst]listing.Stages{}
+	usedIn := map[*inst]listing.Stages{} // of the structs of built-ins
 	for _, e := range c.Entries {
 		for _, variable := range e.Interface {
-			listedIn[c.DataType(variable).Innermost] |= e.Stage()
-			if listedIn[variable] |= e.Stage(); e.In(listing.Mesh) {
+			usedIn[c.DataType(variable).Innermost] |= variable.UsedIn()
+			if e.In(listing.Mesh & variable.UsedIn()) {
 				c.eachBuiltIn(variable, func(on *inst, d listing.Decoration) { c.perPrimitive(e, variable, on, d) })
 			}
 		}
@@ -179,7 +179,7 @@ func (c checker) builtIns() {
 		for _, d := range in.Decorations() {
 			if d.Kind == spirv.DecorationBuiltIn && in.Op != spirv.OpDecorationGroup && !in.Unsound {
 				c.Check(in)
-				c.builtInType(in, d, listedIn[in])
+				c.builtInType(in, d, usedIn[in]|in.UsedIn())
 			}
 		}
 	}
@@ -206,7 +206,7 @@ func (c checker) eachBuiltIn(in *inst, check func(on *inst, d listing.Decoration
 	}
 }
 
-func (c checker) builtInType(on *inst, d listing.Decoration, listedIn listing.Stages) {
+func (c checker) builtInType(on *inst, d listing.Decoration, usedIn listing.Stages) {
 	b := spirv.BuiltIn(d.Value())
 	c.Vulkan("BuiltIn-04668", b != spirv.BuiltInVertexId, "Vulkan has no VertexId; use VertexIndex")
 	if d.Member != listing.Whole {
@@ -227,12 +227,12 @@ func (c checker) builtInType(on *inst, d listing.Decoration, listedIn listing.St
 	}
 	// Some stages have one for each vertex or primitive, in an array.
 	inPrimitive, eachPrimitive := primitiveBuiltIns[b]
-	eachVertex, inMesh := r.out == geometry, listedIn&listing.Mesh != 0 && r.length == 0
+	eachVertex, inMesh := r.out == geometry, usedIn&listing.Mesh != 0 && r.length == 0
 	fits := c.fitsBuiltIn(t, r) && (!inMesh || !eachPrimitive || !on.IsVariable())
-	if on.IsVariable() && t.Is(is.Array) && (eachVertex && listedIn&(vertex|fragment) == 0 || eachPrimitive && r.length == 0) {
+	if on.IsVariable() && t.Is(is.Array) && (eachVertex && usedIn&(vertex|fragment) == 0 || eachPrimitive && r.length == 0) {
 		fits = fits || c.fitsBuiltIn(t.Elem, r)
 	}
-	if !fits {
+	if !fits && (usedIn != 0 || !eachVertex) {
 		wanted := r.holds.String()
 		if r.holds == is.Matrix {
 			wanted = "mat4x3<f32>"

@@ -43,7 +43,7 @@ func (c checker) decorations() {
 	}
 	for _, f := range c.Functions {
 		c.Check(f.Inst)
-		c.Need(isImported(f.Inst) == (f.Blocks == nil), "a function must have either a body or the linkage Import")
+		c.Need(slices.ContainsFunc(f.Inst.Decorations(), isImport) == (f.Blocks == nil), "a function must have either a body or the linkage Import")
 	}
 }
 
@@ -55,10 +55,8 @@ func part(member int) string {
 	return "member " + strconv.Itoa(member)
 }
 
-func isImported(in *inst) bool {
-	return slices.ContainsFunc(in.Decorations(), func(d listing.Decoration) bool {
-		return d.Kind == spirv.DecorationLinkageAttributes && spirv.LinkageType(d.Args[len(d.Args)-1]) == spirv.LinkageTypeImport
-	})
+func isImport(d listing.Decoration) bool {
+	return d.Kind == spirv.DecorationLinkageAttributes && spirv.LinkageType(d.Args[len(d.Args)-1]) == spirv.LinkageTypeImport
 }
 
 func (c checker) decoration(in *inst, d listing.Decoration) {
@@ -85,7 +83,7 @@ func (c checker) decoration(in *inst, d listing.Decoration) {
 		c.Need((in.Stages()|in.UsedIn())&listing.FastMathDefault == 0 || d.Kind == spirv.DecorationFPFastMathMode && flags&spirv.FPFastMathModeFast == 0,
 			"an entry point with FPFastMathDefault can use neither NoContraction nor Fast")
 	case spirv.DecorationLinkageAttributes:
-		c.Need(in.Op != spirv.OpVariable || len(in.Args) < 2 || !isImported(in), "a variable that is imported can have no initializer")
+		c.Need(in.Op != spirv.OpVariable || len(in.Args) < 2 || !isImport(d), "a variable that is imported can have no initializer")
 	case spirv.DecorationLocation:
 		c.Need(in.IsVariable() || d.Member != listing.Whole, "Location must be on a variable or a member")
 		c.notBuiltIn(in, d)

@@ -1,8 +1,6 @@
 package module
 
 import (
-	"slices"
-
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/validate/is"
 	"github.com/spvkit/spvkit/internal/validate/listing"
@@ -77,7 +75,7 @@ func (c checker) list(e *listing.Entry) map[*inst]bool {
 	listed, builtIns := make(map[*inst]bool, len(e.Interface)), map[builtIn]bool{}
 	variables, blocks := map[spirv.StorageClass]int{}, map[spirv.StorageClass]int{}
 	for _, variable := range e.Interface {
-		class, t := variable.Type.Class, c.DataType(variable).Innermost
+		class := variable.Type.Class
 		c.Check(e.Inst)
 		c.Need(variable.IsGlobalVariable(), "it lists %s, which is no global variable", variable)
 		if c.Version < spirv.Version1_4 {
@@ -102,13 +100,12 @@ func (c checker) list(e *listing.Entry) map[*inst]bool {
 			blocks[class]++
 			c.Need(blocks[class] == 1, "it can list only one struct of built-ins in %v, and %s is another", class, variable)
 		}
-		c.Spend(len(t.Decorations()))
-		for _, d := range slices.Concat(variable.Decorations(), t.Decorations()) {
-			if key := (builtIn{class, d.Value()}); d.Kind == spirv.DecorationBuiltIn {
-				c.Vulkan(byDirection(class, "OpEntryPoint-09658", "OpEntryPoint-09659"), !builtIns[key], "it has the built-in %v twice in %v", spirv.BuiltIn(d.Value()), class)
-				builtIns[key] = true
-			}
-		}
+		c.eachBuiltIn(variable, func(_ *inst, d listing.Decoration) {
+			key := builtIn{class, d.Value()}
+			c.Check(e.Inst)
+			c.Vulkan(byDirection(class, "OpEntryPoint-09658", "OpEntryPoint-09659"), !builtIns[key], "it has the built-in %v twice in %v", spirv.BuiltIn(d.Value()), class)
+			builtIns[key] = true
+		})
 	}
 	return listed
 }

@@ -57,8 +57,8 @@ func (c checker) layouts() {
 			if !in.Decorated(spirv.DecorationBuiltIn) {
 				l.lacksLayout(in, c.DataType(in), in.Type.Class)
 			}
-		case in.Op == spirv.OpTypePointer && in.Class == spirv.StorageClassPhysicalStorageBuffer:
-			l.declared(in.Elem, in.Class)
+		case in.Type.Op == spirv.OpTypePointer && in.Type.Class == spirv.StorageClassPhysicalStorageBuffer:
+			l.check(in.Type.Elem, in.Type.Class, false)
 		case !untyped:
 		case in.BaseIndex() == 1 || in.Op == spirv.OpUntypedArrayLengthKHR:
 			l.accessed(in, c.Ref(in, 0), c.Ref(in, 1))
@@ -79,15 +79,14 @@ func (c checker) isLaidOut(class spirv.StorageClass) bool {
 	return class == spirv.StorageClassWorkgroup && c.Has(spirv.CapabilityWorkgroupMemoryExplicitLayoutKHR)
 }
 
-// declared checks the type of a variable, or what a physical pointer leads to.
+// declared checks the type of a variable.
 func (l *layouts) declared(t *inst, class spirv.StorageClass) {
-	physical := class == spirv.StorageClassPhysicalStorageBuffer
-	if t.Is(is.Arrays) && !physical && class != spirv.StorageClassWorkgroup {
+	if t.Is(is.Arrays) && class != spirv.StorageClassWorkgroup {
 		t = t.Elem // an array of descriptors
 	}
 	block := t.Decorated(spirv.DecorationBlock)
 	isBlock := l.isLaidOut(class) && (block || class == spirv.StorageClassUniform && t.IsBlock())
-	if isBlock && l.isComplete(t) || !isBlock && physical {
+	if isBlock && l.isComplete(t) {
 		l.check(t, class, block)
 	}
 }
@@ -133,8 +132,8 @@ func (l *layouts) hasLayout(t *inst) bool {
 	}
 	has, known := l.explicit[t]
 	if !known {
-		l.explicit[t] = false // a pointer may lead back here
-		has = l.hasLayout(t.Elem) || slices.ContainsFunc(t.Members, l.hasLayout) || slices.ContainsFunc(t.Decorations(), func(d listing.Decoration) bool {
+		inPart := func(part *inst) bool { return part.At < t.At && l.hasLayout(part) } // a later pointer may lead back here
+		has = inPart(t.Elem) || slices.ContainsFunc(t.Members, inPart) || slices.ContainsFunc(t.Decorations(), func(d listing.Decoration) bool {
 			return rule.Named(d.Kind, "Block BufferBlock Offset ArrayStride MatrixStride")
 		})
 		l.explicit[t] = has
@@ -167,7 +166,7 @@ func (l *layouts) isComplete(t *inst) bool {
 
 // check applies Vulkan's rules of alignment to a type at the start of some memory.
 func (l *layouts) check(t *inst, class spirv.StorageClass, block bool) {
-	if l.SkipBlockLayout || !l.IsVulkan() && (class != spirv.StorageClassPhysicalStorageBuffer || block) {
+	if l.SkipBlockLayout || !l.IsVulkan() && class != spirv.StorageClassPhysicalStorageBuffer {
 		return
 	}
 	switch workgroup := class == spirv.StorageClassWorkgroup; {

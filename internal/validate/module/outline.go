@@ -91,7 +91,7 @@ type outliner struct {
 func Outline(r *rule.Checker) bool {
 	o := outliner{checker: checker{r}, sectionOf: sectionOf(), terminators: terminators(), previous: listing.None}
 	o.header()
-	sound := true
+	sound := !o.Failed() // the bound of ids also bounds how deep the rules recurse
 	for in := range o.All() {
 		o.Check(in)
 		o.place(in)

@@ -5,10 +5,9 @@ import (
 
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/validate/is"
-	"github.com/spvkit/spvkit/internal/validate/rule"
 )
 
-// resources checks the decorations that the graphics APIs ask of buffers, images and samplers.
+// resources checks the decorations that Vulkan asks of buffers, images and samplers.
 func (c checker) resources() {
 	nests := map[*inst]bool{} // the structs that hold a block
 	for in := range c.Globals() {
@@ -46,10 +45,8 @@ func (c checker) resource(in *inst) {
 		}
 	}
 	isBuffer := class == spirv.StorageClassUniform || class == spirv.StorageClassStorageBuffer
-	isMeant := in.UsedIn() != 0 || c.IsVulkan() && in.Decorated(spirv.DecorationBinding, spirv.DecorationDescriptorSet)
+	isMeant := in.UsedIn() != 0 || in.Decorated(spirv.DecorationBinding, spirv.DecorationDescriptorSet)
 	if c.Check(in); isMeant && (isBuffer || class == spirv.StorageClassUniformConstant) && !in.Decorated(spirv.DecorationBuiltIn) {
-		bound := in.Decorated(spirv.DecorationBinding)
-		c.Vulkan("UniformConstant-06677", bound && in.Decorated(spirv.DecorationDescriptorSet), "a resource must have a DescriptorSet and a Binding")
-		c.Need(bound || c.Env.API != rule.OpenGL || !isBuffer || !t.IsBlock(), "a uniform or storage block must have a Binding")
+		c.Vulkan("UniformConstant-06677", in.Decorated(spirv.DecorationBinding) && in.Decorated(spirv.DecorationDescriptorSet), "a resource must have a DescriptorSet and a Binding")
 	}
 }

@@ -194,7 +194,7 @@ func (s *structure) backEdge(b *block, from *construct, to *block) {
 func (s *structure) leadsTo(b *block, from *construct, to *block) bool {
 	target := s.at(to)
 	if from.kind == continuation && to == s.merge(from.header) {
-		return slices.Contains(b.Successors, from.header)
+		return len(b.Successors) == 2 && slices.Contains(b.Successors, from.header)
 	}
 	if l := from.loop; l != nil && l.kind == loop && (to == s.merge(l.header) || to == s.continueTarget(l.header)) {
 		return true
