@@ -71,6 +71,27 @@ func ExampleVerify() {
 	// sky.frag: error: this is GLSL source, not SPIR-V; compile it first, with glslang -V or glslc
 }
 
+func ExampleValidate() {
+	const unsized = `
+		OpCapability Shader
+		OpMemoryModel Logical GLSL450
+		OpEntryPoint GLCompute %main "main"
+		%void = OpTypeVoid
+		%type = OpTypeFunction %void
+		%main = OpFunction %void None %type
+		%entry = OpLabel
+		OpReturn
+		OpFunctionEnd`
+	err := spvkit.Validate([]byte(unsized), spvkit.ValidateOptions{TargetEnv: "vulkan1.3"})
+	if refusal, ok := errors.AsType[*spvkit.Error](err); ok {
+		for _, d := range refusal.Diagnostics {
+			fmt.Println(d.VUID)
+		}
+	}
+	// Output:
+	// VUID-StandaloneSpirv-None-10685
+}
+
 func ExampleConvertContext() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	result, err := spvkit.ConvertContext(ctx, []byte(kernel), spvkit.Options{To: spvkit.Binary})

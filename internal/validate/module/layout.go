@@ -228,11 +228,11 @@ func (l *layouts) structure(t *inst, start uint64) {
 		held, name := t.Members[m.index], t.Field(m.index)
 		e := l.extent(held, m)
 		l.Check(t)
-		l.Vulkan("OpTypeRuntimeArray-04680", !held.Is(is.RuntimeArray) || i == len(members)-1, "the runtime array %s must have the greatest offset", name)
+		l.Vulkan("OpTypeRuntimeArray-04680", !held.Is(is.RuntimeArray) || i == len(members)-1, "member %s is a runtime array, and must have the greatest offset", name)
 		if alignment := e.alignment; relaxed && l.rules != scalarRules && held.Is(is.Vector) {
 			e.alignment = l.extent(held.Elem, m).alignment
 			l.Need(m.offset%e.alignment != 0 || m.offset%16 == 0 || m.offset%16+e.size <= 16,
-				"the vector %s at offset %d straddles a 16-byte boundary, which it cannot %s", name, m.offset-start, l.hint())
+				"member %s at offset %d straddles a 16-byte boundary, which a vector cannot %s", name, m.offset-start, l.hint())
 		} else if held.Is(is.Struct|is.Array) && l.rules != scalarRules {
 			e.size = roundUp(m.offset+e.size, alignment) - m.offset
 		}
