@@ -122,7 +122,7 @@ func Build(t testing.TB, line string) (code []uint32, options rule.Options) {
 	assemble := func(removes bool) []uint32 {
 		text := strings.Join(slices.Concat(b.lines[:]...), "\n")
 		for _, step := range steps {
-			edited := text
+			var edited string
 			if old, replacement, found := strings.Cut(step, " => "); found {
 				edited = strings.Replace(text, old, replacement, 1)
 			} else if unwanted, found := strings.CutPrefix(step, "- "); found && removes {

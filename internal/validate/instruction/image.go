@@ -49,7 +49,7 @@ var imageRows = []row{
 	}},
 	{"ImageQueryLevels", wants{is.Int, is.Image}, func(c *checker) { c.leveled(c.typ(0)) }},
 	{"ImageQueryLod", wants{is.FloatVector | is.Lanes2, is.SampledImage, is.Floats | is.Bits32}, func(c *checker) {
-		c.coordinate(1, c.leveled(c.typ(0).Elem).axes())
+		c.coordinate(c.leveled(c.typ(0).Elem).axes())
 	}},
 	{"ImageQuerySamples", wants{is.Int, is.Image}, func(c *checker) {
 		c.dimIn(imageOf(c.typ(0)), "2D")
@@ -170,8 +170,9 @@ func (c *checker) texel(what string, t *inst, i image, w is.Want) {
 	c.Expect(what, t, w, i.texel)
 }
 
-func (c *checker) coordinate(at int, least uint32) {
-	c.Need(c.typ(at).Lanes >= least, "the coordinate needs %d component(s), but is %s", least, c.typ(at))
+// coordinate checks the size of the coordinate, which is the second operand of every image instruction.
+func (c *checker) coordinate(least uint32) {
+	c.Need(c.typ(1).Lanes >= least, "the coordinate needs %d component(s), but is %s", least, c.typ(1))
 }
 
 func sample(c *checker) {
@@ -197,7 +198,7 @@ func sample(c *checker) {
 		c.Need(!i.arrayed, "an image with layers cannot be sampled with a projection")
 		axes++
 	}
-	c.coordinate(1, axes)
+	c.coordinate(axes)
 	if gather {
 		c.Cite("OpImage-04777", rule.Named(i.dim, "2D Cube Rect"), "only a 2D, Cube or Rect image can be gathered from")
 	}
@@ -218,7 +219,7 @@ func fetch(c *checker) {
 	what, t := c.texelType()
 	c.texel(what, t, i, texels)
 	c.Need(i.dim != spirv.DimCube && i.sampled == 1, "it needs an image with Sampled 1 that is no cube")
-	c.coordinate(1, i.axes()+i.layers())
+	c.coordinate(i.axes()+i.layers())
 	c.imageOperands(2, i)
 }
 
@@ -234,7 +235,7 @@ func read(c *checker) {
 	} else {
 		c.storage(i, spirv.CapabilityStorageImageReadWithoutFormat)
 	}
-	c.coordinate(1, i.texelAxes())
+	c.coordinate(i.texelAxes())
 	c.imageOperands(2, i)
 }
 
@@ -252,7 +253,7 @@ func write(c *checker) {
 	i := imageOf(c.typ(0))
 	c.texel("the texel", c.typ(2), i, is.Numbers)
 	c.storage(i, spirv.CapabilityStorageImageWriteWithoutFormat)
-	c.coordinate(1, i.texelAxes())
+	c.coordinate(i.texelAxes())
 	c.OpenCL(!c.has(3), "it can have no image operands")
 	c.imageOperands(3, i)
 }
