@@ -35,7 +35,7 @@ type edge struct{ from, to, nextOut, nextIn uint32 }
 
 // Reset begins a graph of n nodes without edges.
 func (t *Tree) Reset(n int) {
-	t.nodes, t.edges = append(t.nodes[:0], make([]node, n+1)...), append(t.edges[:0], edge{})
+	t.nodes, t.edges = append(t.nodes[:0], make([]node, n+1)...), append(slices.Grow(t.edges[:0], 2*n), edge{})
 }
 
 // AddEdge adds an edge.

@@ -219,7 +219,7 @@ func fetch(c *checker) {
 	what, t := c.texelType()
 	c.texel(what, t, i, texels)
 	c.Need(i.dim != spirv.DimCube && i.sampled == 1, "it needs an image with Sampled 1 that is no cube")
-	c.coordinate(i.axes()+i.layers())
+	c.coordinate(i.axes() + i.layers())
 	c.imageOperands(2, i)
 }
 
