@@ -40,14 +40,16 @@ func (t *annotationTable) reset() {
 // annotationSection records the names or the decorations from the current instruction on, and returns the word after them.
 func (d *Decoder) annotationSection() int {
 	start, at := d.at, d.at
-	for at < len(d.words) {
+	for uint(at) < uint(len(d.words)) {
 		d.m.TickAt(uint32(at))
-		code, operands := d.read(at)
-		if f := d.layoutOf(code); f.role != annotates || f.section != d.section {
+		d.at = at
+		first := d.words[at]
+		f := d.layoutOf(words.Op(first))
+		if f.role != annotates || f.section != d.section {
 			break
 		}
-		d.readAnnotation(code, operands)
-		at += 1 + len(operands)
+		d.readAnnotation(f.code, at, at+words.Size(first))
+		at += words.Size(first)
 	}
 	if d.section == names {
 		d.annotations.names, d.annotations.namesAt = string(words.Bytes(d.words[start:at])), start
@@ -55,25 +57,28 @@ func (d *Decoder) annotationSection() int {
 	return at
 }
 
-// readAnnotation records one instruction of the sections of names and decorations.
-func (d *Decoder) readAnnotation(code spirv.Op, operands []uint32) {
-	if code == spirv.OpGroupDecorate || code == spirv.OpGroupMemberDecorate {
-		d.applyGroup(code, operands)
+// readAnnotation records the instruction between two words, in the section of names or of decorations.
+func (d *Decoder) readAnnotation(code spirv.Op, at, end int) {
+	rest, member := at+2, uint32(0)
+	switch code {
+	case spirv.OpGroupDecorate, spirv.OpGroupMemberDecorate:
+		d.applyGroup(code, d.words[at+1:end])
 		return
-	}
-	d.need(operands, 2, len(operands))
-	n := annotation{at: uint32(d.at), target: operands[0], isName: d.section == names}
-	switch operands = operands[1:]; code {
 	case spirv.OpMemberName, spirv.OpMemberDecorate, spirv.OpMemberDecorateString, spirv.OpMemberDecorateIdEXT:
-		d.need(operands, 2, len(operands))
-		n.member, operands = d.memberNumber(operands[0]), operands[1:]
+		if rest++; rest < end {
+			member = d.memberNumber(d.words[at+2])
+		}
 	}
-	if !n.isName {
-		n.decoration = d.decoration(code, operands)
-	} else if n.decoration.Word = uint32(spirv.StringLength(operands)); int(n.decoration.Word/4) != len(operands)-1 {
+	if rest >= end {
+		d.failf("operands are missing")
+	}
+	var decoration ir.Decoration
+	if operands := d.words[rest:end]; d.section != names {
+		decoration = d.decoration(code, operands)
+	} else if decoration.Word = uint32(spirv.StringLength(operands)); int(decoration.Word/4) != len(operands)-1 {
 		d.failf("the name does not end where the instruction does")
 	}
-	d.addAnnotation(&n)
+	d.addAnnotation(d.words[at+1], member, decoration)
 }
 
 func (d *Decoder) memberNumber(index uint32) uint32 {
@@ -92,21 +97,23 @@ func (t *annotationTable) isDuplicate(n annotation) bool {
 	return seen
 }
 
-func (d *Decoder) addAnnotation(n *annotation) {
+// addAnnotation records a name or a decoration that the current instruction gives.
+func (d *Decoder) addAnnotation(target, member uint32, decoration ir.Decoration) {
 	t := &d.annotations
-	if t.applied != nil && t.isDuplicate(*n) {
+	if t.applied != nil && t.isDuplicate(annotation{target: target, member: member, decoration: decoration}) {
 		return
 	}
-	e := d.entry(n.target)
-	if e.kind == isValue { // an import, a string or a group
-		d.annotateWith(ir.Value(e.handle), n)
-	}
-	index := annotationIndex(len(t.list))
-	if n.next = index; e.lastAnnotation != 0 {
+	e, index := d.entry(target), annotationIndex(len(t.list))
+	t.list = append(t.list, annotation{})
+	n := &t.list[index]
+	n.at, n.target, n.member, n.next, n.isName, n.decoration = uint32(d.at), target, member, index, d.section == names, decoration
+	if e.lastAnnotation != 0 {
 		last := &t.list[e.lastAnnotation]
 		n.next, last.next = last.next, index
 	}
-	t.list, e.lastAnnotation = append(t.list, *n), index
+	if e.lastAnnotation = index; e.kind == isValue { // an import, a string or a group
+		d.annotateWith(ir.Value(e.handle), n)
+	}
 }
 
 // nameText returns the string of an OpName or an OpMemberName.
@@ -191,7 +198,7 @@ func (d *Decoder) applyGroup(code spirv.Op, operands []uint32) {
 		}
 		for _, n.decoration = range d.m.Decorations(group) {
 			if d.suitsTarget(&n) {
-				d.addAnnotation(&n)
+				d.addAnnotation(n.target, n.member, n.decoration)
 			}
 		}
 		d.body.escapes.work += len(d.m.Decorations(group))

@@ -40,6 +40,8 @@ type Decoder struct {
 	types       typeTable
 	body        body
 	imports     ir.Table[ir.Op, importedSet]
+	// postponed lists the ops that name what comes later, and so get their operands last.
+	postponed []ir.Op
 
 	batch   batchRoom
 	shapes  [regularCodes]shape // by the opcode of the binary
@@ -61,12 +63,14 @@ func (d *Decoder) Decode(m *ir.Module, code []uint32) (err error) {
 	d.types.reset()
 	d.body.reset()
 	d.imports.Reset(0)
+	d.postponed = d.postponed[:0]
 
 	d.globals()
 	d.at = 0
 	if len(m.Lits(m.Root)) == 0 {
 		d.failf("the module has no OpMemoryModel")
 	}
+	d.finishPostponed()
 	d.checkReferences()
 	d.keepUnusedTypes()
 	return nil

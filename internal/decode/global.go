@@ -54,14 +54,23 @@ func (d *Decoder) global(code spirv.Op, operands []uint32) int {
 	case spirv.OpEntryPoint, spirv.OpExecutionMode, spirv.OpExecutionModeId, spirv.OpConditionalEntryPointINTEL,
 		spirv.OpConditionalCapabilityINTEL, spirv.OpConditionalExtensionINTEL, spirv.OpGraphEntryPointARM:
 		d.clearOperands()
-		d.walk(code.Info().Operands, operands, d.forwardReference)
-		d.append(code, 0, 0)
+		d.postponed = append(d.postponed, d.append(code, 0, 0))
 	case spirv.OpLine, spirv.OpNoLine:
 		d.line(code, operands)
 	default:
 		d.instruction(code, operands)
 	}
 	return next
+}
+
+// finishPostponed gives the entry points and execution modes their operands, now that these are defined.
+func (d *Decoder) finishPostponed() {
+	for _, op := range d.postponed {
+		code, operands := d.read(d.m.Pos(op).Offset() / 4)
+		d.clearOperands()
+		d.walk(code.Info().Operands, operands, d.value)
+		d.m.Rewrite(op, code, 0, d.args, d.lits)
+	}
 }
 
 func (d *Decoder) enterSection(s section) {
