@@ -352,7 +352,8 @@ func (io *Lowering) finish() {
 		}
 	}
 	for _, chain := range io.chains {
-		if m.Code(m.RootOf(chain)) == spirv.OpNone {
+		// Nothing uses a chain whose variable is gone, or has moved into another function.
+		if root := m.RootOf(chain); m.Code(root) == spirv.OpNone || m.Code(root) == spirv.OpVariable && m.Function(root) != m.Function(chain) {
 			m.Erase(chain)
 		}
 	}
