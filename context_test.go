@@ -138,7 +138,7 @@ func TestEveryStagePolls(t *testing.T) {
 	for _, stage := range []string{
 		"input.Detect", "asm.Assemble", "decode.", "verify.", "syntax.Parse", "verify/dialect.", "convert.ToDirect", "convert.ToText", "pass.canonicalize",
 		"pass.eliminateCommon", "reflector.", "wgsl/lower/", "wgsl/writer.", "encode.", "asm.Disassemble", "syntax.Print",
-		"validate/listing.Parse", "validate/module.", "validate/instruction.",
+		"validate/listing.", "validate/module.", "validate/instruction.",
 	} {
 		polls := 0
 		for stack, count := range stacks {
