@@ -43,8 +43,6 @@ type Decoder struct {
 	// postponed lists the ops that name what comes later, and so get their operands last.
 	postponed []ir.Op
 
-	batch   batchRoom
-	shapes  [regularCodes]shape // by the opcode of the binary
 	layouts [spirv.NumOps]opLayout
 	cursor  spirv.Cursor
 }

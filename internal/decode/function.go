@@ -196,12 +196,11 @@ func (d *Decoder) scanBlocks(at int) (head, end int) {
 	return 0, 0
 }
 
-// skipOrdinary returns the offset of the first instruction, from at on, that may matter to the blocks.
+// skipOrdinary returns the offset of the first instruction, from at on, that is not known to have the role
+// ordinary.
 func (d *Decoder) skipOrdinary(at int) int {
-	for code := d.words; uint(at) < uint(len(code)); at += words.Size(code[at]) {
-		if opcode := code[at] & 0xffff; opcode >= regularCodes || !d.shapes[opcode].inner {
-			break
-		}
+	for code := d.words; uint(at) < uint(len(code)) && d.layouts[words.Op(code[at])].role == ordinary; {
+		at += words.Size(code[at])
 	}
 	return at
 }
@@ -261,11 +260,6 @@ func (d *Decoder) blockInstructions(b *block) {
 	}
 	d.op.Loc = 0
 	for at := int(b.label) + 2; at < end; {
-		if phis == 0 {
-			if at = d.regular(at, end); at == end {
-				break
-			}
-		}
 		code, operands := d.read(at)
 		at += 1 + len(operands)
 		switch f := d.layoutOf(code); {

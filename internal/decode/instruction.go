@@ -25,22 +25,22 @@ func (d *Decoder) instructionWithLayout(f *opLayout, code spirv.Op, operands []u
 	}
 	operands = operands[f.head:]
 
-	switch d.clearOperands(); {
-	case code == spirv.OpFunctionCall && len(operands) > 0:
-		d.args = append(d.args, d.forwardReference(operands[0]))
-		d.values(operands[1:])
-	case code == spirv.OpExtInst, code == spirv.OpExtInstWithForwardRefsKHR:
-		op.Code = d.extended(code, operands)
-	default:
-		d.operands(f.code, operands)
+	d.clearOperands()
+	var lits []uint32
+	if ids := f.leadingIDs(operands); ids < 0 {
+		d.irregular(f.code, operands)
+		lits = d.lits
+	} else {
+		d.values(operands[:ids])
+		lits = operands[ids:]
 	}
 	if f.head == 0 {
-		return d.m.Make(op, d.args, d.lits)
+		return d.m.Make(op, d.args, lits)
 	}
 	if code == spirv.OpCopyLogical && d.joinsTwins(operands) {
 		op.Code = spirv.OpCopyObject
 	}
-	return d.addResult(d.lits)
+	return d.addResult(lits)
 }
 
 // joinsTwins reports whether the operand and the result of the current instruction have two types that are declared alike, and so are one in the IR.
@@ -51,6 +51,19 @@ func (d *Decoder) joinsTwins(operands []uint32) bool {
 func (d *Decoder) clearOperands() {
 	d.args = d.args[:0]
 	d.lits = d.lits[:0]
+}
+
+// irregular decodes operands that the layout alone does not describe.
+func (d *Decoder) irregular(code spirv.Op, operands []uint32) {
+	switch {
+	case code == spirv.OpFunctionCall && len(operands) > 0:
+		d.args = append(d.args, d.forwardReference(operands[0]))
+		d.values(operands[1:])
+	case code == spirv.OpExtInst, code == spirv.OpExtInstWithForwardRefsKHR:
+		d.op.Code = d.extended(code, operands)
+	default:
+		d.operands(code, operands)
+	}
 }
 
 // add appends an op with d.args and d.lits that defines an id.

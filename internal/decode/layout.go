@@ -7,12 +7,16 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
-// opLayout says where an instruction may stand and what takes it. It is computed when the opcode is first met.
+// opLayout summarizes the grammar of an instruction, so that most can be decoded without walking their
+// operand list. It is computed when the opcode is first met.
 type opLayout struct {
 	code    spirv.Op
 	role    role
 	section section
 	head    uint8 // how many words the result type and the result id take
+	ids     uint8 // how many required ids follow those
+	tail    tail
+	enum    spirv.Kind // the kind of the operand after those ids, if no required one follows it
 }
 
 // role says which part of the decoder takes an instruction.
@@ -28,6 +32,31 @@ const (
 	special
 )
 
+// tail says what may follow the leading ids.
+type tail uint8
+
+const (
+	optionalTail tail = iota // nothing, or what only the grammar can tell
+	idsTail
+	literalsTail
+	requiredTail
+)
+
+// leadingIDs returns how many of the operands after the result are ids, provided that the rest are literals
+// which need no further check. Otherwise it returns -1.
+func (f *opLayout) leadingIDs(operands []uint32) int {
+	switch ids := int(f.ids); {
+	case len(operands) < ids:
+	case len(operands) == ids && f.tail != requiredTail, f.tail == literalsTail:
+		return ids
+	case f.tail == idsTail:
+		return len(operands)
+	case len(operands) == ids+1 && f.enum.StandsAlone(operands[ids]):
+		return ids
+	}
+	return -1
+}
+
 func (d *Decoder) layoutOf(code spirv.Op) *opLayout {
 	f := &d.layouts[code]
 	if f.role == unclassified {
@@ -41,14 +70,24 @@ func (d *Decoder) computeLayout(code spirv.Op) {
 		d.failf("unknown opcode %d", d.words[d.at]&0xffff)
 	}
 	f, info := &d.layouts[code], code.Info()
-	*f = opLayout{code: code, role: roleOf(code), section: sectionOf(code)}
+	*f = opLayout{code: code, role: roleOf(code), section: sectionOf(code), ids: info.LeadingIDs}
 	if info.HasType {
 		f.head = 2
 	} else if info.HasResult {
 		f.head = 1
 	}
-	if info.Code < regularCodes {
-		d.shapes[info.Code] = shapeOf(f)
+	switch rest := info.Operands[f.ids:]; {
+	case code == spirv.OpFunctionCall: // its callee may come later
+		f.tail = requiredTail
+	case len(rest) == 0 || rest[0].Quantifier == spirv.Optional:
+	case rest[0].Quantifier == spirv.Variadic && rest[0].Kind == spirv.KindIdRef:
+		f.tail = idsTail
+	case rest[0].Quantifier == spirv.Variadic && rest[0].Kind == spirv.KindLiteralInteger:
+		f.tail = literalsTail
+	default:
+		if f.tail = requiredTail; len(rest) == 1 || rest[1].Quantifier != spirv.One {
+			f.enum = rest[0].Kind
+		}
 	}
 }
 

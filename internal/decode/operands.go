@@ -15,11 +15,16 @@ func (d *Decoder) values(ids []uint32) {
 
 // operands appends the operands of an instruction to d.args and d.lits.
 func (d *Decoder) operands(code spirv.Op, operands []uint32) {
-	info := code.Info()
-	ids := int(info.LeadingIDs)
-	d.need(operands, ids, len(operands))
-	if d.values(operands[:ids]); len(info.Operands) > ids || len(operands) > ids {
-		d.walk(info.Operands[ids:], operands[ids:], d.value)
+	f := d.layoutOf(code)
+	switch ids := f.leadingIDs(operands); {
+	case ids >= 0:
+		d.values(operands[:ids])
+		d.lits = append(d.lits, operands[ids:]...)
+	case len(operands) < int(f.ids):
+		d.failf("operands are missing")
+	default:
+		d.values(operands[:f.ids])
+		d.walk(code.Info().Operands[f.ids:], operands[f.ids:], d.value)
 	}
 }
 

@@ -48,26 +48,6 @@ func (c *opcodeIndex) addInRoom(list *[]Op, code spirv.Op, op Op) uint32 {
 	return uint32(n)
 }
 
-// addAll adds consecutive ops, from the given one on.
-func (c *opcodeIndex) addAll(first Op, nodes []node) {
-	for i := c.addWhileRoom(first, nodes, 0); i < len(nodes); i = c.addWhileRoom(first, nodes, i) {
-		c.lists[nodes[i].code] = Grow(c.lists[nodes[i].code], 1)
-	}
-}
-
-// addWhileRoom is addAll from an index on. It stops at an op whose list is full, and returns the index of that.
-func (c *opcodeIndex) addWhileRoom(first Op, nodes []node, i int) int {
-	for ; uint(i) < uint(len(nodes)); i++ {
-		n := &nodes[i]
-		list := &c.lists[n.code]
-		if len(*list) >= cap(*list) {
-			break
-		}
-		n.opcodeSlot = c.addInRoom(list, n.code, first+Op(i))
-	}
-	return i
-}
-
 // Codes returns each opcode that any op of m has ever had.
 func (m *Module) Codes() []spirv.Op { return m.opcodes.codes[:m.opcodes.count:m.opcodes.count] }
 
