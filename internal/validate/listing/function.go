@@ -85,6 +85,9 @@ func (f *Function) Target(label *Inst) *Block {
 	return label.Block
 }
 
+// AddToPreamble adds an instruction to m.Preamble.
+func (m *Module) AddToPreamble(in *Inst) { m.Preamble = m.lists.add(m.Preamble, in) }
+
 // NewFunction returns a function that begins with an instruction.
 func (m *Module) NewFunction(in *Inst) *Function {
 	f := &m.functions.take(1)[0]
@@ -101,7 +104,7 @@ func (m *Module) NewBlock(f *Function, label *Inst) *Block {
 }
 
 // Connect finds the edges, the calls, the entry points and the stages that reach each function.
-// The caller has put the instructions into m.Functions and their blocks.
+// The caller has put the instructions into m.Preamble, m.Functions and their blocks.
 func (m *Module) Connect() {
 	for in := range m.All() {
 		if in.Block != nil {
@@ -143,7 +146,7 @@ func (m *Module) connect(in *Inst) {
 
 func (m *Module) findEntries() {
 	modes := map[*Inst][]*Inst{}
-	for in := range m.Globals() {
+	for _, in := range m.Preamble {
 		switch in.Op {
 		case spirv.OpExecutionMode, spirv.OpExecutionModeId:
 			modes[m.Ref(in, 0)] = append(modes[m.Ref(in, 0)], in)

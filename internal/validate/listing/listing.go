@@ -25,8 +25,10 @@ type Module struct {
 	MemoryModel spirv.MemoryModel
 	Functions   []*Function
 	Entries     []*Entry
-	// Decorated has the instructions that have decorations.
-	Decorated []*Inst
+	// Decorated has the instructions that have decorations, and Variables those that declare one.
+	Decorated, Variables []*Inst
+	// Preamble has the instructions up to the last execution mode.
+	Preamble []*Inst
 
 	kinds        []spirv.Kind // of the operands of each instruction, from its first word on
 	dense        []*Inst      // the definitions of the ids below the number of words
@@ -47,9 +49,11 @@ type Inst struct {
 	Unsound bool
 	// Plain says that any later instruction may take it as a value. The rules about ids set both.
 	Plain bool
-	Type  *Inst
-	Args  []uint32 // the words after its result
-	Block *Block   // nil outside functions
+	// LeadingIDs is how many of Args, from the first on, the grammar wants to be ids.
+	LeadingIDs uint8
+	Type       *Inst
+	Args       []uint32 // the words after its result
+	Block      *Block   // nil outside functions
 	// Root is the start of the access chains and copies that lead to it, which may be itself.
 	Root *Inst
 	// Shape is empty unless it is a type.
@@ -178,8 +182,8 @@ func IsID(kind spirv.Kind) bool {
 // Refs yields the index and the definition of each id operand of in.
 func (m *Module) Refs(in *Inst) iter.Seq2[int, *Inst] {
 	return func(yield func(int, *Inst) bool) {
-		for i, kind := range m.Kinds(in) {
-			if IsID(kind) && !yield(i, m.Def(in.Args[i])) {
+		for i, id := range in.Args {
+			if (i < int(in.LeadingIDs) || IsID(m.kinds[int(in.At)+i])) && !yield(i, m.Def(id)) {
 				return
 			}
 		}
@@ -189,8 +193,11 @@ func (m *Module) Refs(in *Inst) iter.Seq2[int, *Inst] {
 // All yields the instructions in order.
 func (m *Module) All() iter.Seq[*Inst] {
 	return func(yield func(*Inst) bool) {
-		for i := range m.Insts {
-			if m.Poller.Tick(); !yield(&m.Insts[i]) {
+		for i, insts := 0, m.Insts; i < len(insts); i++ {
+			if i%1024 == 0 {
+				m.Poller.Ticks(min(1024, len(insts)-i))
+			}
+			if !yield(&insts[i]) {
 				return
 			}
 		}

@@ -16,6 +16,7 @@ type notes struct {
 	setName     string
 	set         spirv.Set
 	decorations []Decoration // sorted by member and kind
+	kinds       uint64       // a bit for the kind of each, modulo 64
 	lastUser    *Function
 	usedIn      Stages
 }
@@ -96,7 +97,14 @@ func (in *Inst) Decorations() []Decoration {
 
 // Find returns the operand of a decoration of a member, or of the Whole.
 func (in *Inst) Find(member int, kind spirv.Decoration) (value uint32, found bool) {
-	all := in.Decorations()
+	if in.notes == nil || in.notes.kinds>>(kind%64)&1 == 0 {
+		return 0, false
+	}
+	return in.notes.find(member, kind)
+}
+
+func (n *notes) find(member int, kind spirv.Decoration) (value uint32, found bool) {
+	all := n.decorations
 	i := sort.Search(len(all), func(i int) bool { return all[i].Member > member || all[i].Member == member && all[i].Kind >= kind })
 	if i < len(all) && all[i].Member == member && all[i].Kind == kind {
 		return all[i].Value(), true
@@ -170,9 +178,9 @@ func (p *parser) annotate() {
 func (p *parser) decorate(target *Inst, d Decoration) {
 	notes := p.notesOf(target)
 	if notes.decorations == nil {
-		p.Decorated = append(p.Decorated, target)
+		p.Decorated = p.lists.add(p.Decorated, target)
 	}
-	notes.decorations = p.decorations.add(notes.decorations, d)
+	notes.decorations, notes.kinds = p.decorations.add(notes.decorations, d), notes.kinds|1<<(d.Kind%64)
 }
 
 // maxGroupCopies bounds the decorations that groups stand for, whose number is the product of two in the module.

@@ -88,10 +88,11 @@ func (p *parser) result(in *Inst) bool {
 func (p *parser) operands(in *Inst) bool {
 	kinds, info := p.Kinds(in), in.Op.Info()
 	i := min(int(info.LeadingIDs), len(in.Args))
+	in.LeadingIDs = uint8(i)
 	for j := range i {
 		kinds[j] = info.Operands[j].Kind
 	}
-	if i == len(in.Args) && i == len(info.Operands) {
+	if i == len(in.Args) && (i == len(info.Operands) || info.Operands[i].Quantifier != spirv.One) {
 		return true
 	}
 	p.cursor.Start(info.Operands[i:])
@@ -103,12 +104,12 @@ func (p *parser) operands(in *Inst) bool {
 		switch word := in.Args[i]; {
 		case kind == spirv.KindNone:
 			return p.fail(in, "it has %d word(s) more than its operands take", len(in.Args)-i)
-		case IsID(kind):
+		case IsID(kind), kind == spirv.KindLiteralInteger && in.Op != spirv.OpSwitch:
 		case kind == spirv.KindLiteralString:
 			if size = spirv.StringWords(in.Args[i:]); size == 0 {
 				return p.fail(in, "its string has no end")
 			}
-		case kind == spirv.KindLiteralContextDependentNumber, kind == spirv.KindLiteralInteger && in.Op == spirv.OpSwitch:
+		case kind == spirv.KindLiteralContextDependentNumber, kind == spirv.KindLiteralInteger:
 			t, want := in.Type, is.Number
 			if in.Op == spirv.OpSwitch {
 				t, want = p.Ref(in, 0).Type, is.Int
@@ -176,6 +177,8 @@ func (p *parser) note(in *Inst) {
 		}
 	case spirv.OpMemoryModel:
 		p.Addressing, p.MemoryModel = spirv.AddressingModel(in.Arg(0)), spirv.MemoryModel(in.Arg(1))
+	case spirv.OpVariable, spirv.OpUntypedVariableKHR:
+		p.Variables = p.lists.add(p.Variables, in)
 	case spirv.OpCopyObject:
 		in.Root = p.earlier(in, 0).Root
 	default:

@@ -18,8 +18,9 @@ func (c checker) availability() {
 			c.instructionIsAvailable(in)
 			fine[in.Op] = !c.Failed()
 		}
-		for i, kind := range c.Kinds(in) {
-			if listing.IsID(kind) || fineValues[kind]>>in.Args[i]&1 != 0 {
+		for i, kinds := int(in.LeadingIDs), c.Kinds(in); i < len(kinds); i++ {
+			kind := kinds[i]
+			if kind == spirv.KindNone || listing.IsID(kind) || fineValues[kind]>>in.Args[i]&1 != 0 {
 				continue
 			}
 			switch value := in.Args[i]; kind.Info().Category {

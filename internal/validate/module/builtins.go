@@ -183,9 +183,13 @@ func (c checker) builtIns() {
 			}
 		}
 	}
-	for in := range c.All() {
-		if in.IsVariable() || in.Decorations() != nil && in.IsConstant() {
-			c.eachBuiltIn(in, func(_ *inst, d listing.Decoration) { c.builtInUse(in, spirv.BuiltIn(d.Value())) })
+	use := func(_ *inst, d listing.Decoration) { c.builtInUse(c.In, spirv.BuiltIn(d.Value())) }
+	for _, in := range c.Variables {
+		c.eachBuiltIn(in, use)
+	}
+	for _, in := range c.Decorated {
+		if in.IsConstant() {
+			c.eachBuiltIn(in, use)
 		}
 	}
 }

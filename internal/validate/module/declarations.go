@@ -44,7 +44,7 @@ var extensionVersions = map[string]spirv.Version{
 
 // declarations checks the capabilities, extensions, imports and models that a module declares.
 func (c checker) declarations() {
-	for in := range c.Globals() {
+	for _, in := range c.Preamble {
 		switch c.Check(in); in.Op {
 		case spirv.OpCapability:
 			c.capability(spirv.Capability(in.Arg(0)))

@@ -40,20 +40,25 @@ func (c checker) describes(in *inst) bool {
 // ids checks that each id that an instruction names is defined, and is the kind of thing that it may name.
 func (c checker) ids() {
 	forward := map[*inst]bool{} // the pointer types that OpTypeForwardPointer has announced
+	alwaysAhead := namesAhead()
 	for in := range c.All() {
 		c.Check(in)
-		if in.Op.Info().HasType {
-			c.Need(in.Type.Is(is.Type&^is.Signature), "its result type %%%d must be a type of values that is declared before it", c.Words[in.At+1])
+		if !in.Type.Is(is.Type&^is.Signature) && in.Op.Info().HasType {
+			c.Need(false, "its result type %%%d must be a type of values that is declared before it", c.Words[in.At+1])
 		}
 		ahead, plain := false, true
 		for i, def := range c.Refs(in) {
 			if def.Plain {
 				continue
 			}
-			plain, ahead = false, ahead || def.At >= in.At
-			c.Need(def != listing.None, "%%%d is not defined", in.Args[i])
-			c.Need(def.At < in.At || in.IsType() && forward[def] || c.mayNameAhead(in, i, def), "it uses %s ahead of its definition", def)
+			if def == listing.None {
+				c.Need(false, "%%%d is not defined", in.Args[i])
+			} else if def.At >= in.At {
+				ahead = true
+				c.Need(alwaysAhead[in.Op] || in.IsType() && forward[def] || c.mayNameAhead(in, i, def), "it uses %s ahead of its definition", def)
+			}
 			if !c.describes(in) {
+				plain = plain && def.Type == listing.None
 				c.kindOfOperand(in, def)
 			}
 		}
@@ -63,7 +68,7 @@ func (c checker) ids() {
 			c.Need(c.IsNonSemantic(in), "only an instruction of a non-semantic set can refer ahead")
 			c.Need(ahead, "it does not refer ahead, so it must be an OpExtInst")
 		}
-		if !plain && !c.describes(in) {
+		if !plain {
 			for _, def := range c.Refs(in) {
 				c.use(in, def)
 			}
@@ -86,7 +91,7 @@ func (c checker) mayNameAhead(in *inst, i int, def *inst) bool {
 		return in.IsDebugInfo() && in.Sub.Info().Set != spirv.SetShaderDebugInfo &&
 			(in.Sub.String() == "DebugTypeComposite" && i > 8 || in.Sub.String() == "DebugFunction" && operandName(in, i) == "Function")
 	}
-	return namesAhead()[in.Op] || def.Op == spirv.OpFunction && namesFunctions()[in.Op]
+	return def.Op == spirv.OpFunction && namesFunctions()[in.Op]
 }
 
 // operandName returns the grammar's name for the operand at index i of an extended instruction.

@@ -40,9 +40,9 @@ func isStageIO(variable *inst) bool {
 
 // interfaces checks the variables that each entry point lists and uses.
 func (c checker) interfaces() {
-	for in := range c.Globals() {
-		if !in.IsVariable() {
-			continue
+	for _, in := range c.Variables {
+		if in.Block != nil {
+			break
 		}
 		if limit, has := classStages[in.Type.Class]; has && in.UsedIn()&listing.AllStages&^limit.stages != 0 && (c.IsVulkan() || !limit.onlyVulkan) {
 			c.Check(in)

@@ -49,14 +49,21 @@ type member struct {
 func (c checker) layouts() {
 	l := layouts{c, 0, map[*inst]bool{}, map[placed]bool{}, map[placed]extent{}, map[*inst]bool{}}
 	untyped := c.Has(spirv.CapabilityUntypedPointersKHR)
+	for _, in := range c.Variables {
+		if in.Unsound {
+			continue
+		}
+		l.declared(c.DataType(in), in.Type.Class)
+		if !in.Decorated(spirv.DecorationBuiltIn) {
+			l.lacksLayout(in, c.DataType(in), in.Type.Class)
+		}
+	}
+	if !untyped && !c.Has(spirv.CapabilityPhysicalStorageBufferAddresses) {
+		return
+	}
 	for in := range c.All() {
 		switch {
-		case in.Unsound:
-		case in.IsVariable():
-			l.declared(c.DataType(in), in.Type.Class)
-			if !in.Decorated(spirv.DecorationBuiltIn) {
-				l.lacksLayout(in, c.DataType(in), in.Type.Class)
-			}
+		case in.Unsound, in.IsVariable():
 		case in.Type.Op == spirv.OpTypePointer && in.Type.Class == spirv.StorageClassPhysicalStorageBuffer:
 			l.check(in.Type.Elem, in.Type.Class, false)
 		case !untyped:

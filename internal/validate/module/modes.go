@@ -40,7 +40,7 @@ func (c checker) executionModes() {
 	}
 	type use struct{ function, mode, target uint32 }
 	seen := map[use]bool{}
-	for in := range c.Globals() {
+	for _, in := range c.Preamble {
 		if in.Op != spirv.OpExecutionMode && in.Op != spirv.OpExecutionModeId || in.Unsound {
 			continue
 		}

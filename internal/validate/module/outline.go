@@ -76,6 +76,7 @@ type outliner struct {
 	checker
 	sectionOf   *[spirv.NumOps]section
 	terminators *rule.OpSet
+	alsoGlobal  *rule.OpSet
 	section     section
 	function    *listing.Function
 	block       *listing.Block // that has yet to end
@@ -83,13 +84,13 @@ type outliner struct {
 	// leading is the instruction that may still stand at the head of the block: OpPhi, OpVariable or none.
 	leading       spirv.Op
 	hasDefinition bool
-	counts        [samplerAddressing + 1]int
+	counts        [executionModes + 1]int
 }
 
 // Outline checks the header and the order of instructions, and finds the functions and their blocks.
 // It reports whether these are sound enough for the other rules.
 func Outline(r *rule.Checker) bool {
-	o := outliner{checker: checker{r}, sectionOf: sectionOf(), terminators: terminators(), previous: listing.None}
+	o := outliner{checker: checker{r}, sectionOf: sectionOf(), terminators: terminators(), alsoGlobal: alsoGlobal(), previous: listing.None}
 	o.header()
 	sound := !o.Failed() // the bound of ids also bounds how deep the rules recurse
 	for in := range o.All() {
@@ -123,10 +124,11 @@ func (c checker) header() {
 
 func (o *outliner) place(in *inst) {
 	home := o.sectionOf[in.Op]
-	if int(home) < len(o.counts) {
+	if home <= executionModes {
 		o.counts[home]++
+		o.AddToPreamble(in)
 	}
-	if o.section <= declarations && alsoGlobal()[in.Op] {
+	if o.section <= declarations && o.alsoGlobal[in.Op] {
 		if home = declarations; o.section <= annotations && strings.HasPrefix(in.Op.String(), "OpAlias") {
 			home = annotations // decorations name these
 		}

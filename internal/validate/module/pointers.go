@@ -12,7 +12,7 @@ import (
 
 var (
 	// These instructions can take, and make, any logical pointer.
-	takesPointers = rule.LazyOpSet(`Load Store AccessChain InBoundsAccessChain FunctionCall ImageTexelPointer CopyMemory CopyMemorySized
+	takesPointers = rule.LazyOpSet(`Name Decorate Load Store AccessChain InBoundsAccessChain FunctionCall ImageTexelPointer CopyMemory CopyMemorySized
 		CopyObject ArrayLength ExtInst ExtInstWithForwardRefsKHR SpecConstantOp UntypedAccessChainKHR UntypedInBoundsAccessChainKHR
 		UntypedArrayLengthKHR UntypedImageTexelPointerEXT BufferPointerEXT RawAccessChainNV TraceRayKHR TraceRayMotionNV ExecuteCallableKHR
 		EmitMeshTasksEXT CooperativeMatrixLoadKHR CooperativeMatrixStoreKHR CooperativeMatrixLoadNV CooperativeMatrixStoreNV
@@ -46,11 +46,11 @@ func (c checker) logicalPointers() {
 			c.Need(makesVariablePointers()[in.Op], "under logical addressing, it cannot make a pointer")
 			c.Cite(variableChainVUID(in), c.CanVary(in.Type), "it cannot make a pointer "+hint)
 		}
-		if takes[in.Op] || in.Op.Info().Class == spirv.ClassModeSetting || c.describes(in) {
+		if takes[in.Op] {
 			continue
 		}
 		for _, def := range c.Refs(in) {
-			if !isLogicalPointer(def.Type) || def.Op == spirv.OpFunction {
+			if !isLogicalPointer(def.Type) || def.Op == spirv.OpFunction || in.Op.Info().Class == spirv.ClassModeSetting || c.describes(in) {
 				continue
 			}
 			if name := in.Op.String(); !strings.HasPrefix(name, "OpAtomic") && !strings.HasPrefix(name, "OpRayQuery") && !strings.HasPrefix(name, "OpHitObject") {
