@@ -19,6 +19,9 @@ type (
 	}
 )
 
+// Footprint is nothing, since there is no validator.
+func (validationSteps) Footprint() int { return 0 }
+
 func (w *worker) aimAt(string) {}
 
 func (w *worker) validate(*Options) error { return nil }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/spvkit/spvkit"
@@ -82,5 +83,21 @@ func TestMemoryFollowsRecentInputs(t *testing.T) {
 		if held := after(200); held > 2 {
 			t.Errorf("to %s: %d MiB are still held after many small modules", options.To, held)
 		}
+	}
+}
+
+func TestValidatorsMemoryFollowsRecentInputs(t *testing.T) {
+	large := convert(t, manySelections(20_000).text(), spvkit.Options{To: spvkit.Binary})
+	small := convert(t, manySelections(1).text(), spvkit.Options{To: spvkit.Binary})
+	onePool(t)
+	held := retained(func() {
+		for _, input := range append([][]byte{large}, slices.Repeat([][]byte{small}, 200)...) {
+			if err := spvkit.Validate(input, spvkit.ValidateOptions{}); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+	if held > 2 {
+		t.Errorf("%d MiB are still held after many small modules", held)
 	}
 }

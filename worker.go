@@ -139,8 +139,10 @@ func (w *worker) release(inputSize int, err error) {
 	}
 }
 
-// footprint returns the bytes of the module and the text that w holds. Its other memory is in proportion to those.
-func (w *worker) footprint() int { return w.Module.Footprint() + w.wgsl.Footprint() }
+// footprint returns the bytes of the module, the text and the validator's listing that w holds. Its other memory is in proportion to those.
+func (w *worker) footprint() int {
+	return w.Module.Footprint() + w.wgsl.Footprint() + w.validation.Footprint()
+}
 
 func (w *worker) diagnostics(list diag.List) (all []Diagnostic) {
 	for _, r := range w.Reports(list) {

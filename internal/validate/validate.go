@@ -20,6 +20,9 @@ import (
 // A Validator keeps its memory between modules. The zero Validator is ready.
 type Validator struct{ listing listing.Module }
 
+// Footprint returns the bytes of the greater part of that memory.
+func (v *Validator) Footprint() int { return v.listing.Footprint() }
+
 // Validate returns all faults of a module, in the order of its instructions. Those of the grammar, and
 // those that leave its functions and blocks unclear, hide the rest.
 func (v *Validator) Validate(code []uint32, options rule.Options, poller *diag.Poller) diag.List {

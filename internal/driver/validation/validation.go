@@ -20,6 +20,9 @@ type Steps struct {
 	validator validate.Validator
 }
 
+// Footprint returns the bytes that the validator keeps.
+func (s *Steps) Footprint() int { return s.validator.Footprint() }
+
 // Input validates the words of the job's input, which is a binary.
 func (s *Steps) Input(j *driver.Job) error {
 	code, err := words.Read(j.Input)

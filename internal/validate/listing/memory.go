@@ -1,6 +1,10 @@
 package listing
 
-import "github.com/spvkit/spvkit/internal/spirv"
+import (
+	"unsafe"
+
+	"github.com/spvkit/spvkit/internal/spirv"
+)
 
 // memory is what a listing keeps between modules.
 type memory struct {
@@ -15,13 +19,8 @@ type memory struct {
 	lists       slab[*Inst]
 }
 
-// Release lets go of the module's words. It keeps the memory for the next, unless that is more than shaders take.
+// Release lets go of the module's words. It keeps the memory for the next.
 func (m *Module) Release() {
-	const mostWords = 1 << 17
-	if len(m.Words) > mostWords {
-		*m = Module{}
-		return
-	}
 	m.insts.reset()
 	m.kindsOfAll.reset()
 	m.shapes.reset()
@@ -33,6 +32,9 @@ func (m *Module) Release() {
 	m.lists.reset()
 	*m = Module{memory: m.memory}
 }
+
+// Footprint returns the bytes that it keeps for instructions. The rest is in proportion to the input that needed those.
+func (m *Module) Footprint() int { return cap(m.insts.chunk) * int(unsafe.Sizeof(Inst{})) }
 
 // slab hands out memory in pieces, which takes far less time than allocating each.
 type slab[T any] struct {
