@@ -46,6 +46,7 @@ type variable struct {
 	loop  ir.Op
 
 	stores     uint32 // the start counts, if it is read
+	loads      uint32
 	readsStart bool
 	// readInside says that a load is in a construct after its store, and readInLoop that it is in a loop.
 	readInside, readInLoop bool
@@ -203,7 +204,7 @@ func (f *Forwarder) visit(op ir.Op, b ir.Block) {
 	case code == spirv.OpStore && pointer == v.op:
 		v.value, v.block, v.loop, v.stores = m.Arg(op, 1), b, f.loop, v.stores+1
 	case code == spirv.OpLoad && f.blocks[v.block].open:
-		if found.value = v.value; v.value == 0 {
+		if v.loads, found.value = v.loads+1, v.value; v.value == 0 {
 			if !v.readsStart {
 				v.stores++
 			}
@@ -253,7 +254,7 @@ func (f *Forwarder) joinStores(selection ir.Op) {
 // forward decides on the variables of a function that has been walked, and rewrites their accesses.
 func (f *Forwarder) forward(function ir.Op) {
 	m := f.m
-	// A name says nothing about the one value that a function returns.
+	// A name says nothing about the one value that a function returns, unless the shader reads it too.
 	labels := len(m.Members(m.ReturnType(function))) != 1
 	for i := len(f.accesses) - 1; i >= 0; i-- { // an access chain outlasts its users
 		a := f.accesses[i]
@@ -267,7 +268,7 @@ func (f *Forwarder) forward(function ir.Op) {
 				m.Erase(a.op)
 			}
 		case code != spirv.OpLoad:
-			if code == spirv.OpStore && v.role == labelled && labels {
+			if code == spirv.OpStore && v.role == labelled && (labels || v.loads > 1) {
 				f.label(m.Arg(a.op, 1), m.Name(v.op))
 			}
 			m.Erase(a.op)
