@@ -23,7 +23,6 @@ import (
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/validate/casetest"
 	"github.com/spvkit/spvkit/internal/validate/debuginfo"
-	"github.com/spvkit/spvkit/internal/validate/listing"
 	"github.com/spvkit/spvkit/internal/validate/rule"
 	"github.com/spvkit/spvkit/internal/words"
 )
@@ -81,13 +80,13 @@ func TestEachRuleIsBrokenAlone(t *testing.T) {
 	for _, path := range caseFiles(t) {
 		for _, line := range casetest.Lines(t, path) {
 			code, options := casetest.Build(t, line)
-			var m listing.Module
-			if m.Parse(code, new(diag.Poller)) != nil {
+			var v Validator
+			if v.listing.Parse(code, new(diag.Poller)) != nil {
 				continue
 			}
 			var stacks [][]uintptr
 			var first spirv.Op
-			_ = check(&m, debuginfo.NewSources(&m), options, func(f rule.Fault) {
+			_ = v.check(debuginfo.NewSources(&v.listing), options, func(f rule.Fault) {
 				// A few of Vulkan's rules can only be broken with a capability that it forbids too.
 				if len(stacks) == 1 && first == spirv.OpCapability && f.VUID != "" {
 					stacks = nil

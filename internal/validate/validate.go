@@ -18,7 +18,10 @@ import (
 )
 
 // A Validator keeps its memory between modules. The zero Validator is ready.
-type Validator struct{ listing listing.Module }
+type Validator struct {
+	listing listing.Module
+	memory  module.Memory
+}
 
 // Footprint returns the bytes of the greater part of that memory.
 func (v *Validator) Footprint() int { return v.listing.Footprint() }
@@ -34,7 +37,7 @@ func (v *Validator) Validate(code []uint32, options rule.Options, poller *diag.P
 	}
 	sources := debuginfo.NewSources(m)
 	var faults []rule.Fault
-	err := check(m, sources, options, func(f rule.Fault) { faults = append(faults, f) })
+	err := v.check(sources, options, func(f rule.Fault) { faults = append(faults, f) })
 	if faults == nil {
 		return diag.ListOf(err)
 	}
@@ -54,13 +57,13 @@ func (v *Validator) Validate(code []uint32, options rule.Options, poller *diag.P
 }
 
 // check applies the rules. Its error says that they have been cut short.
-func check(m *listing.Module, sources *debuginfo.Sources, options rule.Options, report func(rule.Fault)) (err error) {
+func (v *Validator) check(sources *debuginfo.Sources, options rule.Options, report func(rule.Fault)) (err error) {
 	options.Limits = options.Limits.OrUniversal()
 	options.RelaxLogicalPointer = options.RelaxLogicalPointer || options.BeforeHLSLLegalization
-	c := &rule.Checker{Module: m, Options: options, Report: report}
+	c := &rule.Checker{Module: &v.listing, Options: options, Report: report}
 	defer diag.Catch(&err)
 	if module.Outline(c) {
-		module.Check(c)
+		module.Check(c, &v.memory)
 		instruction.Check(c)
 		debuginfo.Check(c, sources)
 	}

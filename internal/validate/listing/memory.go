@@ -41,12 +41,17 @@ type slab[T any] struct {
 	chunk []T // its length is what has been taken
 }
 
-// take returns n zero elements.
-func (s *slab[T]) take(n int) []T {
+// reserve makes room for n elements in one piece.
+func (s *slab[T]) reserve(n int) {
 	const longChunk = 1 << 13
 	if len(s.chunk)+n > cap(s.chunk) {
 		s.chunk = make([]T, 0, max(n, 16, min(2*cap(s.chunk), longChunk)))
 	}
+}
+
+// take returns n zero elements.
+func (s *slab[T]) take(n int) []T {
+	s.reserve(n)
 	start := len(s.chunk)
 	s.chunk = s.chunk[:start+n]
 	return s.chunk[start : start+n : start+n]
@@ -55,8 +60,10 @@ func (s *slab[T]) take(n int) []T {
 // add appends to a list that is likely to stay short.
 func (s *slab[T]) add(list []T, item T) []T {
 	const short = 64
-	if len(list) == cap(list) && len(list) < short {
-		list = append(s.take(max(2, 2*len(list)))[:0], list...)
+	if n := len(list); n == cap(list) && n < short {
+		list = append(s.take(max(2, 2*n))[:0], list...)
+	} else if n == cap(list) {
+		list = append(make([]T, 0, 2*n), list...) // append would grow it in smaller steps, and leave more garbage
 	}
 	return append(list, item)
 }

@@ -18,10 +18,14 @@ type parser struct {
 // Parse lists the instructions of words that [words.Read] has returned. It returns a fault for
 // each one that does not follow the grammar. The listing is fit for use only if there is none.
 func (m *Module) Parse(code []uint32, poller *diag.Poller) diag.List {
-	count := 0
+	count, labels := 0, 0
 	for at := words.HeaderSize; at < len(code); at += words.Size(code[at]) {
-		count++
+		if count++; words.Op(code[at]) == spirv.OpLabel {
+			labels++
+		}
 	}
+	m.blocks.reserve(labels)
+	m.edges.reserve(5 * labels) // a block is in its function's list, and most have short lists of edges in and out
 	m.Words, m.Version, m.Poller = code, spirv.Version(code[words.Version]), poller
 	m.Insts, m.kinds = m.insts.take(count), m.kindsOfAll.take(len(code))
 	m.dense = m.lists.take(int(min(int64(code[words.Bound]), int64(len(code)))))

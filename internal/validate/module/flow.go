@@ -9,10 +9,10 @@ import (
 type block = listing.Block
 
 // controlFlow checks the graph of blocks of each function, and that values are used where they are available.
-func (c checker) controlFlow() {
-	var tree dominators.Tree
-	structure := structure{checker: c}
-	next := 0 // the first instruction that is yet to be seen
+func (c checker) controlFlow(structure *structure) {
+	structure.checker = c
+	tree := &structure.tree // which is free until the structure is checked
+	next := 0               // the first instruction that is yet to be seen
 	for _, f := range c.Functions {
 		if f.Blocks == nil {
 			continue
@@ -38,7 +38,7 @@ func (c checker) controlFlow() {
 			next++
 		}
 		for ; c.Insts[next].Op != spirv.OpFunctionEnd; next++ {
-			c.available(&c.Insts[next], &tree)
+			c.available(&c.Insts[next], tree)
 		}
 		if c.Has(spirv.CapabilityShader) && (len(f.Blocks) > 1 || f.Blocks[0].Successors != nil) {
 			structure.check(f)

@@ -14,8 +14,11 @@ type inst = listing.Inst
 // checker adds the methods of this package to a rule.Checker.
 type checker struct{ *rule.Checker }
 
+// Memory is what the rules keep between modules. The zero Memory is ready.
+type Memory struct{ structure structure }
+
 // Check applies the rules. It marks the instructions that are unsound, so it runs before their own rules.
-func Check(r *rule.Checker) {
+func Check(r *rule.Checker, memory *Memory) {
 	c := checker{r}
 	c.ids()
 	c.declarations()
@@ -29,5 +32,5 @@ func Check(r *rule.Checker) {
 	c.interfaces()
 	c.builtIns()
 	c.logicalPointers()
-	c.controlFlow()
+	c.controlFlow(&memory.structure)
 }

@@ -19,7 +19,7 @@ type structure struct {
 	f      *listing.Function
 	tree   dominators.Tree
 	blocks []structuredBlock
-	// constructs is room for more, and top is the function's own.
+	// constructs are those of the function, and top is the function's own.
 	constructs []construct
 	top        construct
 }
@@ -67,6 +67,7 @@ func (s *structure) continueTarget(header *block) *block { return s.Ref(header.M
 
 func (s *structure) check(f *listing.Function) {
 	s.f, s.blocks = f, append(s.blocks[:0], make([]structuredBlock, len(f.Blocks))...)
+	s.constructs = s.constructs[:0]
 	s.tree.Reset(len(f.Blocks))
 	before := s.Faults
 	for _, b := range f.Blocks {
@@ -106,7 +107,7 @@ func (s *structure) declare(b *block) {
 
 func (s *structure) open(kind constructKind, parent *construct, header, entry *block) *construct {
 	if len(s.constructs) == cap(s.constructs) {
-		s.constructs = make([]construct, 0, min(2*cap(s.constructs)+4, 1024))
+		s.constructs = make([]construct, 0, 2*cap(s.constructs)+4) // the earlier ones stay where they are
 	}
 	s.constructs = append(s.constructs, construct{kind, parent, header, entry, parent.loop, parent.breakable, parent.depth, parent.inContinuation || kind == continuation, nil})
 	c := &s.constructs[len(s.constructs)-1]
