@@ -139,7 +139,7 @@ func (o *outliner) place(in *inst) {
 		o.extended(in, home)
 	}
 	if home < o.section {
-		o.Need(false, "it belongs with the %s, which come before the %s", sections[home].title, sections[o.section].title)
+		o.Need(false, "it belongs with the %s, ahead of the %s", sections[home].title, sections[o.section].title)
 		return
 	}
 	switch o.section = home; home {
