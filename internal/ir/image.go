@@ -63,14 +63,5 @@ func (m *Module) ImageType(t Type) Type {
 	return t
 }
 
-// Axes returns how many components give a place in one layer of the image:
-// for a cube, the three of a direction.
-func (i ImageInfo) Axes() int {
-	switch i.Dim {
-	case spirv.Dim1D, spirv.DimBuffer:
-		return 1
-	case spirv.Dim3D, spirv.DimCube:
-		return 3
-	}
-	return 2
-}
+// Axes returns how many components give a place in one layer of the image.
+func (i ImageInfo) Axes() int { return i.Dim.Axes() }

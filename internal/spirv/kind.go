@@ -100,3 +100,14 @@ func (k Kind) Format(value uint32) string {
 	}
 	return strings.Join(names, "|")
 }
+
+// Axes returns how many components give a place in one layer of an image: for a cube, the three of a direction.
+func (d Dim) Axes() int {
+	switch d {
+	case Dim1D, DimBuffer:
+		return 1
+	case Dim3D, DimCube:
+		return 3
+	}
+	return 2
+}

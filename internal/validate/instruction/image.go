@@ -81,15 +81,7 @@ func imageOf(t *inst) image {
 func (i image) hasLevels() bool { return i.dim <= spirv.DimCube }
 
 // axes returns the components of a coordinate within one layer.
-func (i image) axes() uint32 {
-	switch i.dim {
-	case spirv.Dim1D, spirv.DimBuffer:
-		return 1
-	case spirv.Dim3D, spirv.DimCube:
-		return 3
-	}
-	return 2
-}
+func (i image) axes() uint32 { return uint32(i.dim.Axes()) }
 
 // layers returns the components that a coordinate has for the layer.
 func (i image) layers() uint32 {
