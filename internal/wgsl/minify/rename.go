@@ -125,17 +125,10 @@ func (p *program) rename(isTaken func(string) bool) {
 	}
 }
 
-// assign gives the shortest names that are free to some symbols, which it may reorder.
+// assign gives the shortest names that are free to some symbols, which come in the order of declaration and which it may reorder.
 func (p *program) assign(ids []symbolID, names *nameSource, isInUse func(string) bool) {
 	if len(ids) > len(letters) { // otherwise the order of declaration compresses better
-		byUses := make([]uint64, len(ids))
-		for i, id := range ids {
-			byUses[i] = uint64(^uint32(p.symbols[id].uses))<<32 | uint64(id)
-		}
-		sorting.Ascending(byUses)
-		for i, key := range byUses {
-			ids[i] = symbolID(key)
-		}
+		sorting.Stable(ids, func(a, b symbolID) int { return p.symbols[b].uses - p.symbols[a].uses })
 	}
 	next := 0
 	for _, id := range ids {
