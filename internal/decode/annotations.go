@@ -149,7 +149,7 @@ func (d *Decoder) decoration(code spirv.Op, operands []uint32) ir.Decoration {
 	var parameters []ir.Attr
 	d.cursor.Start(enumerant.Parameters)
 	for rest := operands[1:]; len(rest) > 0; {
-		kind, size := d.next(rest)
+		kind, size := d.nextOperand(rest)
 		isID := kind.Info().Category == spirv.CategoryId
 		if isID != takesIDs {
 			d.failf("%s takes the form of OpDecorate that matches its operands", decoration.Kind)

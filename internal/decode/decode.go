@@ -28,11 +28,13 @@ type Decoder struct {
 	// largest is the size in words of the largest module for which memory was reserved.
 	largest int
 
-	at int // the first word of the current instruction
+	at   int // the first word of the current instruction
+	next int // the word after it, for Decoder.instructions
 	// op is the op being built. Its Block is where ops are appended, and its Loc comes from the current OpLine.
 	op      ir.OpState
 	args    []ir.Value // its operands
 	lits    []uint32
+	latest  ir.Op // the op that Decoder.instructions has made last
 	section section
 
 	ids         idTable

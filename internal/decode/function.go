@@ -23,6 +23,7 @@ type body struct {
 
 	regions []region // of all functions so far
 	region  regionIndex
+	isOpen  []bool // by scope
 	// reached says that the current block is reachable from the entry. orphaned says that no branch or merge
 	// instruction leads to it at all.
 	reached, orphaned bool
@@ -36,6 +37,7 @@ type body struct {
 func (b *body) reset() {
 	b.function, b.firstFunction, b.region = 0, 0, 0
 	b.regions = append(b.regions[:0], region{end: stillOpen})
+	b.isOpen = append(b.isOpen[:0], false, true)
 	b.regionOf.Reset(0)
 	b.escapes.reset()
 	b.spills.reset()
@@ -86,7 +88,7 @@ func (d *Decoder) function(operands []uint32) int {
 	}
 	d.clearOperands()
 	d.walk(spirv.OpFunction.Info().Operands[:1], operands[2:3], d.value)
-	function := d.add(spirv.OpFunction, typ, operands[1])
+	function := d.add(spirv.OpFunction, typ, operands[1], d.lits...)
 	if want := m.ReturnType(function); result != want {
 		d.failf("it returns %s, but its function type returns %s", m.TypeString(result), m.TypeString(want))
 	}
@@ -103,7 +105,8 @@ func (d *Decoder) function(operands []uint32) int {
 	d.parameters(b.start+1+len(operands), head)
 	if len(b.blocks) > 0 {
 		for _, at := range b.debugMarkers { // the IR has no place between blocks
-			d.instruction(d.read(at))
+			d.at = at
+			d.instruction()
 		}
 		d.linkPhis()
 		d.structure()
@@ -170,7 +173,7 @@ func (d *Decoder) scanBlocks(at int) (head, end int) {
 			d.need(operands, 1, 1)
 			d.m.TickAt(uint32(at))
 			e := d.newEntry(operands[0])
-			e.kind, e.handle, e.region = isLabel, uint32(len(b.blocks)), regionIndex(len(b.regions))
+			e.kind, e.handle = isLabel, uint32(len(b.blocks))
 			b.blocks = append(b.blocks, block{label: int32(at), firstPhi: int32(len(b.phis)), endPhi: int32(len(b.phis))})
 			current = &b.blocks[len(b.blocks)-1]
 		case current == nil:
@@ -222,17 +225,17 @@ func (d *Decoder) isDebugMarker(at int) bool {
 }
 
 // isBlock reports whether an id is a label of the current function.
-func (d *Decoder) isBlock(e *idEntry) bool {
-	return e.kind == isLabel && d.body.regions[e.region].op == d.body.function
+func (d *Decoder) isBlock(id uint32) bool {
+	e, blocks := d.entry(id), d.body.blocks
+	return e.kind == isLabel && int(e.handle) < len(blocks) && d.words[blocks[e.handle].label+1] == id
 }
 
 // blockOf returns the block of the current function that a label operand names.
 func (d *Decoder) blockOf(id uint32) blockIndex {
-	e := d.entry(id)
-	if !d.isBlock(e) {
+	if !d.isBlock(id) {
 		d.failf("%s is no block of this function", d.describeID(id))
 	}
-	return blockIndex(e.handle)
+	return blockIndex(d.entry(id).handle)
 }
 
 // linkPhis lists each incoming value of each phi under its predecessor block.
@@ -263,8 +266,10 @@ func (d *Decoder) blockInstructions(b *block) {
 		code, operands := d.read(at)
 		at += 1 + len(operands)
 		switch f := d.layoutOf(code); {
-		case f.role == ordinary, f.role == declaresVariable:
-			d.instructionWithLayout(f, code, operands)
+		case f.role == ordinary && phis == 0:
+			at = d.instructions(end)
+		case f.role == ordinary:
+			d.instruction()
 		case code == spirv.OpPhi:
 			phis--
 			continue
@@ -284,6 +289,6 @@ func (d *Decoder) blockInstructions(b *block) {
 
 // undef moves an OpUndef out of its function, so that it is visible everywhere.
 func (d *Decoder) undef(operands []uint32) {
-	d.m.Place(d.instruction(spirv.OpUndef, operands), d.m.Body(), d.body.firstFunction)
-	d.entry(operands[1]).region = 0
+	d.m.Place(d.instruction(), d.m.Body(), d.body.firstFunction)
+	d.entry(operands[1]).scope = regionIndex(0).scope()
 }

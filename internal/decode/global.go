@@ -20,7 +20,7 @@ func (d *Decoder) globals() {
 		code, operands := d.read(at)
 		at += 1 + len(operands)
 		f := d.layoutOf(code)
-		if f.section != d.section && (f.role != declaresVariable || d.section != declarations) {
+		if f.section != d.section && (code != spirv.OpVariable || d.section != declarations) {
 			d.enterSection(f.section)
 		}
 		switch f.role {
@@ -29,8 +29,12 @@ func (d *Decoder) globals() {
 		case declaresType:
 			d.m.Tick()
 			d.declareType(code, operands)
-		case declaresVariable:
-			d.instructionWithLayout(f, spirv.OpGlobalVariable, operands)
+		case ordinary:
+			if code == spirv.OpVariable {
+				f.code = spirv.OpGlobalVariable
+			}
+			d.instruction()
+			f.code = code
 		case declaresScalar:
 			d.scalarConstant(code, operands)
 		default:
@@ -50,7 +54,7 @@ func (d *Decoder) global(code spirv.Op, operands []uint32) int {
 	case spirv.OpCapability, spirv.OpExtension, spirv.OpMemoryModel:
 		d.requirement(code, operands)
 	case spirv.OpExtInstImport:
-		d.importSet(operands)
+		d.importSet()
 	case spirv.OpEntryPoint, spirv.OpExecutionMode, spirv.OpExecutionModeId, spirv.OpConditionalEntryPointINTEL,
 		spirv.OpConditionalCapabilityINTEL, spirv.OpConditionalExtensionINTEL, spirv.OpGraphEntryPointARM:
 		d.clearOperands()
@@ -58,7 +62,7 @@ func (d *Decoder) global(code spirv.Op, operands []uint32) int {
 	case spirv.OpLine, spirv.OpNoLine:
 		d.line(code, operands)
 	default:
-		d.instruction(code, operands)
+		d.instruction()
 	}
 	return next
 }
@@ -109,8 +113,8 @@ func (d *Decoder) requirement(code spirv.Op, operands []uint32) {
 	}
 }
 
-func (d *Decoder) importSet(operands []uint32) {
-	op := d.instruction(spirv.OpExtInstImport, operands)
+func (d *Decoder) importSet() {
+	op := d.instruction()
 	name := string(spirv.AppendText(make([]byte, 0, 32), d.m.Lits(op)))
 	imported := importedSet{spirv.ImportedSet(name), spirv.IsNonSemantic(name)}
 	if imported == (importedSet{}) {
@@ -122,7 +126,6 @@ func (d *Decoder) importSet(operands []uint32) {
 func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
 	d.need(operands, 2, len(operands))
 	typ, id, bits := d.typeOf(operands[0]), operands[1], operands[2:]
-	d.clearOperands()
 	info := d.m.Info(typ)
 	if code == spirv.OpConstant || code == spirv.OpSpecConstant {
 		if info.Kind != ir.KindInt && info.Kind != ir.KindFloat {
@@ -130,8 +133,7 @@ func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
 		}
 		size := int((uint64(info.Width) + 31) / 32)
 		d.need(bits, size, size)
-		d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
-		d.addResult(bits)
+		d.add(code, typ, id, bits...)
 		return
 	}
 
@@ -139,21 +141,21 @@ func (d *Decoder) scalarConstant(code spirv.Op, operands []uint32) {
 		d.failf("its type is %s, not a boolean", d.m.TypeString(typ))
 	}
 	d.need(bits, 0, 0)
-	d.lits = append(d.lits, 0)
+	var bit uint32
 	if code == spirv.OpConstantTrue || code == spirv.OpSpecConstantTrue {
-		d.lits[0] = 1
+		bit = 1
 	}
 	if code == spirv.OpConstantTrue || code == spirv.OpConstantFalse {
-		d.add(spirv.OpConstant, typ, id)
+		d.add(spirv.OpConstant, typ, id, bit)
 	} else {
-		d.add(spirv.OpSpecConstant, typ, id)
+		d.add(spirv.OpSpecConstant, typ, id, bit)
 	}
 }
 
 // graph decodes an OpGraphARM into an op with one block, and returns the word after its end.
 func (d *Decoder) graph(operands []uint32) int {
 	start := d.at
-	d.op.Block = d.m.AddBlock(d.instruction(spirv.OpGraphARM, operands))
+	d.op.Block = d.m.AddBlock(d.instruction())
 	for at := start + 1 + len(operands); at < len(d.words); at += 1 + len(operands) {
 		var code spirv.Op
 		if code, operands = d.read(at); code == spirv.OpGraphEndARM {
@@ -163,7 +165,7 @@ func (d *Decoder) graph(operands []uint32) int {
 		if code != spirv.OpGraphInputARM && code != spirv.OpGraphSetOutputARM && code != spirv.OpExtInst && code != spirv.OpCompositeExtract {
 			d.failf("it cannot be in a graph")
 		}
-		d.instruction(code, operands)
+		d.instruction()
 	}
 	d.at = start
 	d.failf("the module is cut short: OpGraphEndARM is missing")

@@ -27,7 +27,7 @@ type idEntry struct {
 	used           bool   // of a type
 	depth          uint16 // of a type: how deeply types nest in it
 	handle         uint32 // an ir.Value, an ir.Type, or an index of body.blocks
-	region         regionIndex
+	scope          scope
 	lastAnnotation annotationIndex
 }
 
@@ -121,7 +121,7 @@ func (d *Decoder) define(id uint32, v ir.Value) {
 }
 
 func (d *Decoder) bind(e *idEntry, v ir.Value) {
-	e.kind, e.handle, e.region = isValue, uint32(v), d.body.region
+	e.kind, e.handle, e.scope = isValue, uint32(v), d.body.region.scope()
 	if e.lastAnnotation != 0 {
 		d.annotate(v, e)
 	}
@@ -131,7 +131,7 @@ func (d *Decoder) bind(e *idEntry, v ir.Value) {
 func (d *Decoder) value(id uint32) ir.Value {
 	switch e := d.entry(id); e.kind {
 	case isValue:
-		if d.body.regions[e.region].isOpen() {
+		if d.body.isOpen[e.scope] {
 			return ir.Value(e.handle)
 		}
 		return d.escape(id, ir.Value(e.handle))

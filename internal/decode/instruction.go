@@ -6,46 +6,99 @@ import (
 	"github.com/spvkit/spvkit/internal/words"
 )
 
-// instruction decodes, by the grammar alone, an instruction that becomes one op.
-func (d *Decoder) instruction(code spirv.Op, operands []uint32) ir.Op {
-	return d.instructionWithLayout(d.layoutOf(code), code, operands)
+// instruction decodes, by the grammar alone, the current instruction, which becomes one op.
+func (d *Decoder) instruction() ir.Op {
+	d.layoutOf(words.Op(d.words[d.at]))
+	d.instructions(d.at)
+	return d.latest
 }
 
-// instructionWithLayout is instruction for a caller that has the layout already. The op gets the given code,
-// which may differ from the layout's.
-func (d *Decoder) instructionWithLayout(f *opLayout, code spirv.Op, operands []uint32) ir.Op {
-	op := &d.op
-	op.Code, op.Type, op.ID, op.Pos = code, 0, 0, words.Pos(d.at)
+// instructions decodes the current instruction, which has a layout and becomes one op, and the ordinary ones that follow it
+// short of the word end. It returns the word after them.
+func (d *Decoder) instructions(end int) int {
+	for f := &d.layouts[words.Op(d.words[d.at])]; ; {
+		if lits := d.readByLayout(f); lits < 0 {
+			d.readByGrammar(f)
+		} else if lits < d.next {
+			d.op.Lits = d.m.ListLits(d.words[lits:d.next])
+		}
+		if id := d.op.ID; f.head == 0 {
+			d.latest = d.m.Make(&d.op)
+		} else if uint(id) < uint(len(d.ids.dense)) && d.ids.dense[id].kind == undefined {
+			e := &d.ids.dense[id]
+			d.latest = d.m.Make(&d.op)
+			d.bind(e, d.latest)
+		} else {
+			d.latest = d.addResult()
+		}
+
+		if d.next >= end {
+			return d.next
+		}
+		if f = &d.layouts[words.Op(d.words[d.next])]; f.role != ordinary {
+			return d.next
+		}
+		d.at = d.next
+	}
+}
+
+// readByLayout fills d.op from the current instruction, if its layout describes it and its ids are at hand. It returns
+// the word at which the literals start, or -1 if it takes more than that.
+//
+// Most of a module passes through here. A call or a slice of the words would double its cost.
+func (d *Decoder) readByLayout(f *opLayout) (lits int) {
+	code, at, op := d.words, d.at, &d.op
+	start, next := at+int(f.start), at+words.Size(code[at])
+	d.next, op.Code, op.Type, op.ID, op.Pos, op.Lits = next, f.code, 0, 0, words.Pos(at), 0
+	lits = f.leadingIDs(code, start, next)
+	room, entries, count := d.m.ArgRoom(), d.ids.dense, uint(lits-start)
+	if count > ir.RoomForArgs || room == nil {
+		return -1
+	}
+	if f.head > 0 {
+		op.ID = code[start-1]
+	}
+	if f.head > 1 {
+		id := uint(code[at+1])
+		if id >= uint(len(entries)) || entries[id].kind != isType {
+			return -1
+		}
+		entries[id].used, op.Type = true, ir.Type(entries[id].handle)
+	}
+	for i := range count {
+		id := uint(code[start+int(i)])
+		if id >= uint(len(entries)) || !d.body.isOpen[entries[id].scope] {
+			return -1
+		}
+		room[i] = ir.Value(entries[id].handle)
+	}
+	op.Args = d.m.TakeArgs(int(count))
+	return lits
+}
+
+// readByGrammar fills d.op from the current instruction, whatever that is.
+func (d *Decoder) readByGrammar(f *opLayout) {
+	code, operands := d.read(d.at)
 	d.need(operands, int(f.head), len(operands))
-	switch f.head {
-	case 2:
-		op.Type, op.ID = d.typeOf(operands[0]), operands[1]
-	case 1:
-		op.ID = operands[0]
+	if f.head > 0 {
+		d.op.ID = operands[f.head-1]
 	}
-	operands = operands[f.head:]
-
+	if f.head > 1 {
+		d.op.Type = d.typeOf(operands[0])
+	}
 	d.clearOperands()
-	var lits []uint32
-	if ids := f.leadingIDs(operands); ids < 0 {
-		d.irregular(f.code, operands)
-		lits = d.lits
-	} else {
-		d.values(operands[:ids])
-		lits = operands[ids:]
+	switch operands = operands[f.head:]; {
+	case code == spirv.OpFunctionCall && len(operands) > 0:
+		d.args = append(d.args, d.forwardReference(operands[0]))
+		d.values(operands[1:])
+	case code == spirv.OpExtInst, code == spirv.OpExtInstWithForwardRefsKHR:
+		d.op.Code = d.extended(code, operands)
+	default:
+		if d.operands(code, operands); code == spirv.OpCopyLogical && d.joinsTwins(operands) {
+			d.op.Code = spirv.OpCopyObject
+		}
 	}
-	if f.head == 0 {
-		return d.m.Make(op, d.args, lits)
-	}
-	if code == spirv.OpCopyLogical && d.joinsTwins(operands) {
-		op.Code = spirv.OpCopyObject
-	}
-	return d.addResult(lits)
-}
-
-// joinsTwins reports whether the operand and the result of the current instruction have two types that are declared alike, and so are one in the IR.
-func (d *Decoder) joinsTwins(operands []uint32) bool {
-	return len(d.args) == 1 && d.m.Type(d.args[0]) == d.op.Type && d.words[d.definition(operands[0])+1] != d.words[d.at+1]
+	d.op.Args, d.op.Lits = d.m.ListArgs(d.args), d.m.ListLits(d.lits)
 }
 
 func (d *Decoder) clearOperands() {
@@ -53,52 +106,50 @@ func (d *Decoder) clearOperands() {
 	d.lits = d.lits[:0]
 }
 
-// irregular decodes operands that the layout alone does not describe.
-func (d *Decoder) irregular(code spirv.Op, operands []uint32) {
-	switch {
-	case code == spirv.OpFunctionCall && len(operands) > 0:
-		d.args = append(d.args, d.forwardReference(operands[0]))
-		d.values(operands[1:])
-	case code == spirv.OpExtInst, code == spirv.OpExtInstWithForwardRefsKHR:
-		d.op.Code = d.extended(code, operands)
-	default:
-		d.operands(code, operands)
-	}
+// joinsTwins reports whether the operand and the result of the current instruction have two types that are declared alike, and so are one in the IR.
+func (d *Decoder) joinsTwins(operands []uint32) bool {
+	return len(d.args) == 1 && d.m.Type(d.args[0]) == d.op.Type && d.words[d.definition(operands[0])+1] != d.words[d.at+1]
 }
 
-// add appends an op with d.args and d.lits that defines an id.
-func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32) ir.Op {
-	d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
-	return d.addResult(d.lits)
+// add appends an op without Args that defines an id.
+func (d *Decoder) add(code spirv.Op, typ ir.Type, id uint32, lits ...uint32) ir.Op {
+	d.describeOp(code, typ, id, nil, lits)
+	return d.addResult()
+}
+
+// describeOp fills d.op for the current instruction.
+func (d *Decoder) describeOp(code spirv.Op, typ ir.Type, id uint32, args []ir.Value, lits []uint32) {
+	op := &d.op
+	op.Code, op.Type, op.ID, op.Pos, op.Args, op.Lits = code, typ, id, words.Pos(d.at), d.m.ListArgs(args), d.m.ListLits(lits)
 }
 
 // addResult creates d.op, and binds its result id to it.
-func (d *Decoder) addResult(lits []uint32) (op ir.Op) {
+func (d *Decoder) addResult() (op ir.Op) {
 	e := d.entry(d.op.ID)
 	if e.kind == undefined {
-		op = d.m.Make(&d.op, d.args, lits)
+		op = d.m.Make(&d.op)
 	} else {
-		op = d.resolveForwardReference(e, lits)
+		op = d.resolveForwardReference(e)
 	}
 	d.bind(e, op)
 	return op
 }
 
 // resolveForwardReference turns the OpUnresolved that stood for the id of d.op into that op.
-func (d *Decoder) resolveForwardReference(e *idEntry, lits []uint32) ir.Op {
+func (d *Decoder) resolveForwardReference(e *idEntry) ir.Op {
 	if e.kind != forwardValue || d.body.function != 0 {
 		d.failRedefined(d.op.ID)
 	}
 	op := d.place(ir.Op(e.handle))
-	d.m.Rewrite(op, d.op.Code, d.op.Type, d.args, lits)
+	d.m.Remake(op, &d.op)
 	d.m.Append(d.op.Block, op)
 	return op
 }
 
 // append adds an op with d.args and d.lits to the current block.
 func (d *Decoder) append(code spirv.Op, typ ir.Type, id uint32) ir.Op {
-	d.op.Code, d.op.Type, d.op.ID, d.op.Pos = code, typ, id, words.Pos(d.at)
-	return d.m.Make(&d.op, d.args, d.lits)
+	d.describeOp(code, typ, id, d.args, d.lits)
+	return d.m.Make(&d.op)
 }
 
 // extended decodes the operands of an OpExtInst, and returns the code that it gets.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
+	"github.com/spvkit/spvkit/internal/words"
 )
 
 // opLayout summarizes the grammar of an instruction, so that most can be decoded without walking their
@@ -13,10 +14,13 @@ type opLayout struct {
 	code    spirv.Op
 	role    role
 	section section
+	start   uint8 // the first word after the result
 	head    uint8 // how many words the result type and the result id take
 	ids     uint8 // how many required ids follow those
-	tail    tail
-	enum    spirv.Kind // the kind of the operand after those ids, if no required one follows it
+	// Fewer than spare operands may follow those without a check: the first moreIDs of them are ids, and the rest literals.
+	// If the grammar requires one, spare is zero.
+	spare, moreIDs uint16
+	enum           spirv.Kind // the kind of the operand after those ids, if no required one follows it
 }
 
 // role says which part of the decoder takes an instruction.
@@ -25,33 +29,19 @@ type role uint8
 const (
 	unclassified role = iota
 	ordinary          // it may be anywhere in a block, and becomes one op there
-	declaresVariable
 	declaresType
 	declaresScalar
 	annotates
 	special
 )
 
-// tail says what may follow the leading ids.
-type tail uint8
-
-const (
-	optionalTail tail = iota // nothing, or what only the grammar can tell
-	idsTail
-	literalsTail
-	requiredTail
-)
-
-// leadingIDs returns how many of the operands after the result are ids, provided that the rest are literals
-// which need no further check. Otherwise it returns -1.
-func (f *opLayout) leadingIDs(operands []uint32) int {
-	switch ids := int(f.ids); {
-	case len(operands) < ids:
-	case len(operands) == ids && f.tail != requiredTail, f.tail == literalsTail:
-		return ids
-	case f.tail == idsTail:
-		return len(operands)
-	case len(operands) == ids+1 && f.enum.StandsAlone(operands[ids]):
+// leadingIDs returns where the ids end among the operands code[start:end], which follow the result, provided that the
+// rest are literals which need no further check. Otherwise it returns -1.
+func (f *opLayout) leadingIDs(code []uint32, start, end int) int {
+	switch ids := start + int(f.ids); {
+	case uint(end-ids) < uint(f.spare):
+		return min(end, ids+int(f.moreIDs))
+	case end == ids+1 && f.enum.StandsAlone(code[ids]):
 		return ids
 	}
 	return -1
@@ -76,16 +66,17 @@ func (d *Decoder) computeLayout(code spirv.Op) {
 	} else if info.HasResult {
 		f.head = 1
 	}
+	f.start = 1 + f.head
 	switch rest := info.Operands[f.ids:]; {
-	case code == spirv.OpFunctionCall: // its callee may come later
-		f.tail = requiredTail
+	case code == spirv.OpFunctionCall, code == spirv.OpCopyLogical: // see Decoder.readByGrammar
 	case len(rest) == 0 || rest[0].Quantifier == spirv.Optional:
+		f.spare = 1
 	case rest[0].Quantifier == spirv.Variadic && rest[0].Kind == spirv.KindIdRef:
-		f.tail = idsTail
+		f.spare, f.moreIDs = words.MaxSize, words.MaxSize
 	case rest[0].Quantifier == spirv.Variadic && rest[0].Kind == spirv.KindLiteralInteger:
-		f.tail = literalsTail
+		f.spare = words.MaxSize
 	default:
-		if f.tail = requiredTail; len(rest) == 1 || rest[1].Quantifier != spirv.One {
+		if len(rest) == 1 || rest[1].Quantifier != spirv.One {
 			f.enum = rest[0].Kind
 		}
 	}
@@ -94,7 +85,7 @@ func (d *Decoder) computeLayout(code spirv.Op) {
 func roleOf(code spirv.Op) role {
 	switch code {
 	case spirv.OpVariable:
-		return declaresVariable
+		return ordinary
 	case spirv.OpConstant, spirv.OpSpecConstant, spirv.OpConstantTrue, spirv.OpConstantFalse, spirv.OpSpecConstantTrue, spirv.OpSpecConstantFalse:
 		return declaresScalar
 	case spirv.OpLine, spirv.OpNoLine, spirv.OpUndef, spirv.OpDecorationGroup, spirv.OpFunctionParameter, spirv.OpFunctionEnd,

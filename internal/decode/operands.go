@@ -16,7 +16,7 @@ func (d *Decoder) values(ids []uint32) {
 // operands appends the operands of an instruction to d.args and d.lits.
 func (d *Decoder) operands(code spirv.Op, operands []uint32) {
 	f := d.layoutOf(code)
-	switch ids := f.leadingIDs(operands); {
+	switch ids := f.leadingIDs(operands, 0, len(operands)); {
 	case ids >= 0:
 		d.values(operands[:ids])
 		d.lits = append(d.lits, operands[ids:]...)
@@ -58,7 +58,7 @@ func (d *Decoder) walk(shape []spirv.Operand, operands []uint32, value func(id u
 func (d *Decoder) followCursor(shape []spirv.Operand, operands []uint32, value func(id uint32) ir.Value) {
 	d.cursor.Start(shape)
 	for len(operands) > 0 {
-		kind, size := d.next(operands)
+		kind, size := d.nextOperand(operands)
 		if kind.Info().Category == spirv.CategoryId {
 			v := value(operands[0])
 			d.args = append(d.args, v)
@@ -70,8 +70,8 @@ func (d *Decoder) followCursor(shape []spirv.Operand, operands []uint32, value f
 	d.finish()
 }
 
-// next checks the operand at the cursor, and returns its kind and its size in words.
-func (d *Decoder) next(operands []uint32) (spirv.Kind, int) {
+// nextOperand checks the operand at the cursor, and returns its kind and its size in words.
+func (d *Decoder) nextOperand(operands []uint32) (spirv.Kind, int) {
 	kind := d.cursor.Next()
 	switch kind {
 	case spirv.KindNone:

@@ -36,6 +36,11 @@ type region struct {
 	continueFrom ir.Op
 }
 
+// A scope is the region of a value, plus one. Zero is that of every other id, and is never open.
+type scope uint32
+
+func (r regionIndex) scope() scope { return scope(r + 1) }
+
 func (r *region) isOpen() bool { return r.end == stillOpen }
 
 func (d *Decoder) openRegion(op ir.Op) regionIndex {
@@ -49,6 +54,7 @@ func (d *Decoder) openRegion(op ir.Op) regionIndex {
 		ancestor = far.ancestor
 	}
 	b.regions = append(b.regions, region{op: op, parent: b.region, end: stillOpen, depth: depth, ancestor: ancestor, outermost: index})
+	b.isOpen = append(b.isOpen, true)
 	b.regionOf.Set(op, index)
 	b.region = index
 	return index
@@ -57,6 +63,7 @@ func (d *Decoder) openRegion(op ir.Op) regionIndex {
 func (d *Decoder) closeRegion() {
 	b := &d.body
 	r := &b.regions[b.region]
+	b.isOpen[b.region.scope()] = false
 	r.end, b.region = regionIndex(len(b.regions)), r.parent
 	b.regions[r.parent].outermost = min(b.regions[r.parent].outermost, r.outermost)
 }
@@ -101,7 +108,7 @@ func (d *Decoder) markMentioned() (left bool) {
 		if b := &blocks[i]; b.target == 0 {
 			left = true
 			for _, id := range d.words[cmp.Or(b.merge, b.terminator) : int(b.terminator)+words.Size(d.words[b.terminator])] {
-				if id < d.ids.bound && d.isBlock(d.entry(id)) {
+				if id < d.ids.bound && d.isBlock(id) {
 					blocks[d.entry(id).handle].mentioned = true
 				}
 			}

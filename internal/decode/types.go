@@ -295,7 +295,7 @@ func (d *Decoder) otherShape(code spirv.Op, operands []uint32) ir.TypeInfo {
 	var params []ir.Attr
 	d.cursor.Start(code.Info().Operands)
 	for len(operands) > 0 {
-		kind, size := d.next(operands)
+		kind, size := d.nextOperand(operands)
 		param := m.IntAttr(0, uint64(operands[0]))
 		if kind == spirv.KindLiteralString {
 			text, _ := spirv.DecodeString(operands)

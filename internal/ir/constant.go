@@ -93,8 +93,8 @@ func (m *Module) SetBits(v Value, bits uint64) {
 func (m *Module) ScalarBits(v Value) (uint64, bool) {
 	switch n := &m.nodes[v]; n.code {
 	case spirv.OpConstant:
-		if (n.typ == U32 || n.typ == S32 || n.typ == F32) && n.has&hasLits != 0 {
-			return uint64(m.literals[m.details[v].lits.start]), true
+		if (n.typ == U32 || n.typ == S32 || n.typ == F32) && n.lits != 0 {
+			return uint64(m.literals[n.lits+1]), true
 		}
 		return m.Bits(v), true
 	case spirv.OpConstantNull:

@@ -116,14 +116,14 @@ func (m *Module) Reset() {
 	m.extras = append(m.extras[:0], extra{})
 	m.structures = append(m.structures[:0], structure{})
 	m.blocks = append(m.blocks[:0], block{})
-	m.operands = append(m.operands[:0], 0)
+	m.operands, m.literals = append(m.operands[:0], 0), append(m.literals[:0], 0)
 	if len(m.types) == 0 {
 		m.types = append(Grow(m.types, 64), predeclared[:]...)
 	}
 	m.types, m.pointers = m.types[:FirstDeclared], Zeroed(m.pointers, int(FirstDeclared))
 	m.attrs = append(m.attrs[:0], AttrInfo{})
 
-	m.headers, m.values, m.literals, m.successors = m.headers[:0], m.values[:0], m.literals[:0], m.successors[:0]
+	m.headers, m.values, m.successors = m.headers[:0], m.values[:0], m.successors[:0]
 	m.decorations, m.namedAttrs, m.attrLists = m.decorations[:0], m.namedAttrs[:0], m.attrLists[:0]
 	m.structs, m.members, m.typeLists = m.structs[:0], m.members[:0], m.typeLists[:0]
 

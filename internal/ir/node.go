@@ -13,27 +13,27 @@ type node struct {
 	prev, next Op // for an OpResult, prev is the op that gives it
 	args       span
 	first      Value  // a copy of its first Arg, which is read most often
-	opcodeSlot uint32 // its position in the opcode index
+	lits       uint32 // where Module.literals has their number, and then them; zero if there are none
 }
 
 // detail holds the other fields of an op.
 type detail struct {
-	block     Block
-	lits      span
-	structure uint32 // an index of Module.structures; for an OpArgument or an OpResult, its own index
-	extra     uint32
-	pos       diag.Pos
-	loc       Attr
-	id        uint32
+	structure  uint32 // an index of Module.structures; for an OpArgument or an OpResult, its own index
+	extra      uint32
+	block      Block
+	loc        Attr
+	pos        diag.Pos
+	id         uint32
+	opcodeSlot uint32 // once it isRecoded, its position in the opcode index
 }
 
 // detailFlags says which optional fields an op has, so that most queries need not read its detail.
 type detailFlags uint8
 
 const (
-	hasLits detailFlags = 1 << iota
-	hasStructure
+	hasStructure detailFlags = 1 << iota
 	hasExtra
+	isRecoded // its opcode has changed
 )
 
 // structure holds the region, results and successors of an op. Most ops have none.

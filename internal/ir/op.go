@@ -22,7 +22,7 @@ func (m *Module) Code(op Op) spirv.Op { return m.nodes[op].code }
 // SetCode changes which instruction op is.
 func (m *Module) SetCode(op Op, code spirv.Op) {
 	if n := &m.nodes[op]; n.code != code {
-		n.code, n.opcodeSlot = code, m.opcodes.add(code, op)
+		n.code, n.has, m.details[op].opcodeSlot = code, n.has|isRecoded, m.opcodes.add(code, op)
 	}
 }
 
@@ -72,28 +72,21 @@ func (m *Module) SetArgs(op Op, args ...Value) {
 }
 
 // Lits returns the words of the operands of op that are not ids.
-func (m *Module) Lits(op Op) []uint32 { return view(m.literals, m.details[op].lits) }
+func (m *Module) Lits(op Op) []uint32 { return m.LitsOf(m.Node(op)) }
 
 // Lit returns the literal word at index i, or zero if op has fewer.
 func (m *Module) Lit(op Op, i int) uint32 {
-	if s := m.details[op].lits; uint32(i) < s.size {
-		return m.literals[s.start+uint32(i)]
+	if at := m.nodes[op].lits; uint32(i) < m.literals[at] {
+		return m.literals[at+1+uint32(i)]
 	}
 	return 0
 }
 
 // SetLit changes the literal word at index i.
-func (m *Module) SetLit(op Op, i int, word uint32) { m.literals[m.details[op].lits.slot(i)] = word }
+func (m *Module) SetLit(op Op, i int, word uint32) { m.Lits(op)[i] = word }
 
 // SetLits replaces all literal words of op.
-func (m *Module) SetLits(op Op, lits ...uint32) {
-	m.literals = Grow(m.literals, len(lits))
-	m.details[op].lits = storeFew(&m.literals, lits)
-	n := &m.nodes[op]
-	if n.has &^= hasLits; len(lits) > 0 {
-		n.has |= hasLits
-	}
-}
+func (m *Module) SetLits(op Op, lits ...uint32) { m.nodes[op].lits = uint32(m.ListLits(lits)) }
 
 // Results returns the results of an OpSelection, OpLoop, OpFuncCall or OpForeign.
 func (m *Module) Results(op Op) []Value {
@@ -168,4 +161,4 @@ func (m *Module) ID(v Value) uint32 { return m.details[v].id }
 func (m *Module) SetID(v Value, id uint32) { m.details[v].id = id }
 
 // HasLits reports whether op has operands that are not ids.
-func (m *Module) HasLits(op Op) bool { return m.nodes[op].has&hasLits != 0 }
+func (m *Module) HasLits(op Op) bool { return m.nodes[op].lits != 0 }

@@ -48,6 +48,11 @@ func (c *opcodeIndex) addInRoom(list *[]Op, code spirv.Op, op Op) uint32 {
 	return uint32(n)
 }
 
+// isListedAt reports whether a position in the list for the opcode of op is its latest there.
+func (m *Module) isListedAt(op Op, position int) bool {
+	return m.nodes[op].has&isRecoded == 0 || m.details[op].opcodeSlot == uint32(position)
+}
+
 // Codes returns each opcode that any op of m has ever had.
 func (m *Module) Codes() []spirv.Op { return m.opcodes.codes[:m.opcodes.count:m.opcodes.count] }
 
@@ -71,7 +76,7 @@ func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 	return func(yield func(Op) bool) {
 		for i, op := range m.opcodes.lists[code] {
 			m.TickAt(uint32(op))
-			if n := &m.nodes[op]; n.opcodeSlot == uint32(i) && n.code == code && !yield(op) {
+			if n := &m.nodes[op]; n.code == code && m.isListedAt(op, i) && !yield(op) {
 				return
 			}
 		}
@@ -84,7 +89,7 @@ func (m *Module) AppendByFirstType(ops []Op, code spirv.Op, marked []bool) []Op 
 	list, nodes, count := m.opcodes.lists[code], m.nodes, len(ops)
 	ops = Grow(ops, len(list))[:count+len(list)]
 	for i, op := range list {
-		if n := &nodes[op]; marked[nodes[n.first].typ] && n.opcodeSlot == uint32(i) && n.code == code {
+		if n := &nodes[op]; marked[nodes[n.first].typ] && n.code == code && m.isListedAt(op, i) {
 			ops[count] = op
 			count++
 		}

@@ -21,7 +21,7 @@ func (m *Module) MakeCopy(op Op, v Value) {
 	m.SetArg(op, 0, v)
 	n := &m.nodes[op]
 	m.releaseOperands(span{n.args.start + 1, n.args.size - 1})
-	n.args.size, n.has, m.details[op].lits = 1, n.has&^hasLits, span{}
+	n.args.size, n.lits = 1, 0
 }
 
 // ReplaceOperands replaces every operand that has an entry in a table, by value, with that entry.
@@ -75,11 +75,11 @@ var takesNoLaterPointer = CodeSet{
 
 // MayHaveLits reports whether an op that has or had an opcode has operands that are not ids.
 func (m *Module) MayHaveLits(code spirv.Op) bool {
-	var all detailFlags
+	var all uint32
 	for nodes, list, i := m.nodes, m.opcodes.lists[code], 0; i < len(list); i++ {
-		all |= nodes[list[i]].has
+		all |= nodes[list[i]].lits
 	}
-	return all&hasLits != 0
+	return all != 0
 }
 
 // CountUses returns, by value, how many operands hold it: 0, 1, or 2 for more. Edges that are gone may still
@@ -133,3 +133,11 @@ func (n *Node) MayBeNamed() bool { return n.has&hasExtra != 0 }
 
 // ArgsOf is Args for a view.
 func (m *Module) ArgsOf(n *Node) []Value { return view(m.operands, n.args) }
+
+// LitsOf is Lits for a view.
+func (m *Module) LitsOf(n *Node) []uint32 {
+	return view(m.literals, span{n.lits + 1, m.literals[n.lits]})
+}
+
+// HasLits is Module.HasLits.
+func (n *Node) HasLits() bool { return n.lits != 0 }
