@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"github.com/spvkit/spvkit/internal/ir"
-	"github.com/spvkit/spvkit/internal/sorting"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -19,7 +18,6 @@ type CallGraph struct {
 	lists []ir.Op // the pool of the nodes' lists
 	// isNode marks the functions and global variables, once a function has been read.
 	isNode []bool
-	calls  []uint64 // scratch
 
 	stack     []ir.Op // of Tarjan's algorithm
 	postorder []ir.Op
@@ -51,6 +49,14 @@ func (g *CallGraph) Reset(m *ir.Module) {
 	g.nodes, g.lists, g.isNode, g.postorder = ir.Zeroed(g.nodes, 1), g.lists[:0], g.isNode[:0], g.postorder[:0]
 }
 
+// Rewind has Reach start afresh, on a module that is the one of the last Reset, or a clone of it.
+func (g *CallGraph) Rewind(m *ir.Module) {
+	for _, function := range g.postorder {
+		g.node(function).number = 0
+	}
+	g.m, g.visits, g.postorder = m, 0, g.postorder[:0]
+}
+
 // node returns the record of a function or a global variable. It holds until the next call.
 func (g *CallGraph) node(op ir.Op) *graphNode {
 	if i := g.index.Get(op); i != 0 {
@@ -76,26 +82,6 @@ func (g *CallGraph) Refer(function, target ir.Op) {
 	if g.firstSight(target) {
 		g.lists = append(ir.Grow(g.lists, 1), target)
 		g.node(function).references.end++
-	}
-}
-
-// RecordCalls gives each function of the direct form its callees as its only references. That reads no other ops.
-func (g *CallGraph) RecordCalls() {
-	m := g.m
-	for function := range m.Each(spirv.OpFunction) {
-		g.Record(function)
-	}
-	g.calls = g.calls[:0]
-	for call := range m.Each(spirv.OpFunctionCall) {
-		g.calls = append(g.calls, uint64(m.Function(call))<<32|uint64(call))
-	}
-	sorting.Ascending(g.calls)
-	for i, key := range g.calls {
-		caller := ir.Op(key >> 32)
-		if i == 0 || g.calls[i-1]>>32 != key>>32 {
-			g.Record(caller)
-		}
-		g.Refer(caller, m.Arg(ir.Op(key), 0))
 	}
 }
 

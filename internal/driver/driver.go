@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/input"
 	"github.com/spvkit/spvkit/internal/ir"
@@ -114,6 +115,9 @@ func Verify(j *Job) error {
 	}
 	return fault
 }
+
+// CallGraph returns what Verify has found each function to refer to. It holds until the module changes.
+func (j *Job) CallGraph() *analysis.CallGraph { return j.verifier.CallGraph() }
 
 // Reports places diagnostics in the job's source.
 func (j *Job) Reports(list diag.List) []diag.Report { return j.Source.Reports(j.placed(list)) }

@@ -30,7 +30,6 @@ type Module struct {
 	structures []structure
 	blocks     []block
 	headers    []*Header
-	opcodes    opcodeIndex
 
 	operands    []Value
 	values      []Value
@@ -53,7 +52,8 @@ type Module struct {
 	constantIndex Index[Value]
 	key           []byte
 
-	uses useLists
+	uses    useLists
+	opcodes opcodeIndex // last, as it is large
 }
 
 // span is a range of one of the module's pools.

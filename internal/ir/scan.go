@@ -41,38 +41,6 @@ func (m *Module) ReplaceOperands(with []Value) {
 	}
 }
 
-// VisitPointerUses visits, in no order, each operand that holds a pointer which is marked at that time.
-// It goes through the pools and not the blocks, and needs no use lists. marked must have room for all values.
-func (m *Module) VisitPointerUses(marked []bool, visit func(user Op, pointer Value)) {
-	m.Ticks(len(m.nodes))
-	for op, nodes := 0, m.nodes; op < len(nodes); op++ {
-		n := &nodes[op]
-		if marked[n.first] {
-			visit(Op(op), n.first)
-		}
-		for i := uint32(1); i < n.args.size && !takesNoLaterPointer[n.code]; i++ {
-			if v := m.operands[n.args.start+i]; marked[v] {
-				visit(Op(op), v)
-			}
-		}
-	}
-	for _, code := range [...]spirv.Op{spirv.OpBranch, spirv.OpBranchConditional, spirv.OpSwitch} {
-		for op := range m.Each(code) {
-			for _, v := range m.Operands(op) {
-				if marked[v] {
-					visit(op, v)
-				}
-			}
-		}
-	}
-}
-
-// takesNoLaterPointer has the commonest instructions of which only the first operand can be a pointer, if the module is valid.
-var takesNoLaterPointer = CodeSet{
-	spirv.OpAccessChain: true, spirv.OpVectorShuffle: true, spirv.OpConstantComposite: true, spirv.OpDot: true,
-	spirv.OpFAdd: true, spirv.OpFSub: true, spirv.OpFMul: true, spirv.OpFDiv: true,
-}
-
 // MayHaveLits reports whether an op that has or had an opcode has operands that are not ids.
 func (m *Module) MayHaveLits(code spirv.Op) bool {
 	var all uint32
@@ -124,6 +92,15 @@ func (n *Node) After(op Op) Op {
 	}
 	return n.next
 }
+
+// NumArgs is Module.NumArgs.
+func (n *Node) NumArgs() int { return int(n.args.size) }
+
+// ArgOf returns the Arg at index i of a view, which must have it.
+func (m *Module) ArgOf(n *Node, i int) Value { return m.operands[int(n.args.start)+i] }
+
+// Next is Module.Next.
+func (n *Node) Next() Op { return n.next }
 
 // Prev is Module.Prev.
 func (n *Node) Prev() Op { return n.prev }

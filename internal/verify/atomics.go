@@ -15,7 +15,7 @@ var (
 	atomicStore    = rule{operands: []want{pointer, anything, anything, intScalar | floatScalar}, more: (*Verifier).atomic}
 	atomicExchange = rule{result: intScalar, operands: []want{pointer, anything, anything, anything, same, same}, more: (*Verifier).atomic}
 	controlBarrier = rule{more: (*Verifier).controlBarrier}
-	memoryBarrier  = rule{more: func(v *Verifier) { v.memoryScope(v.args[0]) }}
+	memoryBarrier  = rule{more: func(v *Verifier) { v.memoryScope(v.arg(0)) }}
 )
 
 const (
@@ -77,8 +77,8 @@ func (v *Verifier) memoryScope(arg ir.Value) {
 }
 
 func (v *Verifier) controlBarrier() {
-	v.memoryScope(v.args[1])
-	if !v.since(spirv.Version1_3) || v.strict() && v.hasScope(v.args[0], spirv.ScopeWorkgroup) {
+	v.memoryScope(v.arg(1))
+	if !v.since(spirv.Version1_3) || v.strict() && v.hasScope(v.arg(0), spirv.ScopeWorkgroup) {
 		v.limitStages(workgroups | tessellationControl | kernel)
 	}
 }
@@ -97,13 +97,13 @@ func (v *Verifier) atomic() {
 	if (intScalar | bits64).admits(v.types[t].is) {
 		v.need("an atomic on a 64-bit integer", spirv.CapabilityInt64Atomics)
 	}
-	v.atomicStorage(v.m.Storage(v.args[0]))
-	v.memoryScope(v.args[1])
+	v.atomicStorage(v.m.Storage(v.arg(0)))
+	v.memoryScope(v.arg(1))
 	if v.code != spirv.OpAtomicLoad {
 		v.writeFirst()
 	}
 	if v.code == spirv.OpAtomicCompareExchange || v.code == spirv.OpAtomicCompareExchangeWeak {
-		if unequal, _ := v.m.ScalarBits(v.args[3]); spirv.MemorySemantics(unequal)&releasing != 0 {
+		if unequal, _ := v.m.ScalarBits(v.arg(3)); spirv.MemorySemantics(unequal)&releasing != 0 {
 			v.fail("a failed comparison only reads, so its memory semantics cannot release")
 		}
 	}

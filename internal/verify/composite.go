@@ -49,7 +49,7 @@ func (v *Verifier) compose() {
 		return
 	}
 	var total uint32
-	for i := range v.args {
+	for i := range v.numArgs {
 		part := &v.types[v.operand(i)]
 		if part.scalar != v.m.Elem(v.result) || part.is&matrix != 0 {
 			v.expectOperand(i, scalars|vectors|sameComponent)
@@ -59,7 +59,7 @@ func (v *Verifier) compose() {
 	switch lanes := v.types[v.result].lanes; {
 	case total != lanes:
 		v.fail("%s needs %d components, but the operands have %d", v.show(v.result), lanes, total)
-	case len(v.args) < 2 && lanes > 1 && v.strict():
+	case v.numArgs < 2 && lanes > 1 && v.strict():
 		v.fail("a vector must be constructed from at least two operands")
 	}
 }
@@ -68,10 +68,10 @@ func (v *Verifier) compose() {
 func (v *Verifier) constituents() {
 	m, info := v.m, v.m.Info(v.result)
 	v.sized(v.result)
-	if n := m.NumParts(v.result); n != len(v.args) && info.LenValue == 0 && info.Kind != ir.KindOther {
-		v.fail("%s needs %d constituents, but found %d", v.show(v.result), n, len(v.args))
+	if n := m.NumParts(v.result); n != v.numArgs && info.LenValue == 0 && info.Kind != ir.KindOther {
+		v.fail("%s needs %d constituents, but found %d", v.show(v.result), n, v.numArgs)
 	}
-	for i := range v.args {
+	for i := range v.numArgs {
 		v.constituent(i)
 	}
 }

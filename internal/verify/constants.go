@@ -37,7 +37,7 @@ func (v *Verifier) isConstant(value ir.Value) bool {
 
 func (v *Verifier) constantOperands() {
 	fixed := v.m.Traits(v.op).Has(ir.Constant)
-	for i, arg := range v.args {
+	for i, arg := range v.args() {
 		switch code := v.m.Code(arg); {
 		case fixed && ir.TraitsOf(code).Has(ir.SpecConstant):
 			v.fail("operand %d (%s) is a specialization constant, which only another may hold", i+1, v.m.Label(arg))

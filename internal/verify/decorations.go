@@ -106,10 +106,12 @@ func (v *Verifier) kindOfTarget(op ir.Op) targets {
 // decorations checks those of a value or a type declaration.
 func (v *Verifier) decorations(op ir.Op) {
 	if v.m.IsDecorated(op) {
-		user := v.instruction
-		v.focus(op)
+		user, code := v.op, v.code
+		if op != user {
+			v.op, v.code = op, v.m.Code(op)
+		}
 		v.decorationList(v.m.Decorations(op), target{kind: v.kindOfTarget(op)})
-		v.instruction = user
+		v.op, v.code = user, code
 	}
 }
 

@@ -44,7 +44,7 @@ func (v *Verifier) entryPoints() {
 }
 
 func (v *Verifier) entryPoint() {
-	m, function := v.m, v.args[0]
+	m, function := v.m, v.arg(0)
 	e := entry{op: v.op, model: spirv.ExecutionModel(v.lits()[0])}
 	e.stage = stageOf(e.model)
 	switch f := v.factsOf(function); {

@@ -51,7 +51,7 @@ func (v *Verifier) floatOut() {
 	if v.pointee(1) != v.result {
 		v.failOperand(1, "a pointer to "+v.show(v.result))
 	}
-	v.write(v.args[1])
+	v.write(v.arg(1))
 }
 
 const exponents = ints | bits16or32 | sameLanes
@@ -60,7 +60,7 @@ func (v *Verifier) exponentOut() {
 	if !v.meets(v.pointee(1), exponents, v.result) {
 		v.failOperand(1, "a pointer to "+v.describe(exponents, v.result))
 	}
-	v.write(v.args[1])
+	v.write(v.arg(1))
 }
 
 func (v *Verifier) exponentPair() {
@@ -70,7 +70,7 @@ func (v *Verifier) exponentPair() {
 }
 
 func (v *Verifier) interpolant() {
-	if v.pointee(0) != v.result || v.m.Storage(v.args[0]) != spirv.StorageClassInput {
+	if v.pointee(0) != v.result || v.m.Storage(v.arg(0)) != spirv.StorageClassInput {
 		v.failOperand(0, "a pointer to "+v.show(v.result)+" in Input")
 	}
 }

@@ -80,7 +80,7 @@ func (v *Verifier) blockArgument(b ir.Block, arg ir.Value) {
 	v.useType(v.result)
 	v.expectResult(data)
 	v.decorations(arg)
-	v.values[arg].home = b
+	v.homes[arg] = b
 	switch f := &v.types[v.result]; {
 	case b == v.m.FirstBlock(v.function):
 	case f.is&pointer != 0:
@@ -112,7 +112,7 @@ func (v *Verifier) nested(b ir.Block) {
 	v.region(c)
 	for _, result := range m.Results(op) {
 		v.decorations(result)
-		v.values[result].home = b
+		v.homes[result] = b
 	}
 }
 
@@ -120,7 +120,7 @@ func (v *Verifier) nested(b ir.Block) {
 func (v *Verifier) control() {
 	const both = uint32(spirv.LoopControlUnroll | spirv.LoopControlDontUnroll) // a selection's Flatten and DontFlatten too
 	switch lits := v.lits(); {
-	case len(v.args) > 0:
+	case v.numArgs > 0:
 		v.fail("it takes no id operands")
 	case len(lits) == 0 || len(lits) == 1 && lits[0] == 0:
 	case v.code == spirv.OpSelection:
@@ -164,7 +164,7 @@ func (v *Verifier) terminator(b ir.Block) {
 		if b != c.merge {
 			v.fail("it must be in the last block of a selection or a loop")
 		}
-		v.pass(v.args, v.m.Results(c.op))
+		v.pass(v.args(), v.m.Results(c.op))
 	default:
 		if v.ordinary(v.op, 0, 0, elsewhere); c.continuing && v.shader {
 			v.fail("it is in the continue construct of a loop, which only the back edge may leave")
@@ -178,10 +178,10 @@ func (v *Verifier) terminator(b ir.Block) {
 }
 
 func (v *Verifier) branchOperands(args int, restFits bool) {
-	if len(v.args) != args || !restFits {
+	if v.numArgs != args || !restFits {
 		v.fail("it has the wrong number of operands or targets")
 	}
-	for _, arg := range v.args {
+	for _, arg := range v.args() {
 		v.useValue(arg)
 	}
 }

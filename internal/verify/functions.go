@@ -58,7 +58,7 @@ func (v *Verifier) functionBody(function ir.Op) {
 	v.distantUses()
 	f.limits.end = len(v.limits)
 	for _, global := range v.graph.References(function) {
-		v.values[global].home = 0
+		v.homes[global] = 0
 	}
 	v.function = 0
 }
@@ -72,7 +72,7 @@ var (
 )
 
 func (v *Verifier) call() {
-	m, callee := v.m, v.args[0]
+	m, callee := v.m, v.arg(0)
 	if v.globalOf(callee).index == 0 {
 		v.fail("it must call a function, but %s is none", m.Label(callee))
 	}
@@ -80,13 +80,13 @@ func (v *Verifier) call() {
 	v.factsOf(callee).called = true
 	v.expectResultType(m.ReturnType(callee))
 	inputs, _ := m.Signature(m.Type(callee))
-	if len(inputs) != len(v.args)-1 {
-		v.fail("%s takes %d arguments, but is given %d", m.Label(callee), len(inputs), len(v.args)-1)
+	if len(inputs) != v.numArgs-1 {
+		v.fail("%s takes %d arguments, but is given %d", m.Label(callee), len(inputs), v.numArgs-1)
 	}
 	for i, t := range inputs {
 		v.expectType(i+1, t)
 		if f := &v.types[t]; f.is&pointer != 0 && f.holds&holdsLogicalPointer != 0 {
-			v.pointerArgument(v.args[i+1])
+			v.pointerArgument(v.arg(i + 1))
 		}
 	}
 }

@@ -29,7 +29,7 @@ var (
 )
 
 func (v *Verifier) groupScope() {
-	if value, constant := v.m.ScalarBits(v.args[0]); constant {
+	if value, constant := v.m.ScalarBits(v.arg(0)); constant {
 		if s := spirv.Scope(value); s != spirv.ScopeSubgroup && s != spirv.ScopeWorkgroup {
 			v.fail("the scope must be Subgroup or Workgroup, but is %s", s)
 		}
@@ -45,7 +45,7 @@ func (v *Verifier) groupMove() {
 		}
 	case spirv.OpGroupNonUniformQuadSwap:
 		v.constantOperand(2, "the direction")
-		if direction, _ := v.m.ScalarBits(v.args[2]); direction > 2 {
+		if direction, _ := v.m.ScalarBits(v.arg(2)); direction > 2 {
 			v.fail("the direction must be 0, 1 or 2, but is %d", direction)
 		}
 	}
@@ -55,7 +55,7 @@ func (v *Verifier) groupArithmetic() {
 	v.groupScope()
 	switch operation := spirv.GroupOperation(v.lits()[0]); {
 	case operation <= spirv.GroupOperationExclusiveScan:
-	case len(v.args) < 3:
+	case v.numArgs < 3:
 		v.fail("%s needs a cluster size or a partition", operation)
 	case operation == spirv.GroupOperationClusteredReduce:
 		v.expectOperand(2, intScalar)
@@ -66,7 +66,7 @@ func (v *Verifier) groupArithmetic() {
 }
 
 func (v *Verifier) constantOperand(i int, what string) {
-	if !v.isConstant(v.args[i]) {
-		v.fail("%s must be a constant, but %s is none", what, v.m.Label(v.args[i]))
+	if !v.isConstant(v.arg(i)) {
+		v.fail("%s must be a constant, but %s is none", what, v.m.Label(v.arg(i)))
 	}
 }

@@ -40,7 +40,7 @@ func builtInSpace(storage spirv.StorageClass) space { return builtInsSpace | loc
 func (v *Verifier) interfaceList(e *entry) {
 	m := v.m
 	v.stageIO = v.stageIO[:0]
-	for _, variable := range v.args[1:] {
+	for _, variable := range v.args()[1:] {
 		code, storage := m.Code(variable), m.Storage(variable)
 		switch {
 		case code != spirv.OpGlobalVariable && code != spirv.OpUntypedVariableKHR || m.BlockOf(variable) != v.body:

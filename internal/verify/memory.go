@@ -13,45 +13,43 @@ var (
 	store        = rule{more: (*Verifier).store}
 	copyMemory   = rule{operands: []want{pointer, pointer}, more: (*Verifier).copyMemory}
 	copyBytes    = rule{operands: []want{pointer, pointer, intScalar}, more: (*Verifier).writeFirst}
-	accessChain  = rule{result: pointer, more: func(v *Verifier) { v.chain(1) }}
+	accessChain  = rule{result: pointer, more: (*Verifier).accessChain}
 	pointerChain = rule{result: pointer, operands: []want{pointer, intScalar}, more: (*Verifier).pointerChain}
 	arrayLength  = rule{result: intScalar | unsigned, operands: []want{pointer}, more: (*Verifier).arrayLength}
 )
 
 // pointee returns what the operand at index i points to, or zero if it is untyped.
-func (v *Verifier) pointee(i int) ir.Type { return v.m.Pointee(v.args[i]) }
+func (v *Verifier) pointee(i int) ir.Type { return v.m.Elem(v.operand(i)) }
 
 // base returns the type of the first operand. The most frequent instructions check here that it is a pointer, and not by a want.
-func (v *Verifier) base() *ir.TypeInfo { return v.m.Info(v.operand(0)) }
+func (v *Verifier) base() *ir.TypeInfo { return v.m.Info(v.leading[0]) }
 
 func (v *Verifier) load() {
-	base := v.base()
-	if base.Kind != ir.KindPointer || base.Elem != v.result {
-		if v.expectOperand(0, pointer); base.Elem != 0 {
-			v.expectResultType(base.Elem)
+	if base := v.base(); base.Kind != ir.KindPointer || base.Elem != v.result {
+		if v.expectOperand(0, pointer); v.pointee(0) != 0 {
+			v.expectResultType(v.pointee(0))
 		}
 	}
-	if f := &v.types[v.result]; f.holds&(holdsRuntimeArray|holdsLogicalPointer) != 0 {
-		if v.sized(v.result); f.is&pointer != 0 {
+	if v.types[v.result].holds&(holdsRuntimeArray|holdsLogicalPointer) != 0 {
+		if v.sized(v.result); v.types[v.result].is&pointer != 0 {
 			v.variablePointer(v.result)
 		}
 	}
-	if v.concernsMemoryOperands(base) {
+	if v.concernsMemoryOperands() {
 		v.memoryOperands(spirv.MemoryAccessMakePointerAvailable)
 	}
 }
 
 func (v *Verifier) store() {
-	base := v.base()
-	if base.Kind != ir.KindPointer || base.Elem != v.operand(1) {
-		if v.expectOperand(0, pointer); base.Elem != 0 {
-			v.expectType(1, base.Elem)
+	if base := v.base(); base.Kind != ir.KindPointer || base.Elem != v.operand(1) {
+		if v.expectOperand(0, pointer); v.pointee(0) != 0 {
+			v.expectType(1, v.pointee(0))
 		}
 	}
-	if !isOwn(base.Storage) {
+	if !isOwn(v.base().Storage) {
 		v.writeFirst()
 	}
-	if v.concernsMemoryOperands(base) {
+	if v.concernsMemoryOperands() {
 		v.memoryOperands(spirv.MemoryAccessMakePointerVisible)
 	}
 }
@@ -66,7 +64,7 @@ func (v *Verifier) copyMemory() {
 	v.memoryOperands(0)
 }
 
-func (v *Verifier) writeFirst() { v.write(v.args[0]) }
+func (v *Verifier) writeFirst() { v.write(v.arg(0)) }
 
 // write checks that the op in focus may write through a pointer.
 func (v *Verifier) write(to ir.Value) {
@@ -80,18 +78,18 @@ func (v *Verifier) write(to ir.Value) {
 	}
 }
 
-// concernsMemoryOperands reports whether an access through a pointer of some type has memory operands, or needs them.
-func (v *Verifier) concernsMemoryOperands(pointer *ir.TypeInfo) bool {
-	return pointer.Storage == spirv.StorageClassPhysicalStorageBuffer || v.m.HasLits(v.op)
+// concernsMemoryOperands reports whether the access in focus has memory operands, or may need them.
+func (v *Verifier) concernsMemoryOperands() bool {
+	return v.hasLits || v.addressing == spirv.AddressingModelPhysicalStorageBuffer64
 }
 
 // memoryOperands checks the first mask of memory operands, which must lack the given bit.
 func (v *Verifier) memoryOperands(forbidden spirv.MemoryAccess) {
-	if v.addressing == spirv.AddressingModelPhysicalStorageBuffer64 && v.m.Storage(v.args[0]) == spirv.StorageClassPhysicalStorageBuffer &&
+	if v.addressing == spirv.AddressingModelPhysicalStorageBuffer64 && v.m.Storage(v.arg(0)) == spirv.StorageClassPhysicalStorageBuffer &&
 		spirv.MemoryAccess(v.m.Lit(v.op, 0))&spirv.MemoryAccessAligned == 0 {
 		v.fail("an access to PhysicalStorageBuffer needs the memory operand Aligned")
 	}
-	if v.m.HasLits(v.op) {
+	if v.hasLits {
 		v.memoryMask(forbidden)
 	}
 }
@@ -111,7 +109,13 @@ func (v *Verifier) memoryMask(forbidden spirv.MemoryAccess) {
 }
 
 // derivePointer notes that the result points into the same memory as the first operand.
-func (v *Verifier) derivePointer() { v.values[v.op].readOnly = v.values[v.args[0]].readOnly }
+func (v *Verifier) derivePointer() {
+	if v.base().Storage == spirv.StorageClassUniform {
+		v.values[v.op].readOnly = v.values[v.arg(0)].readOnly
+	}
+}
+
+func (v *Verifier) accessChain() { v.chain(1) }
 
 func (v *Verifier) pointerChain() {
 	v.variablePointer(v.result)
@@ -125,16 +129,16 @@ func (v *Verifier) chain(first int) {
 		v.expectOperand(0, pointer)
 		v.fail("the result must point into %s as the base does, but points into %s", base.Storage, result.Storage)
 	}
-	if len(v.args)-first > maxIndexes {
-		v.fail("it may have %d indexes, but has %d", maxIndexes, len(v.args)-first)
+	if v.numArgs-first > maxIndexes {
+		v.fail("it may have %d indexes, but has %d", maxIndexes, v.numArgs-first)
 	}
 	t := base.Elem
-	for i := first; i < len(v.args); i++ {
+	for i := first; i < v.numArgs; i++ {
 		switch {
 		case v.types[v.operand(i)].is&intScalar == 0:
-			v.expectOperand(i, intScalar)
+			v.failWant(i, intScalar)
 		case v.types[t].is&structure != 0:
-			t = v.member(t, v.args[i])
+			t = v.member(t, v.arg(i))
 		case v.types[t].is&composites != 0:
 			t = m.Elem(t)
 		default:

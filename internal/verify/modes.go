@@ -102,7 +102,7 @@ func (v *Verifier) executionModes(e *entry, function ir.Op) {
 }
 
 func (v *Verifier) modeOperands(mode spirv.ExecutionMode) {
-	if takesIDs := len(v.args) > 1; takesIDs != (v.code == spirv.OpExecutionModeId) {
+	if takesIDs := v.numArgs > 1; takesIDs != (v.code == spirv.OpExecutionModeId) {
 		v.fail("OpExecutionModeId is for the modes that take ids, and OpExecutionMode for the others, but found %s", mode)
 	}
 	switch mode {
@@ -111,11 +111,11 @@ func (v *Verifier) modeOperands(mode spirv.ExecutionMode) {
 			v.fail("the workgroup size %v must not be 0 in any dimension", v.lits()[1:])
 		}
 	case spirv.ExecutionModeLocalSizeId:
-		for i := 1; i < len(v.args); i++ {
-			v.useValue(v.args[i])
+		for i := 1; i < v.numArgs; i++ {
+			v.useValue(v.arg(i))
 			v.expectOperand(i, intScalar)
 			v.constantOperand(i, "the workgroup size")
-			v.workgroupDimension(v.args[i])
+			v.workgroupDimension(v.arg(i))
 		}
 	}
 }

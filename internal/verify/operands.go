@@ -15,9 +15,6 @@ const (
 )
 
 type valueFacts struct {
-	// home is the block that defines a value, once the walk has passed it. That of a
-	// global variable is zero until the current function uses it, so that the use is noted.
-	home ir.Block
 	// global is the place of a global variable or a function in Verifier.globals, once it has one.
 	global   uint32
 	progress progress
@@ -52,24 +49,17 @@ type use struct {
 
 // useValue checks that an operand of the op in focus is a value, and is available there.
 func (v *Verifier) useValue(arg ir.Value) {
-	if !v.open[v.values[arg].home] {
+	if !v.isAvailable(arg) {
 		v.useDistantValue(arg)
 	}
 }
 
-// areAvailable reports whether each operand of the op in focus is defined above it in an enclosing block.
-func (v *Verifier) areAvailable() bool {
-	for _, arg := range v.args {
-		if !v.open[v.values[arg].home] {
-			return false
-		}
-	}
-	return true
-}
+// isAvailable reports whether a value is defined above the op in focus in an enclosing block.
+func (v *Verifier) isAvailable(arg ir.Value) bool { return v.open[v.homes[arg]] }
 
 func (v *Verifier) useOperands(r *rule) {
-	for i, arg := range v.args {
-		if !v.open[v.values[arg].home] {
+	for i, arg := range v.args() {
+		if !v.isAvailable(arg) {
 			v.useOperand(r, i)
 		}
 	}
@@ -77,7 +67,7 @@ func (v *Verifier) useOperands(r *rule) {
 
 // useOperand checks an operand that is not defined above it in an enclosing block.
 func (v *Verifier) useOperand(r *rule, i int) {
-	switch arg := v.args[i]; {
+	switch arg := v.arg(i); {
 	case r.takes == calleeAndValues && i == 0:
 	case r.takes == anyIDsAhead && v.result == ir.Void:
 		if v.m.BlockOf(arg) != v.body {
@@ -92,13 +82,13 @@ func (v *Verifier) useOperand(r *rule, i int) {
 
 // isAliasScopes reports whether an operand is a list of alias scopes among the memory operands of the op in focus.
 func (v *Verifier) isAliasScopes(arg ir.Value) bool {
-	return v.m.Code(arg) == spirv.OpAliasScopeListDeclINTEL && v.code.Info().Class == spirv.ClassMemory && v.m.HasLits(v.op)
+	return v.m.Code(arg) == spirv.OpAliasScopeListDeclINTEL && v.code.Info().Class == spirv.ClassMemory && v.hasLits
 }
 
 func (v *Verifier) useDistantValue(arg ir.Value) {
 	if v.m.Code(arg) == spirv.OpGlobalVariable && v.values[arg].progress == finished && v.function != 0 {
 		v.graph.Refer(v.function, arg)
-		v.values[arg].home = v.body
+		v.homes[arg] = v.body
 		return
 	}
 	if !v.isValue(arg) {
@@ -119,7 +109,7 @@ func (v *Verifier) useAnything(arg ir.Value) {
 		v.useGlobal(arg)
 	case v.function == 0:
 		v.fail("its operand %s is defined inside a function", m.Label(arg))
-	case !v.open[v.values[arg].home]:
+	case !v.isAvailable(arg):
 		if t := m.Type(arg); t != 0 {
 			v.useType(t)
 		}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 )
 
@@ -93,12 +94,16 @@ type rule struct {
 }
 
 // operand returns the type of the id operand at index i.
-func (v *Verifier) operand(i int) ir.Type { return v.m.Type(v.args[i]) }
+func (v *Verifier) operand(i int) ir.Type {
+	if uint(i) < uint(len(v.leading)) {
+		return v.leading[i]
+	}
+	return v.m.Type(v.arg(i))
+}
 
 // meets reports whether a type is as wanted, with its relations to a reference.
 func (v *Verifier) meets(t ir.Type, w want, reference ir.Type) bool {
-	f := &v.types[t]
-	return w.admits(f.is) && (t == reference || f.relates(w, &v.types[reference]))
+	return w.admits(v.types[t].is) && (t == reference || v.types[t].relates(w, &v.types[reference]))
 }
 
 // relates reports whether a type has the wanted relations to another.
@@ -118,30 +123,29 @@ func (v *Verifier) expectResult(w want) {
 // reference returns the type that the relations of a want are to.
 func (v *Verifier) reference(w want) ir.Type {
 	if w&ofFirst != 0 {
-		return v.operand(0)
+		return v.leading[0]
 	}
 	return v.result
 }
 
-func (v *Verifier) expectOperand(i int, w want) {
-	if reference := v.reference(w); !v.meets(v.operand(i), w, reference) {
-		v.failOperand(i, v.describe(w, reference))
+func (v *Verifier) expectOperand(i int, w want) { v.expectOperands(i, []want{w}) }
+
+// expectOperands checks the operands from an index on, one for each want. Any that are left over are free.
+func (v *Verifier) expectOperands(first int, wants []want) {
+	for i := range min(len(wants), v.numArgs-first) {
+		w, t := wants[i], v.operand(first+i)
+		f, reference := &v.types[t], v.reference(w)
+		if !w.admits(f.is) || t != reference && !f.relates(w, &v.types[reference]) {
+			v.failWant(first+i, w)
+		}
 	}
 }
 
-// expectOperands is expectOperand for the first operands, one for each want. Its loop has no call that returns.
-func (v *Verifier) expectOperands(wants []want) {
-	for i, arg := range v.args {
-		if i >= len(wants) {
-			return
-		}
-		w, t := wants[i], v.m.Type(arg)
-		f, reference := &v.types[t], v.reference(w)
-		if !w.admits(f.is) || t != reference && !f.relates(w, &v.types[reference]) {
-			v.expectOperand(i, w)
-			return
-		}
-	}
+// failWant does not return. It is small enough to be inlined, so that the compiler knows that.
+func (v *Verifier) failWant(i int, w want) { diag.Abort(v.wantFault(i, w)) }
+
+func (v *Verifier) wantFault(i int, w want) diag.List {
+	return v.operandFault(i, v.describe(w, v.reference(w)))
 }
 
 // expectType fails unless the operand at index i has exactly the given type.
@@ -158,8 +162,10 @@ func (v *Verifier) expectResultType(t ir.Type) {
 	}
 }
 
-func (v *Verifier) failOperand(i int, expected string) {
-	v.fail("operand %d (%s) must be %s, but is %s", i+1, v.m.Label(v.args[i]), expected, v.show(v.operand(i)))
+func (v *Verifier) failOperand(i int, expected string) { diag.Abort(v.operandFault(i, expected)) }
+
+func (v *Verifier) operandFault(i int, expected string) diag.List {
+	return v.fault(v.op, "operand %d (%s) must be %s, but is %s", []any{i + 1, v.m.Label(v.arg(i)), expected, v.show(v.operand(i))})
 }
 
 type phrase struct {

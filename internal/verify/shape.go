@@ -95,11 +95,11 @@ func (v *Verifier) shape() {
 		}
 	}
 	switch {
-	case f.hasShape(v.modules, len(v.args), v.m.HasLits(v.op)):
+	case f.hasShape(v.modules, v.numArgs, v.hasLits):
 	case f.freeLits:
 		v.fail("it has the wrong number of operands")
 	case v.code == spirv.OpExtInst || v.code == spirv.OpExtInstWithForwardRefsKHR:
-		if v.m.Code(v.m.Arg(v.op, 0)) != spirv.OpExtInstImport || !v.m.HasLits(v.op) {
+		if v.m.Code(v.m.Arg(v.op, 0)) != spirv.OpExtInstImport || !v.hasLits {
 			v.fail("expected an imported instruction set and the number of an instruction")
 		}
 	default:
@@ -121,7 +121,7 @@ func isOrdinary(code spirv.Op) bool {
 
 // followGrammar checks the operands in focus one by one against a list of the grammar.
 func (v *Verifier) followGrammar(operands []spirv.Operand) {
-	args, lits := v.args, v.lits()
+	args, lits := v.args(), v.lits()
 	// Until an enumerant adds parameters, the list of the grammar is all there is to follow.
 	for len(operands) > 0 {
 		if kind := operands[0].Kind; kind == spirv.KindIdRef && len(args) > 0 {

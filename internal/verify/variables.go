@@ -25,7 +25,7 @@ func (v *Verifier) variable() {
 	if v.types[info.Elem].holds != 0 {
 		v.variableContent(info.Elem, info.Storage)
 	}
-	if len(v.args) > 0 {
+	if v.numArgs > 0 {
 		v.initializer(info.Elem, info.Storage)
 	}
 	if v.shader && v.strict() && v.types[info.Elem].holds&holdsBlock != 0 {
@@ -34,7 +34,7 @@ func (v *Verifier) variable() {
 }
 
 func (v *Verifier) initializer(t ir.Type, storage spirv.StorageClass) {
-	switch value := v.args[0]; {
+	switch value := v.arg(0); {
 	case !v.isConstant(value) && v.m.Code(value) != spirv.OpGlobalVariable:
 		v.fail("its initializer %s must be a constant or a global variable", v.m.Label(value))
 	case storage == spirv.StorageClassInput || storage == spirv.StorageClassPushConstant || storage == spirv.StorageClassTaskPayloadWorkgroupEXT:

@@ -44,11 +44,13 @@ type Verifier struct {
 
 	modules uint64 // how many it has seen, this one included
 	work    int    // see spend
-	digests [spirv.NumOps]digest
 	cursor  spirv.Cursor
 	types   []typeFacts
 	seeds   []typeFacts // see seedTypes
 	values  []valueFacts
+	// homes has the block that defines a value, once the walk has passed it. That of a
+	// global variable is zero until the current function uses it, so that the use is noted.
+	homes   []ir.Block
 	globals []globalFacts
 	blocks  []blockFacts
 	// open is set for a block while the walk is inside it, at any depth, or in one that it is
@@ -82,6 +84,8 @@ type Verifier struct {
 	slots     []slot
 	// hasSizeConstant says that a constant is the built-in WorkgroupSize, which overrides LocalSize.
 	hasSizeConstant bool
+
+	digests [spirv.NumOps]digest
 }
 
 // instruction is the op that the rules are looking at.
@@ -89,8 +93,17 @@ type instruction struct {
 	op     ir.Op
 	code   spirv.Op // of an OpSpecConstantOp, the operation
 	result ir.Type
-	args   []ir.Value
+	// leading is the types of its first two id operands, or zero. Most rules need no more of them.
+	leading [2]ir.Type
+	numArgs int
+	hasLits bool
 }
+
+// args returns the id operands of the op in focus.
+func (v *Verifier) args() []ir.Value { return v.m.Args(v.op) }
+
+// arg returns the id operand at index i.
+func (v *Verifier) arg(i int) ir.Value { return v.m.Arg(v.op, i) }
 
 // lits returns the operands of the op in focus that are no ids.
 func (v *Verifier) lits() []uint32 {
@@ -111,6 +124,9 @@ func (v *Verifier) Verify(m *ir.Module) diag.List {
 	errors.As(err, &faults)
 	return faults
 }
+
+// CallGraph returns the call graph of the last module, if that was valid.
+func (v *Verifier) CallGraph() *analysis.CallGraph { return &v.graph }
 
 func (v *Verifier) run(m *ir.Module) (err error) {
 	defer diag.Catch(&err)
@@ -140,6 +156,7 @@ func (v *Verifier) reset(m *ir.Module) {
 	v.types = ir.Zeroed(v.types, m.NumTypes())
 	v.types[0].is = noType
 	v.values, v.globals = ir.Zeroed(v.values, m.NumOps()), append(v.globals[:0], globalFacts{})
+	v.homes = ir.Zeroed(v.homes, m.NumOps())
 	v.blocks, v.open = ir.Zeroed(v.blocks, m.NumBlocks()), ir.Zeroed(v.open, m.NumBlocks())
 	v.functions, v.edges = ir.Zeroed(v.functions, 1), ir.Grow(v.edges[:0], m.NumEdges()+1)
 	v.pointees, v.limits = v.pointees[:0], v.limits[:0]
@@ -203,7 +220,8 @@ func mayBeGlobal(code spirv.Op) bool {
 
 func (v *Verifier) focus(op ir.Op) {
 	m := v.m
-	v.op, v.code, v.result, v.args = op, m.Code(op), m.Type(op), m.Args(op)
+	v.op, v.code, v.result, v.numArgs, v.hasLits = op, m.Code(op), m.Type(op), m.NumArgs(op), m.HasLits(op)
+	v.leading[0], v.leading[1] = m.Type(m.Arg(op, 0)), m.Type(m.Arg(op, 1))
 }
 
 // ordinary checks the ops from op on, short of end, which have no successors. The last is left in focus if it is an
@@ -212,23 +230,31 @@ func (v *Verifier) ordinary(op, end ir.Op, home ir.Block, at places) {
 	for op != end {
 		v.m.TickAt(uint32(op))
 		m := v.m
-		code, result, args, hasLits := m.Code(op), m.Type(op), m.Args(op), m.HasLits(op)
-		v.op, v.code, v.result, v.args = op, code, result, args
-		f := &v.digests[code]
+		n := m.Node(op)
+		count, areAvailable := n.NumArgs(), true
+		v.op, v.code, v.result, v.leading, v.numArgs, v.hasLits = op, n.Code(), n.Type(), [2]ir.Type{}, count, n.HasLits()
+		if count > 0 {
+			v.leading[0], areAvailable = m.Type(n.First()), v.isAvailable(n.First())
+		}
+		if count > 1 {
+			second := m.ArgOf(n, 1)
+			v.leading[1], areAvailable = m.Type(second), areAvailable && count == 2 && v.isAvailable(second)
+		}
+		f := &v.digests[v.code]
 		r := f.rule
-		if !f.hasShape(v.modules, len(args), hasLits) || f.places&at == 0 || !f.result.fits(v.types[result].is) {
-			if ir.IsConstruct(code) {
+		if !f.hasShape(v.modules, v.numArgs, v.hasLits) || f.places&at == 0 || !f.result.fits(v.types[v.result].is) {
+			if ir.IsConstruct(v.code) {
 				v.nested(home)
 				op = v.m.Next(op)
 				continue
 			}
 			r = v.shapeAndResult(at)
 		}
-		if !v.areAvailable() {
+		if !areAvailable {
 			v.useOperands(r)
 		}
 		if len(r.operands) > 0 {
-			v.expectOperands(r.operands)
+			v.expectOperands(0, r.operands)
 		}
 		if r.stages != 0 {
 			v.limitStages(r.stages)
@@ -236,14 +262,12 @@ func (v *Verifier) ordinary(op, end ir.Op, home ir.Block, at places) {
 		if r.more != nil {
 			r.more(v)
 		}
-		next := v.m.Next(op)
-		if v.m.IsDecorated(op) {
-			v.decorationList(v.m.Decorations(op), target{kind: v.kindOfTarget(op)})
-		}
 		if v.result > ir.Void {
-			v.values[op].home = home
+			v.homes[op] = home
 		}
-		op = next
+		if op = n.Next(); n.MayBeNamed() {
+			v.decorations(v.op)
+		}
 	}
 }
 

@@ -43,6 +43,11 @@ type Translator struct {
 // Translate returns the WGSL for m in parts, which hold until the next call. It changes m.
 func (t *Translator) Translate(m *ir.Module, options *unit.Options) ([][]byte, error) {
 	t.Unit.Reset(m, options)
+	return t.TranslateUnit()
+}
+
+// TranslateUnit is Translate for a Unit that has been Reset to its module.
+func (t *Translator) TranslateUnit() ([][]byte, error) {
 	if !(pipeline{t}).translate() {
 		return nil, t.Unit.Diagnostics
 	}

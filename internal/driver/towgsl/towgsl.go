@@ -25,8 +25,15 @@ type Writer struct {
 // Write translates the module, which it uses up.
 func (w *Writer) Write(j *driver.Job) error {
 	defer w.watch(j)()
-	_, err := w.translator.Translate(&j.Module, &w.Options)
+	w.start(j, &j.Module)
+	_, err := w.translator.TranslateUnit()
 	return w.deliver(j, err == nil)
+}
+
+// start sets the translator up for the module of a job, or for a clone of it.
+func (w *Writer) start(j *driver.Job, m *ir.Module) {
+	w.translator.Unit.Reset(m, &w.Options)
+	w.translator.Unit.Graph = j.CallGraph()
 }
 
 // A Stage is one module of a pipeline.
@@ -41,7 +48,7 @@ func WritePipeline(stages []Stage, faults []error) {
 	for i, s := range stages {
 		defer s.watch(s.Job)()
 		translators[i] = &s.translator
-		s.translator.Unit.Reset(&s.Job.Module, &s.Options)
+		s.start(s.Job, &s.Job.Module)
 		s.translator.Unit.Name = s.Job.Source.Name
 	}
 	translated := wgsl.TranslatePipeline(translators...)
@@ -101,7 +108,8 @@ func (w *Writer) Footprint() int { return w.translator.Footprint() + w.largestCo
 func (w *Writer) Check(j *driver.Job) error {
 	w.translator.VerifyEach = j.VerifyEach
 	m := j.Module.Clone()
-	_, err := w.translator.Translate(m, &w.Options)
+	w.start(j, m)
+	_, err := w.translator.TranslateUnit()
 	w.largestCopy = max(w.largestCopy, m.Footprint())
 	m.Poller = diag.Poller{} // the translator keeps m, and must not keep the caller's context
 	if err == nil {

@@ -16,9 +16,8 @@ type Reachability struct {
 	Functions []ir.Op
 	Globals   []ir.Value
 
-	stages   ir.Table[ir.Op, webgpu.Stages]
-	graph    analysis.CallGraph // of calls alone
-	isSought []bool             // by global
+	stages ir.Table[ir.Op, webgpu.Stages]
+	graph  analysis.CallGraph
 }
 
 // Preserved is what a pass returns: the analyses that still hold after it.
@@ -38,18 +37,21 @@ func PreservedUnless(changed bool) Preserved {
 	return PreservedReachability
 }
 
-// Compute works it out anew. The stage inputs and outputs that an entry point lists count as reached.
+// Compute works it out anew.
 func (r *Reachability) Compute(m *ir.Module, entries []Entry) {
 	r.graph.Reset(m)
-	r.graph.RecordCalls()
+	r.Follow(m, &r.graph, entries)
+}
+
+// Follow works it out from the call graph of m as that is now. The stage inputs and outputs that an entry point lists count as reached.
+func (r *Reachability) Follow(m *ir.Module, graph *analysis.CallGraph, entries []Entry) {
+	graph.Rewind(m)
 	r.stages.Reset(m.NumOps())
 	r.Functions, r.Globals = r.Functions[:0], r.Globals[:0]
-	var all webgpu.Stages
 	for i := range entries {
 		entry := &entries[i]
-		r.Functions = append(r.Functions, r.graph.Reach(entry.Function)...)
+		r.Functions = append(r.Functions, graph.Reach(entry.Function)...)
 		*r.stages.At(entry.Function) |= entry.Stage
-		all |= entry.Stage
 		for _, v := range entry.Interface {
 			if storage := m.Storage(v); storage == spirv.StorageClassInput || storage == spirv.StorageClassOutput {
 				*r.stages.At(v) |= entry.Stage
@@ -57,20 +59,11 @@ func (r *Reachability) Compute(m *ir.Module, entries []Entry) {
 		}
 	}
 	for _, function := range slices.Backward(r.Functions) {
-		for _, callee := range r.graph.References(function) {
-			*r.stages.At(callee) |= r.stages.Get(function)
+		stages := r.stages.Get(function)
+		for _, target := range graph.References(function) {
+			*r.stages.At(target) |= stages
 		}
 	}
-	// The uses of a global are of interest only until all stages have been seen to reach it.
-	r.isSought = ir.Zeroed(r.isSought, m.NumOps())
-	for global := range m.Each(spirv.OpGlobalVariable) {
-		r.isSought[global] = r.stages.Get(global) != all
-	}
-	m.VisitPointerUses(r.isSought, func(user ir.Op, global ir.Value) {
-		stages := r.stages.At(global)
-		*stages |= r.stages.Get(m.Function(user))
-		r.isSought[global] = *stages != all
-	})
 	for global := range m.Each(spirv.OpGlobalVariable) {
 		if r.stages.Get(global) != 0 {
 			r.Globals = append(r.Globals, global)

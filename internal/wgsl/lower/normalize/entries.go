@@ -26,6 +26,7 @@ func DropDebugInfo(u *unit.Unit) {
 	for op := range m.Each(spirv.OpExtInst) {
 		if support.Extended(setName(m, op), m.Lit(op, 0)).Class == support.Harmless {
 			m.Erase(op)
+			u.Graph = nil
 		}
 	}
 }
@@ -33,7 +34,12 @@ func DropDebugInfo(u *unit.Unit) {
 // RemoveUnreached works out what the entry points reach, and erases all other functions and
 // global variables, so that nothing unused is ever refused or written.
 func RemoveUnreached(u *unit.Unit) {
-	u.Compute(u.M, u.Entries)
+	if u.Graph != nil {
+		u.Follow(u.M, u.Graph, u.Entries)
+		u.Graph = nil
+	} else {
+		u.Compute(u.M, u.Entries)
+	}
 	for _, code := range [...]spirv.Op{spirv.OpFunction, spirv.OpGlobalVariable} {
 		for op := range u.M.Each(code) {
 			if u.Stages(op) == 0 {
