@@ -13,11 +13,9 @@ type CallGraph struct {
 	Ignores func(spirv.StorageClass) bool
 
 	m     *ir.Module
-	index ir.Table[ir.Op, uint32] // of a function or a global variable, its place in nodes
+	index []uint32 // of a function or a global variable, its place in nodes
 	nodes []graphNode
 	lists []ir.Op // the pool of the nodes' lists
-	// isNode marks the functions and global variables, once a function has been read.
-	isNode []bool
 
 	stack     []ir.Op // of Tarjan's algorithm
 	postorder []ir.Op
@@ -45,8 +43,17 @@ type list struct{ start, end uint32 }
 func (g *CallGraph) Reset(m *ir.Module) {
 	g.m, g.Ignores, g.visits, g.stamp = m, nil, 0, 0
 	g.few, g.wasted, g.usedLinks = 16, 0, 0
-	g.index.Reset(m.NumOps())
-	g.nodes, g.lists, g.isNode, g.postorder = ir.Zeroed(g.nodes, 1), g.lists[:0], g.isNode[:0], g.postorder[:0]
+	g.index = ir.Zeroed(g.index, m.NumOps())
+	count := uint32(1)
+	for _, code := range &graphCodes {
+		for op := range m.Each(code) {
+			if code != spirv.OpUntypedVariableKHR || m.Function(op) == 0 {
+				g.index[op] = count
+				count++
+			}
+		}
+	}
+	g.nodes, g.lists, g.postorder = ir.Zeroed(g.nodes, int(count)), g.lists[:0], g.postorder[:0]
 }
 
 // Rewind has Reach start afresh, on a module that is the one of the last Reset, or a clone of it.
@@ -57,14 +64,9 @@ func (g *CallGraph) Rewind(m *ir.Module) {
 	g.m, g.visits, g.postorder = m, 0, g.postorder[:0]
 }
 
-// node returns the record of a function or a global variable. It holds until the next call.
+// node returns the record of a function or a global variable.
 func (g *CallGraph) node(op ir.Op) *graphNode {
-	if i := g.index.Get(op); i != 0 {
-		return &g.nodes[i]
-	}
-	g.index.Set(op, uint32(len(g.nodes)))
-	g.nodes = append(ir.Grow(g.nodes, 1), graphNode{})
-	return &g.nodes[len(g.nodes)-1]
+	return &g.nodes[g.index[op]]
 }
 
 func (g *CallGraph) items(l list) []ir.Op { return g.lists[l.start:l.end:l.end] }
@@ -105,20 +107,10 @@ var graphCodes = [...]spirv.Op{spirv.OpFunction, spirv.OpFuncFunc, spirv.OpGraph
 
 func (g *CallGraph) read(function ir.Op) {
 	m := g.m
-	if len(g.isNode) == 0 {
-		g.isNode = ir.Zeroed(g.isNode, m.NumOps())
-		for _, code := range graphCodes {
-			for op := range m.Each(code) {
-				if code != spirv.OpUntypedVariableKHR || m.Function(op) == 0 {
-					g.isNode[op] = true
-				}
-			}
-		}
-	}
 	g.Record(function)
 	for op := range m.Walk(function) {
 		for _, v := range m.Operands(op) {
-			if g.isNode[v] {
+			if g.index[v] != 0 {
 				g.Refer(function, v)
 			}
 		}

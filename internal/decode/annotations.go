@@ -39,26 +39,27 @@ func (t *annotationTable) reset() {
 
 // annotationSection records the names or the decorations from the current instruction on, and returns the word after them.
 func (d *Decoder) annotationSection() int {
-	start, at := d.at, d.at
-	for uint(at) < uint(len(d.words)) {
-		d.m.TickAt(uint32(at))
-		d.at = at
-		first := d.words[at]
+	start := d.at
+	for uint(d.at) < uint(len(d.words)) {
+		d.m.TickAt(uint32(d.at))
+		first := d.words[d.at]
 		f := d.layoutOf(words.Op(first))
 		if f.role != annotates || f.section != d.section {
 			break
 		}
-		d.readAnnotation(f.code, at, at+words.Size(first))
-		at += words.Size(first)
+		d.next = d.at + words.Size(first)
+		d.readAnnotation(f.code)
+		d.at = d.next
 	}
 	if d.section == names {
-		d.annotations.names, d.annotations.namesAt = string(words.Bytes(d.words[start:at])), start
+		d.annotations.names, d.annotations.namesAt = string(words.Bytes(d.words[start:d.at])), start
 	}
-	return at
+	return d.at
 }
 
-// readAnnotation records the instruction between two words, in the section of names or of decorations.
-func (d *Decoder) readAnnotation(code spirv.Op, at, end int) {
+// readAnnotation records the current instruction, in the section of names or of decorations.
+func (d *Decoder) readAnnotation(code spirv.Op) {
+	at, end := d.at, d.next
 	rest, member := at+2, uint32(0)
 	switch code {
 	case spirv.OpGroupDecorate, spirv.OpGroupMemberDecorate:

@@ -94,7 +94,7 @@ func (d *Decoder) successor(branch ir.Op, from blockIndex, label uint32) (taken 
 		p := &b.phis[n]
 		if p.from != from+1 {
 			d.at = p.at
-			d.failf("it has no value for the branch from %s", d.describeID(d.words[b.blocks[from].label+1]))
+			d.failf("it has no value for the branch from %s", d.describeID(b.blocks[from].id))
 		}
 		if !p.taken {
 			p.taken = true

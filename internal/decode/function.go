@@ -23,6 +23,7 @@ type body struct {
 
 	regions []region // of all functions so far
 	region  regionIndex
+	scope   scope  // of that region
 	isOpen  []bool // by scope
 	// reached says that the current block is reachable from the entry. orphaned says that no branch or merge
 	// instruction leads to it at all.
@@ -37,7 +38,7 @@ type body struct {
 func (b *body) reset() {
 	b.function, b.firstFunction, b.region = 0, 0, 0
 	b.regions = append(b.regions[:0], region{end: stillOpen})
-	b.isOpen = append(b.isOpen[:0], false, true)
+	b.scope, b.isOpen = moduleScope, append(b.isOpen[:0], false, true)
 	b.regionOf.Reset(0)
 	b.escapes.reset()
 	b.spills.reset()
@@ -47,6 +48,7 @@ type blockIndex uint32
 
 // block is a block of the binary.
 type block struct {
+	id                       uint32
 	label, terminator, merge int32 // word offsets; merge is zero without a merge instruction
 	firstPhi, endPhi         int32 // in body.phis
 	sources                  int32 // the head of its list in body.sources
@@ -174,7 +176,7 @@ func (d *Decoder) scanBlocks(at int) (head, end int) {
 			d.m.TickAt(uint32(at))
 			e := d.newEntry(operands[0])
 			e.kind, e.handle = isLabel, uint32(len(b.blocks))
-			b.blocks = append(b.blocks, block{label: int32(at), firstPhi: int32(len(b.phis)), endPhi: int32(len(b.phis))})
+			b.blocks = append(b.blocks, block{id: operands[0], label: int32(at), firstPhi: int32(len(b.phis)), endPhi: int32(len(b.phis))})
 			current = &b.blocks[len(b.blocks)-1]
 		case current == nil:
 			if d.isDebugMarker(at) {
@@ -227,7 +229,7 @@ func (d *Decoder) isDebugMarker(at int) bool {
 // isBlock reports whether an id is a label of the current function.
 func (d *Decoder) isBlock(id uint32) bool {
 	e, blocks := d.entry(id), d.body.blocks
-	return e.kind == isLabel && int(e.handle) < len(blocks) && d.words[blocks[e.handle].label+1] == id
+	return e.kind == isLabel && int(e.handle) < len(blocks) && blocks[e.handle].id == id
 }
 
 // blockOf returns the block of the current function that a label operand names.
@@ -290,5 +292,5 @@ func (d *Decoder) blockInstructions(b *block) {
 // undef moves an OpUndef out of its function, so that it is visible everywhere.
 func (d *Decoder) undef(operands []uint32) {
 	d.m.Place(d.instruction(), d.m.Body(), d.body.firstFunction)
-	d.entry(operands[1]).scope = regionIndex(0).scope()
+	d.entry(operands[1]).scope = moduleScope
 }

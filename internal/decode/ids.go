@@ -121,7 +121,7 @@ func (d *Decoder) define(id uint32, v ir.Value) {
 }
 
 func (d *Decoder) bind(e *idEntry, v ir.Value) {
-	e.kind, e.handle, e.scope = isValue, uint32(v), d.body.region.scope()
+	e.kind, e.handle, e.scope = isValue, uint32(v), d.body.scope
 	if e.lastAnnotation != 0 {
 		d.annotate(v, e)
 	}

@@ -39,7 +39,7 @@ type region struct {
 // A scope is the region of a value, plus one. Zero is that of every other id, and is never open.
 type scope uint32
 
-func (r regionIndex) scope() scope { return scope(r + 1) }
+const moduleScope scope = 1
 
 func (r *region) isOpen() bool { return r.end == stillOpen }
 
@@ -56,14 +56,14 @@ func (d *Decoder) openRegion(op ir.Op) regionIndex {
 	b.regions = append(b.regions, region{op: op, parent: b.region, end: stillOpen, depth: depth, ancestor: ancestor, outermost: index})
 	b.isOpen = append(b.isOpen, true)
 	b.regionOf.Set(op, index)
-	b.region = index
+	b.region, b.scope = index, moduleScope+scope(index)
 	return index
 }
 
 func (d *Decoder) closeRegion() {
 	b := &d.body
 	r := &b.regions[b.region]
-	b.isOpen[b.region.scope()] = false
+	b.isOpen[b.scope], b.scope = false, moduleScope+scope(r.parent)
 	r.end, b.region = regionIndex(len(b.regions)), r.parent
 	b.regions[r.parent].outermost = min(b.regions[r.parent].outermost, r.outermost)
 }
@@ -133,7 +133,7 @@ func (d *Decoder) newTarget(b *block) ir.Block {
 }
 
 func (d *Decoder) nameBlock(target ir.Block, b *block) {
-	if e := d.entry(d.words[b.label+1]); e.lastAnnotation != 0 {
+	if e := d.entry(b.id); e.lastAnnotation != 0 {
 		d.m.SetBlockName(target, d.nameOf(e))
 		for _, n := range d.annotationsOf(e) {
 			if !n.isName || n.member != 0 {

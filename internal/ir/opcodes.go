@@ -86,15 +86,21 @@ func (m *Module) Each(code spirv.Op) iter.Seq[Op] {
 // AppendByFirstType appends the ops that Each would yield and whose first Arg has a type for which marked is
 // true.
 func (m *Module) AppendByFirstType(ops []Op, code spirv.Op, marked []bool) []Op {
-	list, nodes, count := m.opcodes.lists[code], m.nodes, len(ops)
-	ops = Grow(ops, len(list))[:count+len(list)]
-	for i, op := range list {
-		if n := &nodes[op]; marked[nodes[n.first].typ] && n.code == code && m.isListedAt(op, i) {
-			ops[count] = op
-			count++
+	list := m.opcodes.lists[code]
+	for i := m.skipUnmarked(list, 0, marked); i < len(list); i = m.skipUnmarked(list, i+1, marked) {
+		if op := list[i]; m.nodes[op].code == code && m.isListedAt(op, i) {
+			ops = append(Grow(ops, 1), op)
 		}
 	}
-	return ops[:count]
+	return ops
+}
+
+// skipUnmarked returns the first position of a list, from i on, whose op has a first Arg of a marked type.
+func (m *Module) skipUnmarked(list []Op, i int, marked []bool) int {
+	for nodes := m.nodes; uint(i) < uint(len(list)) && !marked[nodes[nodes[list[i]].first].typ]; {
+		i++
+	}
+	return i
 }
 
 // Any reports whether test holds for any op that is one of the given instructions.

@@ -106,7 +106,11 @@ func (p pipeline) lower() {
 	passes := p[0].passes
 	for i, rounds := 0, 0; i < len(passes); i++ {
 		const mostRounds = 8
-		if again := p.run(i); again && passes[i].resumeAt != "" {
+		setAside, blocked := false, passes[i].together != nil && !p.runTogether(&passes[i])
+		for _, t := range p {
+			setAside = t.run(&t.passes[i], blocked) || setAside
+		}
+		if setAside && passes[i].resumeAt != "" {
 			if rounds++; rounds == mostRounds {
 				return
 			}
@@ -132,25 +136,21 @@ func (p pipeline) keepRefusal() {
 	}
 }
 
-// run runs one pass on every stage that can take it, and reports whether something was set aside.
-func (p pipeline) run(i int) (setAside bool) {
-	first := &p[0].passes[i]
-	blocked := first.together != nil && !p.runTogether(first)
-	for _, t := range p {
-		if blocked || t.isBlocked(first) {
-			t.closed = append(t.closed, first.name)
-			continue
-		}
-		u, pass := &t.Unit, &t.passes[i]
-		if pass.run != nil && pass.run(u) != unit.PreservedReachability {
-			normalize.RemoveUnreached(u)
-		}
-		if u.Refused {
-			setAside = t.goOn(pass) || setAside
-		}
-		if t.ensured |= pass.ensures; t.VerifyEach || t.AfterPass != nil {
-			t.finish(pass)
-		}
+// run runs a pass on one stage if that can take it, and reports whether something was set aside.
+func (t *Translator) run(pass *pass, blocked bool) (setAside bool) {
+	if blocked || t.isBlocked(pass) {
+		t.closed = append(t.closed, pass.name)
+		return false
+	}
+	if pass.run != nil && pass.run(&t.Unit) != unit.PreservedReachability {
+		normalize.RemoveUnreached(&t.Unit)
+	}
+	if t.Unit.Refused {
+		setAside = t.goOn(pass)
+	}
+	if t.VerifyEach || t.AfterPass != nil {
+		t.ensured |= pass.ensures
+		t.finish(pass)
 	}
 	return setAside
 }

@@ -44,7 +44,9 @@ var advice = [webgpu.NumLimits]string{
 
 // Run runs the pass on the usages of all stages.
 func (f *Finder) Run(usages []*plan.Usage) {
-	f.demands, f.counts, f.counted = [webgpu.NumLimits]demand{}, [webgpu.NumLimits][webgpu.OtherStage]uint64{}, ir.EmptyMap(f.counted)
+	clear(f.demands[:])
+	clear(f.counts[:])
+	f.counted = ir.EmptyMap(f.counted)
 	for _, usage := range usages {
 		f.u = usage.Unit()
 		f.footprints.Reset(f.u.M, analysis.WGSLRule)
@@ -56,11 +58,12 @@ func (f *Finder) Run(usages []*plan.Usage) {
 		}
 		f.memory()
 	}
-	for limit, d := range f.demands {
+	for limit := range f.demands {
+		d := &f.demands[limit]
 		for _, usage := range usages {
 			usage.Unit().Limits[limit] = d.value
 		}
-		if row := webgpu.Limits[limit]; d.u != nil {
+		if row := &webgpu.Limits[limit]; d.u != nil {
 			way := "request it with the device, as requiredLimits in the layout file says"
 			if advice[limit] != "" && (webgpu.Limit(limit) != webgpu.InterStageVariables || !d.u.Linked) {
 				way += ", or " + advice[limit]

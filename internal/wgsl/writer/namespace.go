@@ -39,6 +39,7 @@ type nameTable struct {
 
 	// WGSL's own words come first in text, and serve every module.
 	words               ir.Index[name]
+	wordLengths         [256]uint64 // by first byte, a bit for the length of each
 	numericTypes        [ir.FirstDeclared]name
 	predeclared, ofUser name // where those words start, and where all end
 }
@@ -74,6 +75,7 @@ func (t *nameTable) addWords() {
 		t.predeclared = name(len(t.text))
 		for word := range strings.FieldsSeq(list) {
 			s := append(t.room()[:0], word...)
+			t.wordLengths[s[0]] |= 1 << len(s)
 			t.words.Add(hashSpelling(s), t.keep(s))
 		}
 	}
@@ -140,6 +142,9 @@ func (t *nameTable) take(text, fallback string, space namespace, owner, current 
 
 // word returns the word of WGSL's own that was spelled in the room, or zero.
 func (t *nameTable) word(s []byte, hash uint32) name {
+	if t.wordLengths[s[0]]>>len(s)&1 == 0 {
+		return 0
+	}
 	return t.words.Find(hash, func(word name) bool { return bytes.Equal(t.bytes(word), s) })
 }
 

@@ -2,7 +2,6 @@ package writer
 
 import (
 	"github.com/spvkit/spvkit/internal/diag"
-	"github.com/spvkit/spvkit/internal/ir"
 )
 
 func (w *Writer) text(s string)   { w.out = append(w.out, s...) }
@@ -19,28 +18,14 @@ func appendNumber(out []byte, n uint32) []byte {
 	return append(out, '0'+byte(n/10%10), '0'+byte(n%10))
 }
 
-// A chunk is copied whole, and then cut to size. For short text that is much quicker than append.
-type chunk [32]byte
-
-// short writes the first bytes of a chunk, for all of which the output must have room.
-func (w *Writer) short(c *chunk, size int) {
-	at := len(w.out)
-	room := w.out[at : at+len(c)]
-	*(*half)(room) = half(c[:])
-	*(*half)(room[len(half{}):]) = half(c[len(half{}):])
-	w.out = w.out[:at+size]
-}
-
-// A half of a chunk moves through a register.
-type half [len(chunk{}) / 2]byte
-
-func (w *Writer) fits(size int) bool {
-	return size <= len(chunk{}) && len(w.out)+len(chunk{}) <= cap(w.out)
-}
+// A chunk moves through a register. Short text is copied as a whole one and then cut to size, which is much quicker than append.
+type chunk [16]byte
 
 func (w *Writer) name(n name) {
-	if text := w.names.text[n : int(n)+1+len(chunk{})]; w.fits(int(text[0])) {
-		w.short((*chunk)(text[1:]), int(text[0]))
+	text := (*[1 + len(chunk{})]byte)(w.names.text[n : int(n)+1+len(chunk{})])
+	if at := len(w.out); int(text[0]) <= len(chunk{}) && at+len(chunk{}) <= cap(w.out) {
+		*(*chunk)(w.out[at : at+len(chunk{})]) = chunk(text[1:])
+		w.out = w.out[:at+int(text[0])]
 	} else {
 		w.out = append(w.out, w.names.bytes(n)...)
 	}
@@ -61,7 +46,9 @@ func (w *Writer) line(s string) {
 
 func (w *Writer) startLine() {
 	w.checkSize()
-	w.out = ir.AppendSpaces(w.out, 2*w.indent)
+	for range w.indent {
+		w.out = append(w.out, ' ', ' ')
+	}
 }
 
 // endParagraph ends the text so far with exactly one empty line.
