@@ -153,3 +153,11 @@ func (m *Module) OnlyUser(v Value) Op {
 	}
 	return 0
 }
+
+// HasUses reports whether exactly so many operands hold v. It takes no time for any more.
+func (m *Module) HasUses(v Value, count int) bool {
+	for slot := m.firstUse(v); slot != 0 && count >= 0; slot = m.uses.links.Get(slot).next {
+		count--
+	}
+	return count == 0
+}

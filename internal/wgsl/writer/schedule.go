@@ -69,6 +69,7 @@ func (w *Writer) scheduleEdge(branch ir.Op, edge ir.Successor) {
 			continue
 		}
 		w.values[v].use(site{stamp: w.clock.now, optional: !plain})
+		w.noteDestination(v, target)
 		// A result that is only handed on is assigned to its destination in the first place.
 		if info := &w.values[v]; plain && m.Code(v) == spirv.OpResult && m.Definer(v) == m.Prev(branch) && !w.isLoopHeader(edge.Block) {
 			info.link = target

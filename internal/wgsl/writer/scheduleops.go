@@ -170,80 +170,6 @@ func (w *Writer) scheduleOperator(op ir.Op, code spirv.Op) {
 	}
 }
 
-func (w *Writer) scheduleVariable(v ir.Value) {
-	switch info := &w.values[v]; {
-	case info.link != 0 && w.values[info.link].is&beforeLoop != 0:
-		w.values[info.link].form = loopInit
-	case info.link != 0:
-		w.values[info.link].form = declaration
-	case info.uses > 0:
-		info.form = statement
-		w.useAll(v, site{stamp: w.clock.now})
-		if info.is&stored != 0 {
-			info.is |= needsMemory
-		}
-	}
-	w.values[v].link = 0
-}
-
-func (w *Writer) scheduleStore(op ir.Op, n *ir.Node, start uint32) {
-	m, args, info := w.m, w.m.ArgsOf(n), &w.values[op]
-	w.clock.now++
-	here, pointer := site{stamp: w.clock.now}, &w.values[args[0]]
-	info.form = statement
-	pointer.use(here)
-	w.values[args[1]].use(here)
-
-	root := pointer
-	if root.is&ownVariable == 0 {
-		root = &w.values[m.RootOf(args[0])]
-	}
-	if root.is&ownVariable != 0 {
-		root.stored = w.clock.now
-	} else {
-		w.clock.store = w.clock.now
-	}
-	if !root.isLocal() {
-		w.clock.writes = true
-		return
-	}
-	if pointer != root || root.is&stored != 0 {
-		root.is |= needsMemory
-	}
-	if root.is |= stored; pointer == root && root.stamp >= start {
-		root.link = op // unless an earlier use turns up
-		if m.Code(m.Next(op)) == spirv.OpLoop && root.stamp >= w.clock.loop {
-			info.is |= beforeLoop
-		}
-	}
-}
-
-func (w *Writer) scheduleLoad(pointer ir.Value, info *valueInfo) {
-	place, earliest := &w.values[pointer], w.clock.brace
-	root := place
-	if root.is&(ownVariable|readOnly) == 0 {
-		root = &w.values[w.m.RootOf(pointer)]
-	}
-	if root.folds == no {
-		info.folds = no
-	}
-	switch {
-	case root.is&handle != 0:
-		info.form = inline // it cannot be given another name
-		return
-	case root.is&ownVariable != 0:
-		// A whole variable is named at each use, as long as it stays the same.
-		if earliest = max(earliest, w.clock.effect, root.stored); place == root && info.stamp >= earliest {
-			info.form = inline
-			place.use(info.site)
-			return
-		}
-	case root.is&readOnly == 0:
-		earliest = max(earliest, w.clock.effect, w.clock.store)
-	}
-	place.use(info.settle(earliest, w.clock.now))
-}
-
 // scheduleEffect schedules an op that must stay in order. It joins the statement right after it, if that is its one user.
 func (w *Writer) scheduleEffect(op ir.Op) {
 	m, info := w.m, &w.values[op]
@@ -288,7 +214,16 @@ func (info *valueInfo) settle(earliest, now uint32) site {
 }
 
 // keepsName reports whether the author's name for a value is to be seen.
-func (w *Writer) keepsName(v ir.Value) bool { return w.m.IsNamed(v) && !w.u.Options.Minify }
+func (w *Writer) keepsName(v ir.Value) bool {
+	return w.m.IsNamed(v) && !w.u.Options.Minify && (w.values[v].is&goesToNamesake == 0 || w.values[v].uses != 1)
+}
+
+// noteDestination marks a value that is assigned to a variable of its own name, as each one is in Slang's output.
+func (w *Writer) noteDestination(v, variable ir.Value) {
+	if w.m.IsNamed(v) && w.m.Name(v) == w.m.Name(variable) {
+		w.values[v].is |= goesToNamesake
+	}
+}
 
 // site is the place at which an operand is written.
 type site struct {

@@ -66,6 +66,7 @@ const (
 	stored          // the schedule has passed a store to the variable
 	needsMemory     // the variable is set more than once or in part, passed on, or indexed at run time
 	writingFunction // a call of it may change memory
+	goesToNamesake  // it is assigned to a variable that has its name
 	namedConstant
 	spelledConstant // it has been written out as part of another
 )

@@ -67,6 +67,9 @@ func (l *Lowering) step(b ir.Builder, p place, index ir.Value) place {
 			return p
 		}
 		index = m.ConstU32(f.index)
+	case asBare:
+		p.shape = sh.inner
+		return p
 	case asMembers:
 		if !constant {
 			p.lane = index
@@ -119,6 +122,12 @@ func (l *Lowering) load(b ir.Builder, p place) ir.Value {
 		return b.Swizzle(b.Load(b.Access(p.root, p.path...)), []uint32{0, 1, 2}[:m.Lanes(t)]...)
 	case kind == asTransposed && p.column == 0:
 		return b.Op(spirv.OpTranspose, t, l.load(b, l.rowsOf(p)))
+	case kind == asColumns:
+		matrix, columns := b.Load(b.Access(p.root, p.path...)), make([]ir.Value, 0, maxUnrolledParts)
+		for i := range uint32(m.NumParts(t)) {
+			columns = append(columns, b.Extract(matrix, i))
+		}
+		return b.Construct(t, columns...)
 	case kind == asAtomic:
 		return b.Bitcast(t, l.atomicLoad(b, b.Access(p.root, p.path...)))
 	case l.unitSize(p) != 0:

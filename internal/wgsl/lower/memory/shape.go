@@ -32,6 +32,8 @@ const (
 	asTransposed                  // inner, which is the transposed matrix
 	asAtomic                      // an atomic integer
 	asMembers                     // a member of the enclosing struct for each lane
+	asBare                        // inner, which is the only member of a struct, without that struct
+	asColumns                     // a matrix, for an array of its columns
 	asWords                       // 32-bit words, which it may share with its neighbours
 )
 
@@ -130,6 +132,9 @@ func (s *shaper) shapeOf(l analysis.Layout, mark markID, align uint64) shapeID {
 	m := s.m
 	switch info := m.Info(l.Type); {
 	case info.Kind == ir.KindStruct:
+		if id := s.bareShape(l.Type, mark, align); id != 0 {
+			return id
+		}
 		return s.structShape(l.Type, mark, align)
 	case info.Kind == ir.KindArray, info.Kind == ir.KindRuntimeArray:
 		return s.elementsShape(l, mark, align)

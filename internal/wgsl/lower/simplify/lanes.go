@@ -77,26 +77,33 @@ func (s *Values) typeOf(from source) ir.Type {
 	return s.m.Part(s.m.Type(from.value), from.part-1)
 }
 
-// regroup joins the scalars of a constructor that are next to each other and from one vector.
+// regroup joins the operands of a constructor that are next to each other and from one vector.
 func (s *Values) regroup(op ir.Op) {
 	m := s.m
 	var buffer [maxLanes]lane
 	lanes, joins := buffer[:0], false
 	for _, piece := range m.Args(op) {
-		count := uint32(m.Lanes(m.Type(piece)))
-		if count > 1 {
-			for i := range count {
-				lanes = append(lanes, lane{source: source{value: piece}, index: i})
-			}
-			continue
+		start, count := len(lanes), uint32(m.Lanes(m.Type(piece)))
+		for i := range count {
+			lanes = append(lanes, s.laneOfPiece(piece, i, count))
 		}
-		next := s.scalarLane(piece)
-		joins = joins || len(lanes) > 0 && next.value != piece && next.source == lanes[len(lanes)-1].source
-		lanes = append(lanes, next)
+		joins = joins || start > 0 && lanes[start].value != piece && lanes[start].source == lanes[start-1].source
 	}
 	if joins || m.NumArgs(op) == 1 {
 		s.rebuild(op, lanes)
 	}
+}
+
+// laneOfPiece is laneOf for an operand of a constructor, which has count lanes. It looks through a swizzle, but not into a constructor.
+func (s *Values) laneOfPiece(piece ir.Value, i, count uint32) lane {
+	m := s.m
+	if count == 1 {
+		return s.scalarLane(piece)
+	}
+	if from := m.Arg(piece, 0); s.is(piece, spirv.OpVectorShuffle) && m.Lit(piece, int(i)) < uint32(m.Lanes(m.Type(from))) && !s.isMixture(piece) {
+		return lane{source: source{value: from}, index: m.Lit(piece, int(i))}
+	}
+	return lane{source: source{value: piece}, index: i}
 }
 
 // isMixture reports whether v is a shuffle of two vectors, which is written as a constructor.
@@ -185,7 +192,9 @@ func (s *Values) insert(op ir.Op) {
 			lanes = append(lanes, s.laneOf(m.Arg(op, 1), i))
 		}
 	}
-	s.rebuild(op, lanes)
+	if s.rebuild(op, lanes); m.Code(op) == spirv.OpCompositeConstruct {
+		s.regroup(op) // the lanes before this one may be in a swizzle
+	}
 }
 
 // rebuild makes op give some lanes, in as few pieces as can be.

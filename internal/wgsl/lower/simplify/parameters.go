@@ -17,6 +17,7 @@ import (
 //	fn f(p: ptr<function, vec2f>) { (*p).x }        fn f(p: vec2f) { p.x }
 //	f(&param)                                       f(param)
 //
+// One that writes it where no caller looks takes the value too, and has a variable of its own.
 // Nothing else can write that memory during the call: a pointer argument is a whole local variable, and none is given twice.
 type Parameters struct {
 	m *ir.Module
@@ -79,11 +80,49 @@ func (p *Parameters) convert(function ir.Op) {
 		}
 	}
 	for i, param := range m.Params(function) {
-		if p.isPointer(param) && !p.needsPointer[i] {
+		switch {
+		case !p.isPointer(param):
+		case !p.needsPointer[i]:
 			m.SetType(param, m.Pointee(param))
+		case m.Kind(m.Pointee(param)) != ir.KindArray && p.isScratch(function, i):
+			copyIn(m, function, param)
 		}
 	}
 	m.RetypeFunction(function, m.ReturnType(function))
+}
+
+// isScratch reports whether no caller could see what a function writes through the parameter at index i: each gives it a
+// variable that is set just before the call, and has no other use.
+func (p *Parameters) isScratch(function ir.Op, i int) bool {
+	m := p.m
+	for call := range m.Uses(function) {
+		if v := m.Arg(call.Op, i+1); m.Code(v) != spirv.OpVariable || !m.HasUses(v, 2) || !isSetBefore(m, v, call.Op) {
+			return false
+		}
+	}
+	return true
+}
+
+// isSetBefore reports whether one of the few ops before a call, in its block, stores to a whole variable.
+func isSetBefore(m *ir.Module, variable ir.Value, call ir.Op) bool {
+	const few = 256
+	for op, left := m.Prev(call), few; op != 0 && left > 0; op, left = m.Prev(op), left-1 {
+		if m.Code(op) == spirv.OpStore && m.Arg(op, 0) == variable {
+			return true
+		}
+	}
+	return false
+}
+
+// copyIn makes a parameter a value, with which a variable of the same name starts.
+func copyIn(m *ir.Module, function ir.Op, param ir.Value) {
+	b, name := m.AtStart(m.FirstBlock(function), param), m.Name(param)
+	variable := b.Variable(name, m.Pointee(param), spirv.StorageClassFunction)
+	m.ReplaceUses(param, variable)
+	m.SetType(param, m.Pointee(param))
+	if b.Store(variable, param); name != "" {
+		m.SetName(param, name+"_in")
+	}
 }
 
 // note records what op does with an operand, if that points into a parameter.

@@ -1,6 +1,7 @@
 package simplify
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spvkit/spvkit/internal/ir"
@@ -93,6 +94,7 @@ func (f *Forwarder) Run(u *unit.Unit) {
 	if len(f.variables) == 1 {
 		return
 	}
+	f.returnDirectly()
 	f.index, f.blocks = ir.Zeroed(f.index, m.NumOps()), ir.Zeroed(f.blocks, m.NumBlocks())
 	for i := 1; i < len(f.variables); i++ {
 		f.index[f.variables[i].op] = uint32(i)
@@ -133,6 +135,36 @@ func (f *Forwarder) roleOf(variable ir.Value) role {
 		return labelled
 	}
 	return authored
+}
+
+// returnDirectly takes out a variable that is not the author's between a value and its return.
+//
+//	color = a * b;  return color        return a * b
+func (f *Forwarder) returnDirectly() {
+	m := f.m
+	for exit := range m.Each(spirv.OpReturnValue) {
+		load := m.Prev(exit)
+		if m.Code(load) == spirv.OpCompositeConstruct { // the outputs of an entry point
+			load = m.Prev(load)
+		}
+		store, variable := m.Prev(load), m.Arg(load, 0)
+		if m.Code(load) == spirv.OpLoad && m.Code(store) == spirv.OpStore && m.Arg(store, 0) == variable && m.Code(variable) == spirv.OpVariable &&
+			(f.roleOf(variable) == temporary || f.roleOf(variable) == labelled && m.NumArgs(m.Next(load)) == 1) {
+			m.MakeCopy(load, m.Arg(store, 1))
+			m.Erase(store)
+		}
+	}
+}
+
+// asConstant returns the constant for an array that is constructed from constants, as DXC's tables are, and otherwise v.
+func asConstant(m *ir.Module, v ir.Value) ir.Value {
+	isComputed := func(part ir.Value) bool {
+		return m.Code(part) != spirv.OpConstant && m.Code(part) != spirv.OpConstantComposite
+	}
+	if m.Code(v) != spirv.OpCompositeConstruct || m.Kind(m.Type(v)) != ir.KindArray || m.IsNamed(v) || slices.ContainsFunc(m.Args(v), isComputed) {
+		return v
+	}
+	return m.Composite(m.Type(v), m.Args(v)...)
 }
 
 // mark records that a pointer, which may be new, points into a variable.
@@ -202,7 +234,7 @@ func (f *Forwarder) visit(op ir.Op, b ir.Block) {
 	case v.stays:
 		return
 	case code == spirv.OpStore && pointer == v.op:
-		v.value, v.block, v.loop, v.stores = m.Arg(op, 1), b, f.loop, v.stores+1
+		v.value, v.block, v.loop, v.stores = asConstant(m, m.Arg(op, 1)), b, f.loop, v.stores+1
 	case code == spirv.OpLoad && f.blocks[v.block].open:
 		if v.loads, found.value = v.loads+1, v.value; v.value == 0 {
 			if !v.readsStart {

@@ -9,12 +9,13 @@ import (
 )
 
 // Values is the pass simplify-values. It undoes the taking apart and putting together of composites,
-// and drops copies. It does no arithmetic, and does not look through a value that the author has named.
+// and drops copies. It changes no number, and does not look through a value that the author has named.
 //
 //	vec4f(sum.x, sum.y, sum.z, 1)        vec4f(sum, 1)
 //	vec3f(uv, layer).xy                  uv
 //	vec2f(a.x * s, a.y * s)              a * s
 //	v * transpose(m)                     m * v
+//	a + -b                               a - b
 //
 // What is left without a use stays in the module, and is not written.
 type Values struct {
@@ -34,6 +35,7 @@ func (s *Values) Run(u *unit.Unit) {
 	m := u.M
 	s.m, s.keepsNames = m, !u.Options.Minify
 	s.uses = s.uses[:0]
+	dropSlangNames(m)
 	for op := range m.Each(spirv.OpCopyObject) {
 		if m.IsNamed(op) {
 			s.handOnName(op)
@@ -54,6 +56,33 @@ func (s *Values) Run(u *unit.Unit) {
 		}
 	}
 	s.dropCopies()
+	subtractNegations(m)
+}
+
+// dropSlangNames takes away the name that Slang's library gives the result of every texture function.
+func dropSlangNames(m *ir.Module) {
+	const slang = 40 // in Khronos's registry of generators
+	if m.Header(m.Root).Generator>>16 != slang {
+		return
+	}
+	for call := range m.Each(spirv.OpWGSLCall) {
+		if m.Name(call) == "sampled" {
+			m.SetName(call, "")
+		}
+	}
+}
+
+// subtractNegations turns a + -b into a - b, which IEEE 754 defines as that very sum.
+func subtractNegations(m *ir.Module) {
+	if !m.MayHave(spirv.OpFNegate) {
+		return
+	}
+	for sum := range m.Each(spirv.OpFAdd) {
+		if b := m.Arg(sum, 1); m.Code(b) == spirv.OpFNegate && !m.IsNamed(b) && m.BlockOf(sum) != 0 {
+			m.SetCode(sum, spirv.OpFSub)
+			m.SetArg(sum, 1, m.Arg(b, 0))
+		}
+	}
 }
 
 // mayChange reports whether an operand of a shuffle is a constructor, or may become one.
@@ -164,7 +193,7 @@ func (s *Values) become(op ir.Op, v ir.Value) {
 
 // handOnName gives the name of a copy to what it copies, if that is computed beside it and has none.
 func (s *Values) handOnName(op ir.Op) {
-	if m, v := s.m, s.followCopies(op); !m.IsNamed(v) && m.Traits(v).Has(ir.Pure) && m.BlockOf(v) == m.BlockOf(op) {
+	if m, v := s.m, s.followCopies(op); !m.IsNamed(v) && (m.Traits(v).Has(ir.Pure) || m.Code(v) == spirv.OpWGSLCall) && m.BlockOf(v) == m.BlockOf(op) {
 		m.SetName(v, m.Name(op))
 	}
 }
