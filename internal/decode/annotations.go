@@ -141,12 +141,6 @@ func (d *Decoder) decoration(code spirv.Op, operands []uint32) ir.Decoration {
 		d.failf("%d is no known Decoration", operands[0])
 	}
 	takesIDs := code == spirv.OpDecorateId || code == spirv.OpMemberDecorateIdEXT
-	switch shape := enumerant.Parameters; {
-	case len(shape) == 0 && len(operands) == 1:
-		return decoration
-	case len(shape) == 1 && len(operands) == 2 && !takesIDs && (shape[0].Kind == spirv.KindLiteralInteger || shape[0].Kind.StandsAlone(operands[1])):
-		return ir.Decoration{Kind: decoration.Kind, Word: operands[1]}
-	}
 	var parameters []ir.Attr
 	d.cursor.Start(enumerant.Parameters)
 	for rest := operands[1:]; len(rest) > 0; {

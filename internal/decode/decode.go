@@ -29,7 +29,7 @@ type Decoder struct {
 	largest int
 
 	at   int // the first word of the current instruction
-	next int // the word after it, for Decoder.instructions
+	next int // the word after it
 	// op is the op being built. Its Block is where ops are appended, and its Loc comes from the current OpLine.
 	op      ir.OpState
 	args    []ir.Value // its operands
