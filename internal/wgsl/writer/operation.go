@@ -2,6 +2,7 @@ package writer
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
@@ -36,6 +37,8 @@ func (w *Writer) operation(op ir.Op, o *operator, t ir.Type, context precedence)
 		r.sets.guarded = w.unfoldable(op, o, args)
 	}
 	switch last := len(args) - 1; {
+	case o.traits&bitwise != 0 && !w.u.Options.Minify:
+		r.sets.masks = math.MaxUint8
 	case o.traits&counted != 0:
 		r.sets.counts = math.MaxUint8 << max(last-1, 1)
 	case o.traits&takesScalar == 0 || r.sets.guarded != 0:
@@ -90,6 +93,7 @@ type operandSets struct {
 	guarded uint8 // they must be left to run time
 	splat   uint8 // a vector that is written as the scalar in all its lanes
 	typed   uint8 // a literal that needs its suffix
+	masks   uint8 // a large literal reads better in hexadecimal
 }
 
 // needsSuffix reports whether the first operand, a literal, must have a type. Literals alone would be computed
@@ -118,9 +122,16 @@ func (w *Writer) operandAt(bit uint8, v ir.Value, r reading, context precedence)
 		w.value(v, context)
 	case r.sets.typed&bit != 0:
 		w.valueAs(v, as, context)
+	case r.sets.masks&bit != 0 && w.isMask(v, as):
+		w.out = strconv.AppendUint(append(w.out, "0x"...), w.m.Bits(v), 16)
 	default:
 		w.inContext(v, as, context)
 	}
+}
+
+// isMask reports whether v is a literal that, as type t, is 0xff or more.
+func (w *Writer) isMask(v ir.Value, t ir.Type) bool {
+	return w.values[v].is&literal != 0 && w.m.Bits(v) >= 0xff && (t == ir.U32 || w.m.Bits(v) <= math.MaxInt32)
 }
 
 // isSplat reports whether the text for a vector would do nothing but repeat one scalar.

@@ -47,6 +47,8 @@ const (
 	counted
 	// takesScalar takes a scalar beside a vector: on either side if it is infix, and else last.
 	takesScalar
+	// bitwise combines its operands bit by bit.
+	bitwise
 	// risky may be rejected for some of its operands alone; see Writer.isRisky.
 	risky
 )
@@ -115,9 +117,9 @@ var operators = [...]operator{
 	spirv.OpShiftLeftLogical:     {"<<", infix, anything, likeResult, counted | risky},
 	spirv.OpShiftRightLogical:    {">>", infix, anything, unsigned, counted | risky},
 	spirv.OpShiftRightArithmetic: {">>", infix, anything, signed, counted | risky},
-	spirv.OpBitwiseOr:            {"|", infix, anything, likeResult, total},
-	spirv.OpBitwiseXor:           {"^", infix, anything, likeResult, total},
-	spirv.OpBitwiseAnd:           {"&", infix, anything, likeResult, total},
+	spirv.OpBitwiseOr:            {"|", infix, anything, likeResult, total | bitwise},
+	spirv.OpBitwiseXor:           {"^", infix, anything, likeResult, total | bitwise},
+	spirv.OpBitwiseAnd:           {"&", infix, anything, likeResult, total | bitwise},
 	spirv.OpNot:                  {"~", prefix, unary, likeResult, total},
 	spirv.OpBitFieldInsert:       {"insertBits", call, primary, likeResult, counted | risky},
 	spirv.OpBitFieldSExtract:     {"extractBits", call, primary, signed, counted | risky},

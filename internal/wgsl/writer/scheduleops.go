@@ -183,6 +183,10 @@ func (w *Writer) scheduleEffect(op ir.Op) {
 		if args := m.Args(next); info.uses == 1 && args[len(args)-1] == op {
 			info.form = inline
 		}
+	case spirv.OpBranch:
+		if passed := m.Passed(m.Successors(next)[0]); info.uses == 1 && len(passed) == 1 && passed[0] == op && !w.isLoopHeader(m.Successors(next)[0].Block) {
+			info.form = inline
+		}
 	}
 	w.clock.now++
 	w.clock.effect, w.clock.writes = w.clock.now, true

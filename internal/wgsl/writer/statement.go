@@ -1,6 +1,8 @@
 package writer
 
 import (
+	"slices"
+
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
@@ -20,8 +22,7 @@ func (w *Writer) statements(b ir.Block) ir.Op {
 			w.store(op)
 			w.text(";\n")
 		case code == spirv.OpSelection:
-			w.declareResults(op)
-			w.tree(m.FirstBlock(op), w.regionOf(op))
+			op = w.selectionStatement(op)
 		case code == spirv.OpLoop:
 			w.loop(op, 0)
 		case w.values[op].form == loopInit:
@@ -36,6 +37,24 @@ func (w *Writer) statements(b ir.Block) ir.Op {
 		}
 	}
 	w.at = last
+	return last
+}
+
+// selectionStatement writes a selection, and returns the last op that it has written. If its result does nothing but start
+// a variable, the arms assign to that variable.
+func (w *Writer) selectionStatement(op ir.Op) ir.Op {
+	m, last := w.m, op
+	next := m.Next(op)
+	if result := m.Arg(next, 1); w.values[next].form == declaration && slices.Equal(m.Results(op), []ir.Value{result}) &&
+		w.values[result].uses == 1 && w.needsVariable(result) && !w.keepsName(result) {
+		w.startLine()
+		w.variable(m.Arg(next, 0), m.Type(result), 0)
+		w.text(";\n")
+		w.values[result].name, last = w.values[m.Arg(next, 0)].name, next
+	} else {
+		w.declareResults(op)
+	}
+	w.tree(m.FirstBlock(op), w.regionOf(op))
 	return last
 }
 

@@ -30,6 +30,11 @@ type Parameters struct {
 // Run runs the pass.
 func (p *Parameters) Run(u *unit.Unit) {
 	p.m = u.M
+	for call := range p.m.Each(spirv.OpFunctionCall) {
+		for i := p.m.NumArgs(call) - 1; i > 0 && p.m.Code(p.m.Next(call)) == spirv.OpLoad; i-- { // copies out come first
+			passInPlace(u, call, i)
+		}
+	}
 	for _, function := range u.Functions {
 		if slices.ContainsFunc(p.m.Params(function), p.isPointer) {
 			p.convert(function)
@@ -96,22 +101,11 @@ func (p *Parameters) convert(function ir.Op) {
 func (p *Parameters) isScratch(function ir.Op, i int) bool {
 	m := p.m
 	for call := range m.Uses(function) {
-		if v := m.Arg(call.Op, i+1); m.Code(v) != spirv.OpVariable || !m.HasUses(v, 2) || !isSetBefore(m, v, call.Op) {
+		if v := m.Arg(call.Op, i+1); m.Code(v) != spirv.OpVariable || !m.HasUses(v, 2) || !isStoreTo(m, touching(m, call.Op, m.Prev, v), v) {
 			return false
 		}
 	}
 	return true
-}
-
-// isSetBefore reports whether one of the few ops before a call, in its block, stores to a whole variable.
-func isSetBefore(m *ir.Module, variable ir.Value, call ir.Op) bool {
-	const few = 256
-	for op, left := m.Prev(call), few; op != 0 && left > 0; op, left = m.Prev(op), left-1 {
-		if m.Code(op) == spirv.OpStore && m.Arg(op, 0) == variable {
-			return true
-		}
-	}
-	return false
 }
 
 // copyIn makes a parameter a value, with which a variable of the same name starts.

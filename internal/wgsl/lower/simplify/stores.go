@@ -87,7 +87,7 @@ func (f *Forwarder) Run(u *unit.Unit) {
 	m := u.M
 	f.u, f.m, f.tables, f.variables = u, m, nil, append(f.variables[:0], variable{})
 	for op := range m.Each(spirv.OpVariable) {
-		if role := f.roleOf(op); role != authored {
+		if role := roleOf(u, op); role != authored {
 			f.variables = append(f.variables, variable{op: op, role: role, block: m.BlockOf(op)})
 		}
 	}
@@ -119,8 +119,8 @@ func (f *Forwarder) Run(u *unit.Unit) {
 	}
 }
 
-func (f *Forwarder) roleOf(variable ir.Value) role {
-	name := f.m.Name(variable)
+func roleOf(u *unit.Unit, variable ir.Value) role {
+	name := u.M.Name(variable)
 	switch name {
 	case "", "param", "arg", "tempArg", "indexable", "flattenTemp", "gl_PerVertex": // as glslang calls its own
 		return temporary
@@ -128,8 +128,8 @@ func (f *Forwarder) roleOf(variable ir.Value) role {
 	// DXC's and Slang's own variables, and the outputs of glslang's HLSL.
 	isMade := strings.HasPrefix(name, "param.var.") || strings.HasPrefix(name, "temp.var.") || strings.HasPrefix(name, "out.var.") ||
 		strings.HasPrefix(name, "entryPointParam_") || strings.HasPrefix(name, "@entryPointOutput")
-	switch list := f.m.Decorations(variable); {
-	case isMade || f.u.Options.Minify:
+	switch list := u.M.Decorations(variable); {
+	case isMade || u.Options.Minify:
 		return temporary
 	case list.Has(spirv.DecorationLocation) || list.Has(spirv.DecorationBuiltIn): // it was a stage input or output
 		return labelled
@@ -149,7 +149,7 @@ func (f *Forwarder) returnDirectly() {
 		}
 		store, variable := m.Prev(load), m.Arg(load, 0)
 		if m.Code(load) == spirv.OpLoad && m.Code(store) == spirv.OpStore && m.Arg(store, 0) == variable && m.Code(variable) == spirv.OpVariable &&
-			(f.roleOf(variable) == temporary || f.roleOf(variable) == labelled && m.NumArgs(m.Next(load)) == 1) {
+			(roleOf(f.u, variable) == temporary || roleOf(f.u, variable) == labelled && m.NumArgs(m.Next(load)) == 1) {
 			m.MakeCopy(load, m.Arg(store, 1))
 			m.Erase(store)
 		}
