@@ -258,8 +258,8 @@ func (s *Values) findTranspose(op ir.Op) {
 	for r := range height {
 		s.parts = append(s.parts, s.piece(op, rows[r][:columns]))
 	}
-	swapped := s.wholeOf(s.transposed(t), s.parts)
-	if swapped == 0 {
+	swapped := s.wholeOf(s.parts)
+	if m.Type(swapped) != s.transposed(t) {
 		swapped = m.Before(op).Construct(s.transposed(t), s.parts...)
 	}
 	m.Rewrite(op, spirv.OpTranspose, t, []ir.Value{swapped}, nil)

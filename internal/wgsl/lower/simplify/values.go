@@ -232,25 +232,30 @@ func (s *Values) extract(op ir.Op) {
 }
 
 func (s *Values) construct(op ir.Op) {
-	m := s.m
-	if m.Kind(m.Type(op)) == ir.KindVector {
+	m, t := s.m, s.m.Type(op)
+	if m.Kind(t) == ir.KindVector {
 		s.vectorize(op)
 		s.regroup(op)
-	} else if whole := s.wholeOf(m.Type(op), m.Args(op)); whole != 0 {
+		return
+	}
+	switch whole := s.wholeOf(m.Args(op)); {
+	case m.Type(whole) == t:
 		s.become(op, whole)
-	} else if m.Kind(m.Type(op)) == ir.KindMatrix {
+	case m.Kind(t) == ir.KindArray && m.Kind(m.Type(whole)) == ir.KindArray: // of another stride, as DXC copies one from a buffer
+		m.Rewrite(op, spirv.OpCopyLogical, t, []ir.Value{whole}, nil)
+	case m.Kind(t) == ir.KindMatrix:
 		s.findTranspose(op)
 	}
 }
 
-// wholeOf returns the value of type t whose parts, in order, some values are, or zero.
-func (s *Values) wholeOf(t ir.Type, parts []ir.Value) (whole ir.Value) {
+// wholeOf returns the value whose parts, all of them and in order, some values are; or zero.
+func (s *Values) wholeOf(parts []ir.Value) (whole ir.Value) {
 	m := s.m
 	for i, part := range parts {
 		if i == 0 {
 			whole = m.Arg(part, 0)
 		}
-		if !s.is(part, spirv.OpCompositeExtract) || m.Arg(part, 0) != whole || m.Type(whole) != t || !slices.Equal(m.Lits(part), []uint32{uint32(i)}) {
+		if !s.is(part, spirv.OpCompositeExtract) || m.Arg(part, 0) != whole || m.NumParts(m.Type(whole)) != len(parts) || !slices.Equal(m.Lits(part), []uint32{uint32(i)}) {
 			return 0
 		}
 	}
