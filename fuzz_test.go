@@ -179,9 +179,11 @@ func checkSerialize(text []byte) error {
 }
 
 // checkDeserialize takes the route of "spvkit translate --deserialize-spirv".
-func checkDeserialize(module []byte) error {
+func checkDeserialize(module []byte) error { return internalOnly(deserialize(module)) }
+
+func deserialize(module []byte) error {
 	j, steps := driver.Job{Request: driver.Request{Input: module}}, new(mlirtext.Steps)
-	return internalOnly(j.Run(mlirtext.CheckHeader, new(binary.Reader).Decode, mlirtext.AsDeserialized, steps.Verify, steps.Print))
+	return j.Run(mlirtext.CheckHeader, new(binary.Reader).Decode, mlirtext.AsDeserialized, steps.Verify, steps.Print)
 }
 
 // checkDisassemble takes the routes of "spvkit dis" and "spvkit as", which verify nothing.

@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/spvkit/spvkit"
+	"github.com/spvkit/spvkit/internal/asm"
+	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/words"
 )
 
 // repeat writes a template n times, with # counting from 0 and @ from 1.
@@ -128,6 +131,52 @@ func TestGreedyInput(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// A decoration can name the far end of a chain of declarations, which are then taken out of turn.
+func TestChainsOutOfTurn(t *testing.T) {
+	const n = diag.MaxChain + 1
+	last := fmt.Sprint(n)
+	first := "%first = OpTypeStruct %t0\n%start = OpUndef %first\n%row = OpTypeArray %t0 %c0\n"
+	both := []spvkit.Format{spvkit.Binary, spvkit.MLIR}
+	for name, c := range map[string]struct {
+		greedy
+		refusedAs    []spvkit.Format
+		deserializes bool // which verifies nothing first
+	}{
+		"structs": {greedy{repeat(n, "OpDecorateId %s# CounterBuffer %v@\n"), repeat(n+1, "%s# = OpTypeStruct %t0\n%v# = OpUndef %s#\n"), ""}, both, false},
+		"values":  {greedy{repeat(n, "OpDecorateId %c# CounterBuffer %c@\n"), repeat(n, "%c@ = OpConstant %t0 @\n"), ""}, both, true},
+		"composites": {greedy{"OpDecorateId %first CounterBuffer %c" + last + "\n",
+			first + repeat(n, "%c@ = OpConstantComposite %row %c#\n"), ""}, nil, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, format := range c.refusedAs {
+				if _, err := spvkit.Convert(c.text(), spvkit.Options{To: format}); !errors.Is(err, spvkit.ErrLimit) {
+					t.Errorf("to %v: got %v, want a limit", format, err)
+				}
+			}
+			module, err := asm.Assemble(c.text(), asm.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := deserialize(words.Bytes(module.Words)); !c.deserializes && (err == nil || !strings.Contains(err.Error(), "in a row")) {
+				t.Errorf("deserializing: got %v, want a limit", err)
+			}
+		})
+	}
+}
+
+func TestLongChainOfOverrides(t *testing.T) {
+	chain := func(n int) []byte {
+		sums := repeat(n, "%s@ = OpSpecConstantOp %t0 IAdd %s# %s0\n")
+		return greedy{"OpDecorate %s0 SpecId 0\n", "%s0 = OpSpecConstant %t0 1\n" + sums, "OpStore %out %s" + fmt.Sprint(n)}.text()
+	}
+	if sums := strings.Count(string(convert(t, chain(diag.MaxSpecOps), spvkit.Options{})), " + "); sums != diag.MaxSpecOps {
+		t.Errorf("the WGSL has %d sums, want %d", sums, diag.MaxSpecOps)
+	}
+	if _, err := spvkit.Convert(chain(diag.MaxSpecOps+1), spvkit.Options{}); !errors.Is(err, spvkit.ErrLimit) {
+		t.Errorf("got %v, want a limit", err)
 	}
 }
 

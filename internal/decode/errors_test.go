@@ -53,6 +53,7 @@ func TestMalformedModules(t *testing.T) {
 		{"", "%again = OpTypeInt 32 1", "OpReturn", "is declared twice"},
 		{"", "", "%a = OpNot %one %one\nOpReturn", "is no type"},
 		{"", "%self = OpTypeStruct %self", "OpReturn", "is used as a type before its definition"},
+		{"", "%tensor = OpTypeTensorARM %main", "OpReturn", `"main" is used before its definition`},
 		{"", "%zero = OpConstant %int 0\n%a = OpTypeArray %int %zero", "OpReturn", "the length is 0"},
 		{"OpDecorate %lost Flat", "", "OpReturn", "is never defined"},
 		{"OpMemberDecorate %s 1 Offset 0", "%s = OpTypeStruct %int", "OpReturn", "has no member 1"},

@@ -315,8 +315,11 @@ func (d *Decoder) otherShape(code spirv.Op, operands []uint32) ir.TypeInfo {
 
 func (d *Decoder) idParam(id uint32) ir.Attr {
 	m, v := d.m, d.value(id)
-	if m.Code(v) == spirv.OpTypeValue {
+	switch m.Code(v) {
+	case spirv.OpTypeValue:
 		return m.TypeAttr(d.part(id))
+	case spirv.OpUnresolved: // a function or a graph, whose own type could have this one in it
+		d.failf("%s is used before its definition", d.describeID(id))
 	}
 	if bits, ok := m.ScalarBits(v); ok && m.Kind(m.Type(v)) != ir.KindFloat {
 		return m.IntAttr(m.Type(v), bits)

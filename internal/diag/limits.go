@@ -11,7 +11,24 @@ const (
 	MaxTypeNesting = 511
 	// MaxTextNesting bounds regions, types and attributes inside each other in MLIR text.
 	MaxTextNesting = 2048
+	// MaxChain bounds types and global values of which each names the next, by an operand or a decoration, ahead of its turn.
+	MaxChain = 65_536
+	// MaxSpecOps bounds the OpSpecConstantOp of a module, and with that the depth of each recursion through them.
+	MaxSpecOps = 524_288
 )
+
+// Chain counts the declarations that a recursion has begun and not finished, so that it cannot overflow the stack.
+type Chain int
+
+// Enter begins a declaration, and aborts at the limit.
+func (c *Chain) Enter() {
+	if *c++; *c > MaxChain {
+		Abort(Errorf(Limit, 0, "more than %d types and constants in a row each need the next one; shorten that chain", MaxChain))
+	}
+}
+
+// Leave finishes a declaration.
+func (c *Chain) Leave() { *c-- }
 
 // MaxOutput bounds the bytes written for an input of the given size, so that
 // memory follows the input's real size and not a number that it declares.

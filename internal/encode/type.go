@@ -32,6 +32,7 @@ func (e *Encoder) typeID(t ir.Type) uint32 {
 	if id := e.types.ids.Get(t); id != 0 {
 		return id
 	}
+	e.chain.Enter()
 	switch info := e.m.Info(t); {
 	case info.Kind == ir.KindStruct:
 		e.structType(t)
@@ -43,6 +44,7 @@ func (e *Encoder) typeID(t ir.Type) uint32 {
 	default:
 		e.structuralType(t)
 	}
+	e.chain.Leave()
 	return e.types.ids.Get(t)
 }
 

@@ -1,6 +1,10 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/spvkit/spvkit/internal/diag"
+)
 
 // A TypeConverter maps each type to a new one. It converts the parts of a type before
 // the type itself, and remembers every result. Set its exported fields before use.
@@ -15,6 +19,7 @@ type TypeConverter struct {
 	converted Table[Type, Type]
 	// open marks the structs whose members are being converted, and recursive those met again meanwhile.
 	open, recursive Table[Type, bool]
+	chain           diag.Chain // a callback may convert the type of a value that a type names
 }
 
 // ConvertAll converts the type of every op and value.
@@ -33,7 +38,9 @@ func (c *TypeConverter) Convert(t Type) Type {
 		c.recursive.Set(t, true)
 		return t
 	}
+	c.chain.Enter()
 	to := c.rebuild(t)
+	c.chain.Leave()
 	c.converted.Set(t, to)
 	return to
 }

@@ -122,7 +122,9 @@ func (v *Verifier) useGlobal(op ir.Op) {
 	if v.values[op].progress != finished {
 		user, function := v.instruction, v.function
 		v.function = 0
+		v.outOfTurn.Enter()
 		v.global(op)
+		v.outOfTurn.Leave()
 		v.instruction, v.function = user, function
 	}
 }

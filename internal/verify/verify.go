@@ -42,12 +42,13 @@ type Verifier struct {
 	instruction
 	environment
 
-	modules uint64 // how many it has seen, this one included
-	work    int    // see spend
-	cursor  spirv.Cursor
-	types   []typeFacts
-	seeds   []typeFacts // see seedTypes
-	values  []valueFacts
+	modules   uint64     // how many it has seen, this one included
+	outOfTurn diag.Chain // see useGlobal
+	work      int        // see spend
+	cursor    spirv.Cursor
+	types     []typeFacts
+	seeds     []typeFacts // see seedTypes
+	values    []valueFacts
 	// homes has the block that defines a value, once the walk has passed it. That of a
 	// global variable is zero until the current function uses it, so that the use is noted.
 	homes   []ir.Block
@@ -134,6 +135,9 @@ func (v *Verifier) run(m *ir.Module) (err error) {
 	if m.Code(m.Root) != spirv.OpModule || v.body == 0 {
 		v.fail("expected a SPIR-V module")
 	}
+	if m.Count(spirv.OpSpecConstantOp) > diag.MaxSpecOps {
+		diag.Abort(diag.Errorf(diag.Limit, 0, "the module has more than %d OpSpecConstantOp; compute those values in a function", diag.MaxSpecOps))
+	}
 	v.header()
 	v.seedTypes()
 	v.open[v.body] = true
@@ -150,7 +154,7 @@ func (v *Verifier) run(m *ir.Module) (err error) {
 
 func (v *Verifier) reset(m *ir.Module) {
 	v.m, v.body, v.function, v.blockCount = m, m.Body(), 0, 0
-	v.MissingExtension = ""
+	v.MissingExtension, v.outOfTurn = "", 0
 	v.focus(m.Root)
 	v.modules, v.work, v.hasSizeConstant = v.modules+1, 0, false
 	v.types = ir.Zeroed(v.types, m.NumTypes())

@@ -23,6 +23,7 @@ type textConverter struct {
 	cost                 ir.Table[ir.Op, int]    // how many ops an OpSpecConstantOp takes at each use
 	values               ir.Table[ir.Value, ir.Attr]
 	inPlaceValues        ir.Table[ir.Value, ir.Value]
+	chain                diag.Chain // of constants, whose types need not have been verified
 
 	types            ir.TypeConverter
 	literalTaken     ir.Table[ir.Type, bool] // some struct has already become this literal struct
