@@ -180,6 +180,25 @@ func TestLongChainOfOverrides(t *testing.T) {
 	}
 }
 
+func TestLargestOffsetSurvivesMLIR(t *testing.T) {
+	const module = `OpCapability Shader
+OpCapability Linkage
+OpCapability DescriptorHeapEXT
+OpExtension "SPV_KHR_untyped_pointers"
+OpExtension "SPV_EXT_descriptor_heap"
+OpMemoryModel Logical GLSL450
+OpMemberDecorateIdEXT %heap 0 OffsetIdEXT %offset
+%uint = OpTypeInt 32 0
+%offset = OpConstant %uint 4294967290
+%sampler = OpTypeSampler
+%heap = OpTypeStruct %sampler
+`
+	text := convert(t, []byte(module), spvkit.Options{To: spvkit.MLIR})
+	if back := convert(t, text, spvkit.Options{To: spvkit.Assembly}); !strings.Contains(string(back), "OpConstant %uint 4294967290") {
+		t.Errorf("the offset is lost in\n%s", back)
+	}
+}
+
 // With aliases, a few lines of MLIR hold a constant of 2^40 numbers.
 func TestDoublingAliases(t *testing.T) {
 	text := "!a0 = i32\n#c0 = 1 : i32\n"

@@ -69,8 +69,11 @@ func (d *directConverter) decoration(kind spirv.Decoration, operands []ir.Attr) 
 		case operand == spirv.KindNone:
 			d.failf("the decoration %v has too many operands", kind)
 		case mlir.IsID(operand):
-			if info := m.AttrInfo(a); info.Type == m.Int(64, ir.Signless) && info.Bits <= math.MaxUint32 {
-				a = m.IntAttr(ir.U32, info.Bits) // a struct's decorations are written without types
+			// A struct's decorations are written without types, and so an offset of 2^31 or more as a negative number.
+			info := m.AttrInfo(a)
+			isHigh := kind == spirv.DecorationOffsetIdEXT && int64(info.Bits) == int64(int32(info.Bits))
+			if info.Type == m.Int(64, ir.Signless) && (info.Bits <= math.MaxUint32 || isHigh) {
+				a = m.IntAttr(ir.U32, info.Bits&math.MaxUint32)
 			}
 			direct[i] = m.ValueAttr(d.operand(a))
 		case operand == spirv.KindLiteralString:
