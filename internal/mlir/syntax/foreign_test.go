@@ -24,6 +24,7 @@ func TestForeignFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"a.b (]":                         "unbalanced ']' in the op 'a.b'",
 		"a.b [(":                         "expected ')' before the end of the op 'a.b'",
+		"module { a.b 1, }":              "expected more before the end of the op 'a.b'",
 		"a.b %x":                         "use of undeclared SSA value name",
 		"func.func @f() { a.b ^c }":      "reference to an undefined block",
 		"%x:2000000000 = a.b":            "more results than the limit",

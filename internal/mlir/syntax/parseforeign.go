@@ -128,6 +128,9 @@ func (p *parser) foreignCustom(d *opState, name string, results int) {
 		previous, afterAttributes = current, text == "attributes"
 	}
 	p.Lenient = false
+	if needsMore(previous) {
+		p.FailAt(p.PrevEnd, "expected more before the end of the op '%s'", name)
+	}
 	if !mlir.NamesFunction(name) { // a declaration may name its parameters
 		p.useUnbound(f)
 	}
