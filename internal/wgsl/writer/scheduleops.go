@@ -184,7 +184,8 @@ func (w *Writer) scheduleEffect(op ir.Op) {
 			info.form = inline
 		}
 	case spirv.OpBranch:
-		if passed := m.Passed(m.Successors(next)[0]); info.uses == 1 && len(passed) == 1 && passed[0] == op && !w.isLoopHeader(m.Successors(next)[0].Block) {
+		edge := m.Successors(next)[0]
+		if passed := m.Passed(edge); info.uses == 1 && len(passed) == 1 && passed[0] == op && !w.isLoopHeader(edge.Block) {
 			info.form = inline
 		}
 	}

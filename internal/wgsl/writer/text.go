@@ -2,6 +2,7 @@ package writer
 
 import (
 	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/ir"
 )
 
 func (w *Writer) text(s string)   { w.out = append(w.out, s...) }
@@ -46,9 +47,7 @@ func (w *Writer) line(s string) {
 
 func (w *Writer) startLine() {
 	w.checkSize()
-	for range w.indent {
-		w.out = append(w.out, ' ', ' ')
-	}
+	w.out = ir.AppendSpaces(w.out, 2*w.indent)
 }
 
 // endParagraph ends the text so far with exactly one empty line.

@@ -148,8 +148,10 @@ func (f *Forwarder) returnDirectly() {
 			load = m.Prev(load)
 		}
 		store, variable := m.Prev(load), m.Arg(load, 0)
-		if m.Code(load) == spirv.OpLoad && m.Code(store) == spirv.OpStore && m.Arg(store, 0) == variable && m.Code(variable) == spirv.OpVariable &&
-			(roleOf(f.u, variable) == temporary || roleOf(f.u, variable) == labelled && m.NumArgs(m.Next(load)) == 1) {
+		if m.Code(load) != spirv.OpLoad || !isStoreTo(m, store, variable) || m.Code(variable) != spirv.OpVariable {
+			continue
+		}
+		if role := roleOf(f.u, variable); role == temporary || role == labelled && m.NumArgs(m.Next(load)) == 1 {
 			m.MakeCopy(load, m.Arg(store, 1))
 			m.Erase(store)
 		}
