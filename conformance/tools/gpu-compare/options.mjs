@@ -12,6 +12,7 @@ const FLAGS = {
   original: { type: 'string' },
   bits: { type: 'boolean' },
   pipeline: { type: 'boolean' },
+  'race-free': { type: 'boolean' },
   sampler: { type: 'string', multiple: true, default: [] },
   'storage-format': { type: 'string', multiple: true, default: [] },
   'depth-texture': { type: 'string', multiple: true, default: [] },
@@ -40,6 +41,8 @@ function optionsOf(values) {
     driver,
     original,
     bits: values.bits,
+    // SwiftShader runs workgroups at once, so those that write the same place would leave the verdict to chance.
+    oneWorkgroup: [driver, original].includes('swiftshader') && !values['race-free'],
     samplers: assignments('sampler', values.sampler, /^(\d+\.\d+)=(.*)$/, parseState),
     formats: assignments('storage-format', values['storage-format'], new RegExp(`^(\\d+\\.\\d+)=(${Object.keys(formats).join('|')})$`), String),
     layers: assignments('layers', values.layers, /^(\d+\.\d+)=(\d+)$/, Number),

@@ -8,7 +8,7 @@ const SAMPLES = 4;
 
 export function trialsFor(stages, options) {
   const shaders = stages.map(({ module, entry }) => reflect(module, entry));
-  const fills = fillsFor(shaders[0].stage);
+  const fills = fillsFor(shaders[0].stage).map((fill) => (options.oneWorkgroup ? { ...fill, groups: [1, 1, 1] } : fill));
   const some = (turn) => fills.filter((_, i) => i % 2 === turn % 2).slice(0, 3);
   const choices = stages.map(({ module, translation }, i) => settingsFor(module, shaders[i], translation.layout, options.constants));
   const rounds = Math.max(...choices.map((list) => list.length));
