@@ -43,18 +43,24 @@ func FuzzMLIR(f *testing.F) {
 	fuzz(f, spvkit.MLIR, editText, parses, checkConvert, checkOpt, checkSerialize)
 }
 
-// fuzz seeds a target with the samples in one format, and with the modules that
-// the pattern in SPVKIT_FUZZ_SEEDS matches. Beside the input, the fuzzer chooses
+// seedModules returns the samples, and the modules that the pattern in SPVKIT_FUZZ_SEEDS matches.
+func seedModules(tb testing.TB) map[string][]byte {
+	tb.Helper()
+	more, err := filepath.Glob(os.Getenv("SPVKIT_FUZZ_SEEDS"))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	seeds := readAll(tb, more)
+	maps.Copy(seeds, samples(tb))
+	return seeds
+}
+
+// fuzz seeds a target with those modules in one format. Beside the input, the fuzzer chooses
 // two series of edits that leave it valid, and a last edit that need not.
 // Whatever the input, no route may end in an internal error, and what is written
 // must be read again.
 func fuzz(f *testing.F, format spvkit.Format, edit editFunc, valid func([]byte) bool, checks ...func([]byte) error) {
-	more, err := filepath.Glob(os.Getenv("SPVKIT_FUZZ_SEEDS"))
-	if err != nil {
-		f.Fatal(err)
-	}
-	seeds := readAll(f, more)
-	maps.Copy(seeds, samples(f))
+	seeds := seedModules(f)
 	for _, path := range slices.Sorted(maps.Keys(seeds)) {
 		f.Add(convert(f, seeds[path], spvkit.Options{To: format}), []byte{}, []byte{}, []byte{})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spvkit/spvkit/internal/asm"
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/words"
 )
 
@@ -90,5 +91,17 @@ func TestMemoryIgnoresTheBound(t *testing.T) {
 	code[words.Bound] = 1 << 31
 	if err := d.Decode(ir.NewModule(), code); err == nil || !strings.Contains(err.Error(), "above the limit") {
 		t.Errorf("got %v, want a refusal of the bound", err)
+	}
+}
+
+func TestLocalVariableAfterMalformedGlobal(t *testing.T) {
+	var d Decoder
+	m := ir.NewModule()
+	if d.Decode(m, assemble(t, shader("", "%global = OpVariable %lost Private", "OpReturn"))) == nil {
+		t.Fatal("a variable of an undefined type is taken")
+	}
+	err := d.Decode(m, assemble(t, shader("", "%pointer = OpTypePointer Function %int", "%local = OpVariable %pointer Function\nOpReturn")))
+	if err != nil || m.Count(spirv.OpVariable) != 1 {
+		t.Errorf("the next module has %d local variables, and the error %v", m.Count(spirv.OpVariable), err)
 	}
 }

@@ -269,7 +269,7 @@ func (d *Decoder) blockInstructions(b *block) {
 		at += 1 + len(operands)
 		switch f := d.layoutOf(code); {
 		case f.role == ordinary && phis == 0:
-			at = d.instructions(end)
+			at = d.instructions(f, end)
 		case f.role == ordinary:
 			d.instruction()
 		case code == spirv.OpPhi:

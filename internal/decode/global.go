@@ -31,10 +31,9 @@ func (d *Decoder) globals() {
 			d.declareType(code, operands)
 		case ordinary:
 			if code == spirv.OpVariable {
-				f.code = spirv.OpGlobalVariable
+				f = &d.layouts[spirv.OpGlobalVariable]
 			}
-			d.instruction()
-			f.code = code
+			d.instructions(f, d.at)
 		case declaresScalar:
 			d.scalarConstant(code, operands)
 		default:

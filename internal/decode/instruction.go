@@ -8,15 +8,14 @@ import (
 
 // instruction decodes, by the grammar alone, the current instruction, which becomes one op.
 func (d *Decoder) instruction() ir.Op {
-	d.layoutOf(words.Op(d.words[d.at]))
-	d.instructions(d.at)
+	d.instructions(d.layoutOf(words.Op(d.words[d.at])), d.at)
 	return d.latest
 }
 
-// instructions decodes the current instruction, which has a layout and becomes one op, and the ordinary ones that follow it
+// instructions decodes the current instruction, which has the layout f and becomes one op, and the ordinary ones that follow it
 // short of the word end. It returns the word after them.
-func (d *Decoder) instructions(end int) int {
-	for f := &d.layouts[words.Op(d.words[d.at])]; ; {
+func (d *Decoder) instructions(f *opLayout, end int) int {
+	for {
 		if lits := d.readByLayout(f); lits < 0 {
 			d.readByGrammar(f)
 		} else if lits < d.next {

@@ -80,6 +80,11 @@ func (d *Decoder) computeLayout(code spirv.Op) {
 			f.enum = rest[0].Kind
 		}
 	}
+	if code == spirv.OpVariable { // outside functions it becomes another op
+		global := &d.layouts[spirv.OpGlobalVariable]
+		*global = *f
+		global.code = spirv.OpGlobalVariable
+	}
 }
 
 func roleOf(code spirv.Op) role {
