@@ -134,6 +134,11 @@ func TestGreedyInput(t *testing.T) {
 	}
 }
 
+func isLimitAtLine(err error) bool {
+	var refusal *spvkit.Error
+	return errors.Is(err, spvkit.ErrLimit) && errors.As(err, &refusal) && refusal.Diagnostics[0].Line > 0
+}
+
 // A decoration can name the far end of a chain of declarations, which are then taken out of turn.
 func TestChainsOutOfTurn(t *testing.T) {
 	const n = diag.MaxChain + 1
@@ -152,8 +157,8 @@ func TestChainsOutOfTurn(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, format := range c.refusedAs {
-				if _, err := spvkit.Convert(c.text(), spvkit.Options{To: format}); !errors.Is(err, spvkit.ErrLimit) {
-					t.Errorf("to %v: got %v, want a limit", format, err)
+				if _, err := spvkit.Convert(c.text(), spvkit.Options{To: format}); !isLimitAtLine(err) {
+					t.Errorf("to %v: got %v, want a limit at a line", format, err)
 				}
 			}
 			module, err := asm.Assemble(c.text(), asm.Options{})
@@ -175,8 +180,8 @@ func TestLongChainOfOverrides(t *testing.T) {
 	if sums := strings.Count(string(convert(t, chain(diag.MaxSpecOps), spvkit.Options{})), " + "); sums != diag.MaxSpecOps {
 		t.Errorf("the WGSL has %d sums, want %d", sums, diag.MaxSpecOps)
 	}
-	if _, err := spvkit.Convert(chain(diag.MaxSpecOps+1), spvkit.Options{}); !errors.Is(err, spvkit.ErrLimit) {
-		t.Errorf("got %v, want a limit", err)
+	if _, err := spvkit.Convert(chain(diag.MaxSpecOps+1), spvkit.Options{}); !isLimitAtLine(err) {
+		t.Errorf("got %v, want a limit at a line", err)
 	}
 }
 

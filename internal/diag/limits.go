@@ -1,5 +1,7 @@
 package diag
 
+import "cmp"
+
 // The stated limits. Going beyond one is an error with the cause Limit.
 const (
 	// MaxIDBound is the specification's universal limit (section 2.17).
@@ -18,17 +20,20 @@ const (
 )
 
 // Chain counts the declarations that a recursion has begun and not finished, so that it cannot overflow the stack.
-type Chain int
+type Chain struct {
+	length int
+	latest Pos // of a declaration that has one
+}
 
-// Enter begins a declaration, and aborts at the limit.
-func (c *Chain) Enter() {
-	if *c++; *c > MaxChain {
-		Abort(Errorf(Limit, 0, "more than %d types and constants in a row each need the next one; shorten that chain", MaxChain))
+// Enter begins a declaration, and aborts at the limit. A type has no position.
+func (c *Chain) Enter(at Pos) {
+	if c.length, c.latest = c.length+1, cmp.Or(at, c.latest); c.length > MaxChain {
+		Abort(Errorf(Limit, c.latest, "more than %d types and constants in a row each need the next one; shorten that chain", MaxChain))
 	}
 }
 
 // Leave finishes a declaration.
-func (c *Chain) Leave() { *c-- }
+func (c *Chain) Leave() { c.length-- }
 
 // MaxOutput bounds the bytes written for an input of the given size, so that
 // memory follows the input's real size and not a number that it declares.

@@ -108,7 +108,7 @@ func (e *Encoder) reset(m *ir.Module, module ir.Op) {
 	for s := range numSections {
 		e.sections[s], e.lines[s] = e.sections[s][:0], 0
 	}
-	e.stack, e.forwardReferences, e.chain = e.stack[:0], e.forwardReferences[:0], 0
+	e.stack, e.forwardReferences, e.chain = e.stack[:0], e.forwardReferences[:0], diag.Chain{}
 	e.dedup.reset(m.NumTypes() + m.Count(spirv.OpConstant) + m.Count(spirv.OpConstantComposite))
 	// Most of a large module is in these.
 	for _, s := range [...]section{globals, definitions, body} {

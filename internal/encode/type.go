@@ -32,7 +32,7 @@ func (e *Encoder) typeID(t ir.Type) uint32 {
 	if id := e.types.ids.Get(t); id != 0 {
 		return id
 	}
-	e.chain.Enter()
+	e.chain.Enter(0)
 	switch info := e.m.Info(t); {
 	case info.Kind == ir.KindStruct:
 		e.structType(t)

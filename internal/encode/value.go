@@ -32,7 +32,7 @@ func (e *Encoder) id(v ir.Value) uint32 {
 	case m.Code(v) == spirv.OpResult:
 		return e.resultID(v)
 	case e.isDeclaredOnDemand(v):
-		e.chain.Enter()
+		e.chain.Enter(m.Pos(v))
 		e.global(v)
 		e.chain.Leave()
 		return e.values.Get(v).id

@@ -38,7 +38,7 @@ func (c *TypeConverter) Convert(t Type) Type {
 		c.recursive.Set(t, true)
 		return t
 	}
-	c.chain.Enter()
+	c.chain.Enter(0)
 	to := c.rebuild(t)
 	c.chain.Leave()
 	c.converted.Set(t, to)

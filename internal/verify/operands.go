@@ -122,7 +122,7 @@ func (v *Verifier) useGlobal(op ir.Op) {
 	if v.values[op].progress != finished {
 		user, function := v.instruction, v.function
 		v.function = 0
-		v.outOfTurn.Enter()
+		v.outOfTurn.Enter(v.m.Pos(op))
 		v.global(op)
 		v.outOfTurn.Leave()
 		v.instruction, v.function = user, function

@@ -135,8 +135,11 @@ func (v *Verifier) run(m *ir.Module) (err error) {
 	if m.Code(m.Root) != spirv.OpModule || v.body == 0 {
 		v.fail("expected a SPIR-V module")
 	}
-	if m.Count(spirv.OpSpecConstantOp) > diag.MaxSpecOps {
-		diag.Abort(diag.Errorf(diag.Limit, 0, "the module has more than %d OpSpecConstantOp; compute those values in a function", diag.MaxSpecOps))
+	specOps := 0
+	for op := range m.Each(spirv.OpSpecConstantOp) {
+		if specOps++; specOps > diag.MaxSpecOps {
+			diag.Abort(diag.Errorf(diag.Limit, m.Pos(op), "the module has more than %d OpSpecConstantOp; compute those values in a function", diag.MaxSpecOps))
+		}
 	}
 	v.header()
 	v.seedTypes()
@@ -154,7 +157,7 @@ func (v *Verifier) run(m *ir.Module) (err error) {
 
 func (v *Verifier) reset(m *ir.Module) {
 	v.m, v.body, v.function, v.blockCount = m, m.Body(), 0, 0
-	v.MissingExtension, v.outOfTurn = "", 0
+	v.MissingExtension, v.outOfTurn = "", diag.Chain{}
 	v.focus(m.Root)
 	v.modules, v.work, v.hasSizeConstant = v.modules+1, 0, false
 	v.types = ir.Zeroed(v.types, m.NumTypes())

@@ -45,7 +45,7 @@ func (t *textConverter) valueFor(copied ir.Op, v ir.Value) ir.Attr {
 // value returns a constant as an attribute.
 func (t *textConverter) value(v ir.Value) ir.Attr {
 	if t.values.Get(v) == 0 {
-		t.chain.Enter()
+		t.chain.Enter(t.m.Pos(v))
 		t.values.Set(v, t.newValue(v))
 		t.chain.Leave()
 	}
