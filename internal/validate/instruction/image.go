@@ -223,7 +223,7 @@ func read(c *checker) {
 	c.OpenCL(i.depth == 0 && t.Lanes == 4 || i.depth != 0 && t.Is(is.Float), "it must read one float from a depth image, and four components from any other")
 	if i.dim == spirv.DimSubpassData && c.op == spirv.OpImageRead {
 		c.OnlyIn("", c.In.Stages(), listing.Fragment, "an input attachment")
-		c.Vulkan("SubpassData-04660", c.isZero(c.arg(1)), "the coordinate of an input attachment must be the constant (0, 0)")
+		c.Cite("SubpassData-04660", c.isZero(c.arg(1)), "the coordinate of an input attachment must be the constant (0, 0)")
 	} else {
 		c.storage(i, spirv.CapabilityStorageImageReadWithoutFormat)
 	}
