@@ -23,7 +23,7 @@ type testCase struct {
 // report returns the diagnostics, as comments, and the translation. It checks after each pass, and leaves the module as it is.
 func (c testCase) report(translator *Translator) string {
 	translator.VerifyEach = true
-	sections, err := translator.Translate(c.m.Clone(), &c.options)
+	sections, err := translator.Translate(c.m.Clone(), nil, &c.options)
 	if err != nil {
 		return snapshot.Comments(diag.ListOf(err))
 	}

@@ -30,7 +30,7 @@ func BenchmarkLower(b *testing.B) {
 		b.StopTimer()
 		m := fresh()
 		b.StartTimer()
-		translator.Unit.Reset(m, options)
+		translator.Unit.Reset(m, nil, options)
 		pipeline{translator}.lower()
 		if err := translator.Unit.Diagnostics.Err(); err != nil {
 			b.Fatal(err)
@@ -40,7 +40,7 @@ func BenchmarkLower(b *testing.B) {
 
 func BenchmarkWrite(b *testing.B) {
 	var t Translator
-	_, err := t.Translate(benchmarkModule(b)(), new(unit.Options))
+	_, err := t.Translate(benchmarkModule(b)(), nil, new(unit.Options))
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 func translateModule(m *ir.Module) (string, error) {
-	sections, err := new(Translator).Translate(m, new(unit.Options))
+	sections, err := new(Translator).Translate(m, nil, new(unit.Options))
 	return string(bytes.Join(sections, nil)), err
 }
 

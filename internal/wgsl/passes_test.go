@@ -41,7 +41,7 @@ func TestOrderHasEveryRule(t *testing.T) {
 				text = fmt.Sprint(fault)
 			}
 		}()
-		sections, _ := translator.Translate(c.m.Clone(), &c.options)
+		sections, _ := translator.Translate(c.m.Clone(), nil, &c.options)
 		return string(bytes.Join(sections, nil))
 	}
 	var usual Translator
@@ -74,7 +74,7 @@ func TestSkippedPassIsCaught(t *testing.T) {
 		broken.passes[i].run = preserving(func(*unit.Unit) {})
 		caught := false
 		for _, c := range cases {
-			broken.Unit.Reset(c.m.Clone(), &c.options)
+			broken.Unit.Reset(c.m.Clone(), nil, &c.options)
 			pipeline{&broken}.lower()
 			err := broken.Unit.Diagnostics.Err()
 			caught = caught || err != nil && diag.ListOf(err)[0].Cause == diag.Internal && strings.Contains(err.Error(), "after the pass "+p.name)

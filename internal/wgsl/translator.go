@@ -10,6 +10,7 @@ package wgsl
 import (
 	"slices"
 
+	"github.com/spvkit/spvkit/internal/analysis"
 	"github.com/spvkit/spvkit/internal/diag"
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/wgsl/check"
@@ -41,13 +42,9 @@ type Translator struct {
 }
 
 // Translate returns the WGSL for m in parts, which hold until the next call. It changes m.
-func (t *Translator) Translate(m *ir.Module, options *unit.Options) ([][]byte, error) {
-	t.Unit.Reset(m, options)
-	return t.TranslateUnit()
-}
-
-// TranslateUnit is Translate for a Unit that has been Reset to its module.
-func (t *Translator) TranslateUnit() ([][]byte, error) {
+// The verifier's call graph of m spares it a walk, and may be nil.
+func (t *Translator) Translate(m *ir.Module, graph *analysis.CallGraph, options *unit.Options) ([][]byte, error) {
+	t.Unit.Reset(m, graph, options)
 	if !(pipeline{t}).translate() {
 		return nil, t.Unit.Diagnostics
 	}

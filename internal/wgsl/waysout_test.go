@@ -34,7 +34,7 @@ func at[V any](n []uint32, value V) map[unit.Slot]V {
 func TestWaysOutWork(t *testing.T) {
 	var translator Translator
 	errorsOf := func(c testCase) diag.List {
-		_, _ = translator.Translate(c.m.Clone(), &c.options)
+		_, _ = translator.Translate(c.m.Clone(), nil, &c.options)
 		return slices.DeleteFunc(translator.Unit.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
 	}
 	tried := map[string]bool{}

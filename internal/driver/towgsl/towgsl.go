@@ -25,15 +25,8 @@ type Writer struct {
 // Write translates the module, which it uses up.
 func (w *Writer) Write(j *driver.Job) error {
 	defer w.watch(j)()
-	w.start(j, &j.Module)
-	_, err := w.translator.TranslateUnit()
+	_, err := w.translator.Translate(&j.Module, j.CallGraph(), &w.Options)
 	return w.deliver(j, err == nil)
-}
-
-// start sets the translator up for the module of a job, or for a clone of it.
-func (w *Writer) start(j *driver.Job, m *ir.Module) {
-	w.translator.Unit.Reset(m, &w.Options)
-	w.translator.Unit.Graph = j.CallGraph()
 }
 
 // A Stage is one module of a pipeline.
@@ -48,7 +41,7 @@ func WritePipeline(stages []Stage, faults []error) {
 	for i, s := range stages {
 		defer s.watch(s.Job)()
 		translators[i] = &s.translator
-		s.start(s.Job, &s.Job.Module)
+		s.translator.Unit.Reset(&s.Job.Module, s.Job.CallGraph(), &s.Options)
 		s.translator.Unit.Name = s.Job.Source.Name
 	}
 	translated := wgsl.TranslatePipeline(translators...)
@@ -108,8 +101,7 @@ func (w *Writer) Footprint() int { return w.translator.Footprint() + w.largestCo
 func (w *Writer) Check(j *driver.Job) error {
 	w.translator.VerifyEach = j.VerifyEach
 	m := j.Module.Clone()
-	w.start(j, m)
-	_, err := w.translator.TranslateUnit()
+	_, err := w.translator.Translate(m, j.CallGraph(), &w.Options)
 	w.largestCopy = max(w.largestCopy, m.Footprint())
 	m.Poller = diag.Poller{} // the translator keeps m, and must not keep the caller's context
 	if err == nil {

@@ -128,7 +128,7 @@ func TestEachRuleCatchesItsFault(t *testing.T) {
 	var tested check.Rules
 	for i, b := range breakages {
 		translator := wgsl.Translator{VerifyEach: true}
-		if _, err := translator.Translate(snapshot.Module(t, string(source), spirv.Version1_3), new(unit.Options)); err != nil {
+		if _, err := translator.Translate(snapshot.Module(t, string(source), spirv.Version1_3), nil, new(unit.Options)); err != nil {
 			t.Fatal(err)
 		}
 		b.damage(lowered{translator.Unit.M, &translator.Unit})

@@ -27,7 +27,7 @@ func layoutOf(t *testing.T, source []byte) layout.File {
 		t.Fatal(err)
 	}
 	var translator wgsl.Translator
-	must(translator.Translate(m, new(unit.Options)))
+	must(translator.Translate(m, nil, new(unit.Options)))
 	return translator.Layout()
 }
 

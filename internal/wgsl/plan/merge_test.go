@@ -46,7 +46,7 @@ OpFunctionEnd`
 
 func usageOf(t *testing.T, body string) *plan.Usage {
 	u, usage := new(unit.Unit), new(plan.Usage)
-	u.Reset(snapshot.Module(t, strings.Replace(kernel, "BODY", body, 1), spirv.Version1_3), new(unit.Options))
+	u.Reset(snapshot.Module(t, strings.Replace(kernel, "BODY", body, 1), spirv.Version1_3), nil, new(unit.Options))
 	new(normalize.EntrySelector).Run(u)
 	normalize.RemoveUnreached(u)
 	usage.Analyze(u)

@@ -25,7 +25,7 @@ type Unit struct {
 	// SizeConstant is the built-in WorkgroupSize, if the module has it and a compute entry point.
 	SizeConstant ir.Value
 	Reachability
-	// Graph, if set after Reset, is the verifier's call graph of M, which spares a walk. It is nil once that is used or stale.
+	// Graph, if Reset was given one, is the verifier's call graph of M, which spares a walk. It is nil once that is used or stale.
 	Graph *analysis.CallGraph
 
 	Helpers          []Helper
@@ -54,10 +54,10 @@ type Unit struct {
 }
 
 // Reset starts on another module.
-func (u *Unit) Reset(m *ir.Module, options *Options) {
+func (u *Unit) Reset(m *ir.Module, graph *analysis.CallGraph, options *Options) {
 	u.M, u.Options, u.Features, u.FilterDerivatives, u.Diagnostics, u.Refused = m, options, 0, false, nil, false
 	u.FencesMatter, u.HalvesAsBits, u.Linked, u.LanguageFeatures, u.defaults = false, false, false, 0, ir.EmptyMap(u.defaults)
-	u.IsStage, u.Name, u.sampleCount, u.Graph = false, "", 0, nil
+	u.IsStage, u.Name, u.sampleCount, u.Graph = false, "", 0, graph
 	u.Entries, u.Functions, u.Globals, u.Overrides, u.Helpers = u.Entries[:0], u.Functions[:0], u.Globals[:0], u.Overrides[:0], u.Helpers[:0]
 }
 
