@@ -2,7 +2,11 @@ package wgsl
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
+	"maps"
+	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -84,3 +88,25 @@ func TestSkippedPassIsCaught(t *testing.T) {
 		}
 	}
 }
+
+// The passes keep their memory between modules, also after a refusal.
+func TestCasesLeaveNoTrace(t *testing.T) {
+	cases := allCases(t)
+	names := slices.Sorted(maps.Keys(cases))
+	alone := map[string]string{}
+	for _, name := range names {
+		alone[name] = cases[name].report(new(Translator))
+	}
+	var reused Translator
+	random := rand.New(rand.NewPCG(1, 2))
+	for range *shuffles {
+		random.Shuffle(len(names), reflect.Swapper(names))
+		for i, name := range names {
+			if got := cases[name].report(&reused); got != alone[name] {
+				t.Fatalf("after %q, %s gives\n%s\nand alone\n%s", names[max(i-3, 0):i], name, got, alone[name])
+			}
+		}
+	}
+}
+
+var shuffles = flag.Int("shuffles", 8, "in how many orders TestCasesLeaveNoTrace takes the cases")

@@ -53,12 +53,13 @@ type Unit struct {
 	sampleCount ir.Value
 }
 
-// Reset starts on another module.
+// Reset starts on another module. Of the last one it keeps only memory.
 func (u *Unit) Reset(m *ir.Module, graph *analysis.CallGraph, options *Options) {
-	u.M, u.Options, u.Features, u.FilterDerivatives, u.Diagnostics, u.Refused = m, options, 0, false, nil, false
-	u.FencesMatter, u.HalvesAsBits, u.Linked, u.LanguageFeatures, u.defaults = false, false, false, 0, ir.EmptyMap(u.defaults)
-	u.IsStage, u.Name, u.sampleCount, u.Graph = false, "", 0, graph
-	u.Entries, u.Functions, u.Globals, u.Overrides, u.Helpers = u.Entries[:0], u.Functions[:0], u.Globals[:0], u.Overrides[:0], u.Helpers[:0]
+	u.Functions, u.Globals = u.Functions[:0], u.Globals[:0]
+	*u = Unit{
+		M: m, Graph: graph, Options: options, Reachability: u.Reachability,
+		Entries: u.Entries[:0], Overrides: u.Overrides[:0], Helpers: u.Helpers[:0], defaults: ir.EmptyMap(u.defaults),
+	}
 }
 
 // Entry is an entry point that is being translated.
