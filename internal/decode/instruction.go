@@ -21,12 +21,8 @@ func (d *Decoder) instructions(f *opLayout, end int) int {
 		} else if lits < d.next {
 			d.op.Lits = d.m.ListLits(d.words[lits:d.next])
 		}
-		if id := d.op.ID; f.head == 0 {
+		if f.head == 0 {
 			d.latest = d.m.Make(&d.op)
-		} else if uint(id) < uint(len(d.ids.dense)) && d.ids.dense[id].kind == undefined {
-			e := &d.ids.dense[id]
-			d.latest = d.m.Make(&d.op)
-			d.bind(e, d.latest)
 		} else {
 			d.latest = d.addResult()
 		}

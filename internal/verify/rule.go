@@ -133,9 +133,7 @@ func (v *Verifier) expectOperand(i int, w want) { v.expectOperands(i, []want{w})
 // expectOperands checks the operands from an index on, one for each want. Any that are left over are free.
 func (v *Verifier) expectOperands(first int, wants []want) {
 	for i := range min(len(wants), v.numArgs-first) {
-		w, t := wants[i], v.operand(first+i)
-		f, reference := &v.types[t], v.reference(w)
-		if !w.admits(f.is) || t != reference && !f.relates(w, &v.types[reference]) {
+		if w := wants[i]; !v.meets(v.operand(first+i), w, v.reference(w)) {
 			v.failWant(first+i, w)
 		}
 	}
