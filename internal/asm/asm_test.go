@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spvkit/spvkit/internal/diag"
+	"github.com/spvkit/spvkit/internal/property"
 	"github.com/spvkit/spvkit/internal/spirv"
 	"github.com/spvkit/spvkit/internal/words"
 )
@@ -195,7 +196,7 @@ func TestPos(t *testing.T) {
 }
 
 func TestEveryFloatSurvivesText(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		format := rapid.SampledFrom(floatFormats[:]).Draw(t, "format")
 		exponent := rapid.Uint64Range(0, 1<<(format.width-uint32(format.fraction))-1).Draw(t, "sign and exponent")
 		want := exponent<<format.fraction | rapid.Uint64Range(0, 1<<format.fraction-1).Draw(t, "fraction")

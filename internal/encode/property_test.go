@@ -1,8 +1,6 @@
 package encode_test
 
 import (
-	"flag"
-	"os"
 	"slices"
 	"testing"
 
@@ -15,17 +13,10 @@ import (
 	"github.com/spvkit/spvkit/internal/ir"
 	"github.com/spvkit/spvkit/internal/mlir/convert"
 	"github.com/spvkit/spvkit/internal/mlir/syntax"
+	"github.com/spvkit/spvkit/internal/property"
 	"github.com/spvkit/spvkit/internal/verify"
 	"github.com/spvkit/spvkit/internal/verify/dialect"
 )
-
-// TestMain fixes the seed; -rapid.seed=0 draws another on each run.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -63,7 +54,7 @@ func checkSameBehaviour(t *rapid.T, want, got *ir.Module) {
 
 func TestRandomModulesSurviveTheBinary(t *testing.T) {
 	var e encode.Encoder
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		m := randomModule(t)
 		checkSameBehaviour(t, m, decoded(t, encoded(&encode.Encoder{AsMLIR: true}, m)))
 
@@ -105,7 +96,7 @@ func throughText(t *rapid.T, m *ir.Module, keepAll bool) (string, *ir.Module) {
 }
 
 func TestRandomModulesSurviveTheText(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var e encode.Encoder
 		m := randomModule(t)
 		code := encoded(&e, m)

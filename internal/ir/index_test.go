@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/spvkit/spvkit/internal/property"
 )
 
 func TestIndexFindsWhatWasAdded(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		// Few bits of a hash make for collisions, in the slots or in the rest.
 		kept := rapid.SampledFrom([]uint32{0, 0xf, 0xffff0000, 0xffffffff}).Draw(t, "kept")
 		hash := func(key uint32) uint32 { return Hash(uint64(key), 0) & kept }

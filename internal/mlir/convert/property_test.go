@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"flag"
 	"fmt"
 	"slices"
 	"testing"
@@ -14,6 +13,7 @@ import (
 	"github.com/spvkit/spvkit/internal/mlir/opdef"
 	"github.com/spvkit/spvkit/internal/mlir/syntax"
 	"github.com/spvkit/spvkit/internal/opname"
+	"github.com/spvkit/spvkit/internal/property"
 	"github.com/spvkit/spvkit/internal/spirv"
 )
 
@@ -187,11 +187,8 @@ func summary(m *ir.Module, function ir.Op) (text string) {
 }
 
 func TestRandomModulesSurviveText(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == seed.DefValue {
-		mlirtest.Check(t, seed.Value.Set("1"))
-	}
 	codes := plainInstructions()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		g := maker{t, ir.NewModule()}
 		m := g.m
 		m.Root = m.NewOp(spirv.OpModule, 0, nil, []uint32{0, 1})

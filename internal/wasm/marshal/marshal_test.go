@@ -7,11 +7,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/spvkit/spvkit/internal/property"
 	"github.com/spvkit/spvkit/layout"
 )
 
 func TestLayoutsReadAsFromTheStandardLibrary(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		file := rapid.Make[layout.File]().Draw(t, "file")
 		standard, err := json.Marshal(file)
 		if err != nil {

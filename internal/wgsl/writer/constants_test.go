@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spvkit/spvkit/internal/ir"
+	"github.com/spvkit/spvkit/internal/property"
 )
 
 func TestFloatsAreExact(t *testing.T) {
@@ -32,13 +33,13 @@ func TestFloatsAreExact(t *testing.T) {
 	for _, f := range []float32{math.MaxFloat32, 7.038531e-26, math.SmallestNonzeroFloat32, float32(math.Copysign(0, -1)), 16777216} {
 		check(t, f)
 	}
-	rapid.Check(t, func(t *rapid.T) { check(t, rapid.Float32().Draw(t, "f")) })
+	property.Check(t, func(t *rapid.T) { check(t, rapid.Float32().Draw(t, "f")) })
 }
 
 func TestNamesAreLegalAndDistinct(t *testing.T) {
 	legal := regexp.MustCompile(`^(\pL|_[\pL0-9])[\pL0-9_]*$`)
 	piece := rapid.OneOf(rapid.SampledFrom([]string{"_", "a", "1", "0", "_1", "_99999999", "let", "min", "spv_", "(", ".", "é", "\xff"}), rapid.StringN(0, 2, -1))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		w := Writer{m: ir.NewModule(), clock: clock{function: moduleScope}}
 		w.names.reset(0)
 		forbidden := strings.Fields(reservedWords + predeclaredWords)
