@@ -92,16 +92,15 @@ func manySelections(n int) greedy {
 func TestContextEndsAtAnyPoll(t *testing.T) {
 	for name, call := range routes(t, manySelections(500).text()) {
 		total := 0
+		spvkit.ForgetWorkers() // the number of polls depends on the memory that a call inherits
 		want, err := call(endsWhen(func() bool { total++; return false }))
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
 		for last := 1; last <= total; last += 1 + total/30 {
 			polls := 0
+			spvkit.ForgetWorkers()
 			got, err := call(endsWhen(func() bool { polls++; return polls >= last }))
-			if polls < last && last > total*9/10 && err == nil {
-				break // it was done first: the count varies a little with the memory that a call inherits
-			}
 			if got != nil || !isCanceled(err) || polls > last+1 {
 				t.Fatalf("%s, ended at poll %d of %d: polled %d times, and gave a %T and the error %v", name, last, total, polls, got, err)
 			}
