@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as esbuild from 'esbuild';
 import { rollup } from 'rollup';
@@ -83,6 +84,7 @@ test("Vite's server reloads a stage that changes, and shows a refusal", async (t
   write({ 'hot/a.frag.spv': shade });
   await page.locator('pre', { hasText: 'albedo' }).waitFor();
   assert.ok(await page.evaluate(() => window.isSamePage));
+  await setTimeout(100); // Vite's watcher drops a change within 50 ms of the last one
   write({ 'hot/a.frag.spv': shade.subarray(0, 400) });
   await page.locator('vite-error-overlay .message', { hasText: 'a.frag.spv' }).waitFor();
 });
