@@ -65,3 +65,40 @@ OpFunctionEnd`))
 		}
 	}
 }
+
+func TestIndexThatPassesMakeNegative(t *testing.T) {
+	module := asLibrary(`OpDecorate %main LinkageAttributes "main" Export
+%s = OpTypeInt 32 1
+%one = OpConstant %s 1
+%two = OpConstant %s 2
+%minus = OpConstant %s -1
+%row = OpTypeArray %s %4
+%whole = OpTypePointer Private %row
+%part = OpTypePointer Private %s
+%cells = OpVariable %whole Private
+%takes = OpTypeFunction %void %s
+%set = OpFunction %void None %takes
+%at = OpFunctionParameter %s
+%start = OpLabel
+%cell = OpAccessChain %part %cells %at
+OpStore %cell %one
+OpReturn
+OpFunctionEnd
+%main = OpFunction %void None %fn
+%entry = OpLabel
+BODY
+OpReturn
+OpFunctionEnd`)
+	for passes, body := range map[string]string{
+		"inline":       "%call = OpFunctionCall %void %set %minus",
+		"canonicalize": "%less = OpISub %s %one %two\n%other = OpAccessChain %part %cells %less\nOpStore %other %one",
+	} {
+		assembly := []byte(strings.Replace(module, "BODY", body, 1))
+		for _, input := range [][]byte{assembly, convert(t, assembly, spvkit.Options{To: spvkit.MLIR})} {
+			got := convert(t, input, spvkit.Options{To: spvkit.Assembly, Passes: passes})
+			if !regexp.MustCompile(`OpAccessChain .* %uint_4294967295\n`).Match(got) {
+				t.Errorf("after %s no index has the bits of -1:\n%s", passes, got)
+			}
+		}
+	}
+}

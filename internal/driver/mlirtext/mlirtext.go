@@ -95,7 +95,10 @@ func (s *Steps) Transform(j *driver.Job) error {
 		if err := convert.KeepModule(&j.Module, s.Module); err != nil {
 			return err
 		}
-		return j.Run(s.RunPasses, toDirect, driver.Verify)
+		if len(s.Passes) == 0 {
+			return j.Run(toDirect, driver.Verify)
+		}
+		return j.Run(s.RunPasses, toDirect, driver.Verify, unsignIndexes)
 	}
 	if len(s.Passes) == 0 {
 		return nil
@@ -107,7 +110,7 @@ func (s *Steps) Transform(j *driver.Job) error {
 	if err := s.runPasses(j, verifyCopy); err != nil {
 		return err
 	}
-	return j.Run(toDirect, driver.Verify)
+	return j.Run(toDirect, driver.Verify, unsignIndexes)
 }
 
 func toDirect(j *driver.Job) error { return convert.ToDirect(&j.Module) }
