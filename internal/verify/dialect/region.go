@@ -140,11 +140,9 @@ func (c *checker) usesIn(root, region ir.Op, ordered bool) {
 	c.open.Set(region, true)
 	for b := m.FirstBlock(region); b != 0; b = m.NextBlock(b) {
 		for op := m.FirstOp(b); op != 0; op = m.Next(op) {
-			if c.focus(op); m.Code(op) == spirv.OpForeign {
-				c.operands = c.operands[:0] // its text does not tell uses from definitions
-			}
+			c.focus(op)
 			for i, v := range c.operands {
-				if owner := m.Parent(v); owner != 0 && (!c.open.Get(owner) || ordered && !c.dominates(v, op)) {
+				if owner := m.Parent(v); owner != 0 && !c.mayUse(v, owner, ordered) {
 					c.badUse(root, i)
 				}
 			}
@@ -156,8 +154,13 @@ func (c *checker) usesIn(root, region ir.Op, ordered bool) {
 	c.open.Set(region, false)
 }
 
-func (c *checker) dominates(v ir.Value, user ir.Op) bool {
-	return c.dominance.Dominates(v, user) || !c.dominance.Reachable(user)
+// mayUse reports whether the op at hand may use a value from the region of owner.
+func (c *checker) mayUse(v ir.Value, owner ir.Op, ordered bool) bool {
+	if m := c.m; m.Code(c.op) == spirv.OpForeign {
+		// Its text does not tell uses from the arguments that it defines, nor which regions are isolated or ordered.
+		return c.open.Get(owner) || c.holds(owner, c.op) || m.Code(v) == spirv.OpArgument && c.holds(c.op, v)
+	}
+	return c.open.Get(owner) && (!ordered || c.dominance.Dominates(v, c.op) || !c.dominance.Reachable(c.op))
 }
 
 // badUse reports an operand of the op at hand that is not defined where it is used.

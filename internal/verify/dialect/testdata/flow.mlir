@@ -275,3 +275,15 @@ spirv.func @test() "None" {
   // expected-error @below {{cannot be used in reachable block}}
   spirv.Unreachable
 }
+
+// -----
+
+gpu.module @device {
+  // expected-error @below {{operand #0 does not dominate this use}}
+  gpu.printf "%d", %0 : i32
+  gpu.func @fill() kernel {
+    // expected-note @below {{(op in a child region)}}
+    %0 = spirv.Constant 0 : i32
+    gpu.return
+  }
+}
