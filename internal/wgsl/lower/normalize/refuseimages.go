@@ -17,6 +17,11 @@ func refuseImages(u *unit.Unit) {
 			}
 		}
 	}
+	for op := range m.Each(spirv.OpImageTexelPointer) {
+		if image := &m.Info(m.Pointee(m.Arg(op, 0))).Image; image.Usage == ir.NeedSampler && image.Dim != spirv.DimBuffer {
+			u.Refuse(op, "an image that is declared for sampling can have no atomics; declare it as a storage image, with Sampled 2")
+		}
+	}
 }
 
 // unsupportedImage says why WebGPU has no texture for an image type, or returns "".
