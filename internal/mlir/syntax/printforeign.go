@@ -71,8 +71,11 @@ func (w *printer) foreignParts(op ir.Op) {
 	m := w.m
 	args, successors, region := m.Args(op), m.Successors(op), m.FirstOp(m.FirstBlock(op))
 	var last ir.Value
+	afterName := false
 	for _, part := range m.Elems(m.Attr(op, mlir.ForeignParts)) {
-		switch info := m.AttrInfo(part); mlir.Hole(info.Bits) {
+		info := m.AttrInfo(part)
+		hole := mlir.Hole(info.Bits)
+		switch hole {
 		case mlir.ValueHole:
 			last, args = args[0], args[1:]
 			w.value(last)
@@ -87,8 +90,13 @@ func (w *printer) foreignParts(op ir.Op) {
 			w.depth, w.unindented = w.depth-1, w.unindented-1
 			region = m.Next(region)
 		default:
+			// A number ends at its last digit, as in %0-1, but the name that it has now may not.
+			if afterName && info.Text != "" && lexer.InClass(info.Text[0], lexer.InName) {
+				w.text(" ")
+			}
 			w.text(info.Text)
 		}
+		afterName = hole == mlir.ValueHole || hole == mlir.SuccessorHole || hole == mlir.LocationHole && afterName
 		w.checkSize()
 	}
 }
