@@ -54,9 +54,7 @@ func (e *Encoder) mayCloseCycle(pointer *ir.TypeInfo) bool {
 	if e.types.open == 0 || e.m.Kind(pointer.Elem) != ir.KindStruct {
 		return false
 	}
-	addressing := spirv.AddressingModel(e.m.Lit(e.module, 0))
-	physical := pointer.Storage == spirv.StorageClassPhysicalStorageBuffer ||
-		addressing == spirv.AddressingModelPhysical32 || addressing == spirv.AddressingModelPhysical64
+	physical := spirv.AddressingModel(e.m.Lit(e.module, 0)).IsPhysical(pointer.Storage)
 	pointee := e.types.progress.Get(pointer.Elem)
 	return pointee == begun || pointee == unseen && physical
 }

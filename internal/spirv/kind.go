@@ -111,3 +111,8 @@ func (d Dim) Axes() int {
 	}
 	return 2
 }
+
+// IsPhysical reports whether pointers into a storage class are addresses under this model.
+func (a AddressingModel) IsPhysical(storage StorageClass) bool {
+	return storage == StorageClassPhysicalStorageBuffer || a == AddressingModelPhysical32 || a == AddressingModelPhysical64
+}

@@ -41,7 +41,7 @@ func (v *Verifier) constantOperands() {
 		switch code := v.m.Code(arg); {
 		case fixed && ir.TraitsOf(code).Has(ir.SpecConstant):
 			v.fail("operand %d (%s) is a specialization constant, which only another may hold", i+1, v.m.Label(arg))
-		case code == spirv.OpGlobalVariable && v.isPhysical(v.m.Storage(arg)):
+		case code == spirv.OpGlobalVariable && v.addressing.IsPhysical(v.m.Storage(arg)):
 		case !v.isConstant(arg) && code != spirv.OpUndef && code != spirv.OpPoisonKHR:
 			v.fail("operand %d (%s) must be a constant, but is %s", i+1, v.m.Label(arg), code)
 		}

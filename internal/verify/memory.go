@@ -176,7 +176,7 @@ func (v *Verifier) arrayLength() {
 // variablePointer checks a pointer type whose target is chosen at run time (section 2.16.1).
 func (v *Verifier) variablePointer(t ir.Type) {
 	switch storage := v.m.Info(t).Storage; {
-	case v.isPhysical(storage):
+	case v.addressing.IsPhysical(storage):
 	case storage == spirv.StorageClassStorageBuffer:
 		v.need("a variable pointer", spirv.CapabilityVariablePointersStorageBuffer)
 	case storage == spirv.StorageClassWorkgroup:

@@ -301,17 +301,11 @@ func (v *Verifier) structType(t ir.Type, depth int) {
 	}
 }
 
-// isPhysical reports whether pointers into a storage class are addresses.
-func (v *Verifier) isPhysical(storage spirv.StorageClass) bool {
-	return storage == spirv.StorageClassPhysicalStorageBuffer ||
-		v.addressing == spirv.AddressingModelPhysical32 || v.addressing == spirv.AddressingModelPhysical64
-}
-
 func (v *Verifier) pointerType(t ir.Type, depth int) {
 	info, f := v.m.Info(t), &v.types[t]
 	f.is = pointer
 	v.needEnumerant(spirv.KindStorageClass, uint32(info.Storage))
-	physical := v.isPhysical(info.Storage)
+	physical := v.addressing.IsPhysical(info.Storage)
 	if !physical {
 		f.holds = holdsLogicalPointer
 	}

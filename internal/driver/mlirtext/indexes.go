@@ -21,12 +21,13 @@ var accessChains = [...]struct {
 // have. An unsigned constant with the same bits is allowed and means the same, since every index is read as signed.
 func unsignIndexes(j *driver.Job) error {
 	m := &j.Module
-	if model := spirv.AddressingModel(m.Lit(m.Root, 0)); model == spirv.AddressingModelPhysical32 || model == spirv.AddressingModelPhysical64 {
-		return nil
-	}
+	addressing := spirv.AddressingModel(m.Lit(m.Root, 0))
 	for _, chain := range accessChains {
 		for op := range m.Each(chain.code) {
-			for i := chain.first; i < m.NumArgs(op) && m.Storage(op) != spirv.StorageClassPhysicalStorageBuffer; i++ {
+			if addressing.IsPhysical(m.Storage(op)) {
+				continue
+			}
+			for i := chain.first; i < m.NumArgs(op); i++ {
 				index := m.Arg(op, i)
 				t := m.Info(m.Type(index))
 				if bits, known := m.ScalarBits(index); known && t.Sign == ir.Signed && ir.SignExtend(bits, t.Width) < 0 {
