@@ -6,7 +6,7 @@ import (
 	"github.com/spvkit/spvkit/internal/wgsl/unit"
 )
 
-// refuseImages refuses the kinds of image that WebGPU lacks,
+// refuseImages refuses the kinds of image that WebGPU lacks, and atomics on a sampled image,
 // before any pass has to handle them.
 func refuseImages(u *unit.Unit) {
 	m := u.M
